@@ -1,0 +1,145 @@
+# make            the daemon, the command line, the library and the bundled games, under build/
+# make run        a daemon on loopback with a few bots, until Ctrl-C
+# make test       the tests;  make sanitize  runs them under ASan and UBSan
+# make lint       clang-format and clang-tidy;  make format  rewrites the sources
+# make bench      the physics benchmark
+
+BUILD ?= build
+DEPS ?= build/deps
+OPTIMIZE ?= -O3 -g
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += --jobs=$(shell nproc)
+endif
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+PACKAGES := gcc g++ libc6-dev pkg-config xz-utils libuv1-dev 'libmsgpack-c-dev|libmsgpack-dev' libxxhash-dev \
+	libsodium-dev libjansson-dev libcmocka-dev
+
+# Make builds this first and starts again, so that everything below finds its dependencies in place.
+$(DEPS)/ready.mk: tools/build/install-packages.sh tools/build/fetch-sources.sh
+	@tools/build/install-packages.sh $(PACKAGES)
+	@tools/build/fetch-sources.sh $(DEPS)
+	@echo "MSGPACK := $$(pkg-config --libs msgpack-c 2>/dev/null || pkg-config --libs msgpack)" >$@
+ifneq ($(filter-out clean,$(or $(MAKECMDGOALS),all)),)
+include $(DEPS)/ready.mk
+endif
+
+# ---- Flags ----
+
+# Fused multiply-add would round differently from one processor to the next.
+EXACT_FLOATS := -ffp-contract=off -fno-math-errno
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wundef -Wvla $(if $(STRICT),-Werror)
+PUBLIC_INCLUDES := -Ibox2d/include -Iproto/include -Iclient/include
+COMMON := $(OPTIMIZE) $(SANITIZE) $(EXACT_FLOATS) -fPIC -fvisibility=hidden -ffunction-sections -MMD -MP
+C_LANGUAGE := -std=c17 -D_GNU_SOURCE -I. $(PUBLIC_INCLUDES) -isystem $(DEPS)/enet/include
+CXX_LANGUAGE := -std=c++17 -DNDEBUG -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-sized-deallocation \
+	-fno-access-control -I. -Ibox2d/glue $(PUBLIC_INCLUDES) -isystem $(DEPS)/box2d/include -isystem $(DEPS)/box2d/src
+C_FLAGS = $(C_LANGUAGE) $(COMMON) $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes $(CFLAGS)
+# Game modules find the rtk_ functions in the program that loads them.
+LINK = $(CC) $(OPTIMIZE) $(SANITIZE) -rdynamic -Wl,--gc-sections $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
+LIBRARIES = $(MSGPACK) -lsodium -ljansson -luv -lm
+
+LANES_4 :=
+LANES_8 := -mavx2
+LANES_16 := -mavx512f -mavx512dq -mavx512vl
+WIDTHS = 4 $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),8 16)
+
+# ---- What is built from what ----
+
+sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp'))
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(call sources,$(1))))
+
+LIBRARY_OBJECTS := $(filter-out %/solver_lanes.o %/stock.o,$(call objects,box2d proto client)) \
+	$(WIDTHS:%=$(BUILD)/obj/box2d/step/solver_lanes_%.o) \
+	$(patsubst %,$(BUILD)/obj/enet/%.o,callbacks host list packet peer protocol)
+SUPPORT_OBJECTS := $(filter-out %/main.o,$(call objects,server box2d/stock tools/bench tools/sim))
+GAMES := $(patsubst tools/games/%.c,$(BUILD)/lib/retick/%.so,$(wildcard tools/games/*.c))
+TEST_GAMES := $(patsubst tests/games/%.c,$(BUILD)/tests/games/%.so,$(wildcard tests/games/*.c))
+TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(sort $(wildcard tests/*/*_test.c)))
+PROGRAMS := $(BUILD)/bin/retickd $(BUILD)/bin/retick
+
+.PHONY: all run test sanitize bench lint format clean
+all: $(PROGRAMS) $(GAMES) $(BUILD)/lib/libretick.a
+
+$(BUILD)/lib/libretick.a: $(LIBRARY_OBJECTS)
+$(BUILD)/obj/support.a: $(SUPPORT_OBJECTS)
+$(BUILD)/lib/libretick.a $(BUILD)/obj/support.a:
+	@mkdir -p $(@D) && rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/bin/retickd: $(BUILD)/obj/server/daemon/main.o $(LIBRARY_OBJECTS) $(BUILD)/obj/support.a
+$(BUILD)/bin/retick: $(call objects,tools/cli) $(LIBRARY_OBJECTS) $(BUILD)/obj/support.a
+$(PROGRAMS):
+	@mkdir -p $(@D) && echo "link     $@"
+	@$(LINK) $(LIBRARIES)
+
+$(BUILD)/tests/%_test: $(BUILD)/obj/tests/%_test.o $(call objects,tests/support) $(LIBRARY_OBJECTS) $(BUILD)/obj/support.a
+	@mkdir -p $(@D)
+	@$(LINK) $(LIBRARIES) -lcmocka
+
+define link_game
+	@mkdir -p $(@D)
+	@$(CC) $(SANITIZE) -shared $(LDFLAGS) -o $@ $< -lm
+endef
+$(BUILD)/lib/retick/%.so: $(BUILD)/obj/tools/games/%.o
+	$(link_game)
+$(BUILD)/tests/games/%.so: $(BUILD)/obj/tests/games/%.o
+	$(link_game)
+
+$(BUILD)/obj/%.o: %.c Makefile
+	@mkdir -p $(@D) && echo "compile  $<"
+	@$(CC) $(C_FLAGS) -c -o $@ $<
+
+$(WIDTHS:%=$(BUILD)/obj/box2d/step/solver_lanes_%.o): $(BUILD)/obj/box2d/step/solver_lanes_%.o: box2d/step/solver_lanes.c Makefile
+	@mkdir -p $(@D) && echo "compile  $< for $* lanes"
+	@$(CC) $(C_FLAGS) -DLANES=$* $(LANES_$*) -c -o $@ $<
+
+$(BUILD)/obj/%.o: %.cpp Makefile $(DEPS)/ready.mk
+	@mkdir -p $(@D) && echo "compile  $< with Box2D"
+	@$(CXX) $(CXX_LANGUAGE) $(COMMON) -fno-sanitize=vptr $(WARNINGS) $(CXXFLAGS) -c -o $@ $<
+
+$(BUILD)/obj/enet/%.o: $(DEPS)/ready.mk Makefile
+	@mkdir -p $(@D) && echo "compile  ENet's $*.c"
+	@$(CC) $(COMMON) -I$(DEPS)/enet/include -w $(CFLAGS) -c -o $@ $(DEPS)/enet/$*.c
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+# ---- Commands ----
+
+run: all
+	@tools/run.sh $(BUILD)/bin
+
+test: all $(TESTS) $(TEST_GAMES)
+	@tests/run.sh $(TESTS)
+
+sanitize:
+	@$(MAKE) test BUILD=build/sanitize OPTIMIZE='-O1 -g' \
+		SANITIZE='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer'
+
+bench: all
+	@$(BUILD)/bin/retick bench physics
+
+OUR_FOLDERS := box2d proto server client tools tests
+OUR_CODE = $(call sources,$(OUR_FOLDERS)) $(shell find $(OUR_FOLDERS) -name '*.h')
+
+.PHONY: lint-tools lint-format
+lint-tools:
+	@tools/build/install-packages.sh clang-format clang-tidy
+
+format: lint-tools
+	@clang-format -i $(OUR_CODE)
+
+lint: lint-format $(addprefix tidy/,$(call sources,$(OUR_FOLDERS)))
+
+lint-format: lint-tools
+	@clang-format --dry-run --Werror $(OUR_CODE)
+
+tidy/%: lint-tools
+	@echo "tidy     $*"
+	@clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_LANGUAGE),$(C_LANGUAGE)) -fno-caret-diagnostics
+
+clean:
+	rm -rf build

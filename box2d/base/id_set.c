@@ -1,0 +1,22 @@
+#include "box2d/base/id_set.h"
+
+void id_set_grow(IdSet* set, uint32_t page)
+{
+    set->masks = memory_grow(set->masks, &set->mask_count, page + 1, sizeof *set->masks);
+    uint32_t words = (set->mask_count + 63) / 64;
+    if (words > set->summary_count)
+        set->summary = memory_grow(set->summary, &set->summary_count, words, sizeof *set->summary);
+}
+
+void id_set_clear(IdSet* set)
+{
+    FOR_EACH_PAGE (page, set)
+        id_set_remove_mask(set, page, UINT32_MAX);
+}
+
+void id_set_free(IdSet* set)
+{
+    memory_free(set->masks);
+    memory_free(set->summary);
+    *set = (IdSet) { 0 };
+}

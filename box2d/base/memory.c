@@ -1,0 +1,90 @@
+#include "box2d/base/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { VECTOR_ALIGNMENT = 64 };
+
+static void* or_abort(void* memory, size_t size)
+{
+    if (!memory) {
+        (void)fprintf(stderr, "retick: out of memory while allocating %zu bytes\n", size);
+        abort();
+    }
+    return memory;
+}
+
+void* memory_allocate(size_t size)
+{
+    return or_abort(malloc(size ? size : 1), size);
+}
+
+void* memory_zeroed(size_t size)
+{
+    return or_abort(calloc(1, size ? size : 1), size);
+}
+
+void memory_free(void* memory)
+{
+    free(memory);
+}
+
+bool memory_is_zero(const void* memory, size_t size)
+{
+    const uint8_t* bytes = memory;
+    return size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0);
+}
+
+void* memory_grow(void* items, uint32_t* capacity, uint32_t needed, size_t item_size)
+{
+    uint32_t grown = MAX(needed, *capacity + *capacity / 2);
+    uint8_t* bytes = or_abort(realloc(items, grown * item_size), grown * item_size);
+    memset(bytes + *capacity * item_size, 0, (grown - *capacity) * item_size);
+    *capacity = grown;
+    return bytes;
+}
+
+void* scratch_reserve(Scratch* scratch, size_t size)
+{
+    if (size > scratch->size || !scratch->block) {
+        memory_free(scratch->block);
+        scratch->size = size + size / 4;
+        scratch->block = memory_allocate(scratch->size + VECTOR_ALIGNMENT);
+    }
+    return (uint8_t*)scratch->block + (-(uintptr_t)scratch->block & (VECTOR_ALIGNMENT - 1));
+}
+
+void scratch_free(Scratch* scratch)
+{
+    memory_free(scratch->block);
+    *scratch = (Scratch) { 0 };
+}
+
+uint32_t id_list_lower_bound(const IdList* list, uint32_t id)
+{
+    uint32_t low = 0, high = list->count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (list->items[middle] < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void id_list_insert(IdList* list, uint32_t id)
+{
+    uint32_t at = id_list_lower_bound(list, id);
+    ARRAY_RESERVE(*list, list->count + 1);
+    memmove(list->items + at + 1, list->items + at, (list->count++ - at) * sizeof id);
+    list->items[at] = id;
+}
+
+void id_list_remove(IdList* list, uint32_t id)
+{
+    uint32_t at = id_list_lower_bound(list, id);
+    if (at < list->count && list->items[at] == id)
+        memmove(list->items + at, list->items + at + 1, (--list->count - at) * sizeof id);
+}

@@ -1,0 +1,41 @@
+/* Trigonometry from plain arithmetic, which IEEE 754 makes the same everywhere. It works in doubles so that short
+ * Taylor series are right to the last bit of a float, or the one beside it. Also compiled as C++, for Box2D. */
+#pragma once
+
+#include <stdint.h>
+
+/* In the order of Box2D's b2Rot. */
+typedef struct {
+    float sine, cosine;
+} Rotation;
+
+static inline Rotation rotation_from_angle(float radians)
+{
+    const double quarter_turn = 1.5707963267948966, round_to_integer = 6755399441055744.0;
+    double angle = radians > -1e9f && radians < 1e9f ? (double)radians : 0.0;
+    double quarters = (angle * (1 / quarter_turn) + round_to_integer) - round_to_integer;
+    double x = angle - quarters * quarter_turn, x2 = x * x, x4 = x2 * x2;
+    double s = x + x * x2 * ((-1.0 / 6 + x2 * (1.0 / 120)) + x4 * (-1.0 / 5040 + x2 * (1.0 / 362880)));
+    double c = (1 - x2 * 0.5) + x4 * ((1.0 / 24 - x2 * (1.0 / 720)) + x4 * (1.0 / 40320 - x2 * (1.0 / 3628800)));
+    const float cycle[4] = { (float)s, (float)c, (float)-s, (float)-c };
+    uint32_t quadrant = (uint32_t)(int32_t)quarters;
+    Rotation rotation = { cycle[quadrant & 3] + 0.0f, cycle[(quadrant + 1) & 3] + 0.0f };
+    return rotation;
+}
+
+static inline float angle_of(float y, float x)
+{
+    const double pi = 3.141592653589793, tan_sixteenth_turn = 0.41421356237309503;
+    double across = (double)(x < 0 ? -x : x), up = (double)(y < 0 ? -y : y);
+    double small = across < up ? across : up, large = across < up ? up : across;
+    if (!(large > 0 && small < 1e39))
+        return 0;
+    int is_shifted = small > large * tan_sixteenth_turn;
+    double t = is_shifted ? (small - large) / (small + large) : small / large, t2 = t * t, t4 = t2 * t2;
+    double even = 1 + t4 * (1.0 / 5 + t4 * (1.0 / 9 + t4 * (1.0 / 13 + t4 * (1.0 / 17))));
+    double odd = 1.0 / 3 + t4 * (1.0 / 7 + t4 * (1.0 / 11 + t4 * (1.0 / 15 + t4 * (1.0 / 19))));
+    double angle = t * (even - t2 * odd) + (is_shifted ? pi / 4 : 0);
+    angle = across < up ? pi / 2 - angle : angle;
+    angle = x < 0 ? pi - angle : angle;
+    return (float)(y < 0 ? -angle : angle);
+}

@@ -1,0 +1,99 @@
+/* Box2D, as C sees it. Each call is a thin wrapper; what to call and when is decided in C. */
+#pragma once
+
+#include "box2d/world/records.h"
+
+typedef struct GlueWorld GlueWorld; /* a b2World, and a second tree for static shapes */
+typedef struct GlueBody GlueBody; /* b2Body */
+typedef struct GlueShape GlueShape; /* b2Fixture */
+typedef struct GlueJoint GlueJoint; /* b2Joint */
+
+/* Box2D's polygon skin, which is our speculative margin. */
+#define SKIN 0.01f
+#define LINEAR_SLOP 0.005f
+
+/* A circle, or a convex polygon counter-clockwise. */
+typedef struct {
+    const rtk_vec2* points;
+    uint32_t count;
+    float radius;
+} Outline;
+
+GlueWorld* glue_world_create(void);
+void glue_world_destroy(GlueWorld* world);
+
+GlueBody* glue_body_create(GlueWorld* world);
+void glue_body_destroy(GlueWorld* world, GlueBody* body);
+
+/* ---- Shapes ---- */
+
+GlueShape* glue_shape_create(GlueBody* body, Outline outline);
+void glue_shape_destroy(GlueShape* shape);
+const rtk_vec2* glue_shape_points(const GlueShape* shape);
+const rtk_vec2* glue_shape_normals(const GlueShape* polygon);
+
+/* At a density of one, with the inertia about the origin. */
+typedef struct {
+    float area;
+    rtk_vec2 centroid;
+    float inertia;
+} AreaMoments;
+
+AreaMoments glue_moments(Outline outline);
+
+typedef enum { MANIFOLD_CIRCLES, MANIFOLD_FACE_A, MANIFOLD_FACE_B } ManifoldType;
+
+/* As b2Manifold: a point and normal on the shape that has the face, and points on the other, each in its own frame. */
+typedef struct {
+    ManifoldType type;
+    uint32_t count;
+    rtk_vec2 normal, face_point, points[2];
+} Manifold;
+
+/* If only one is a polygon, it is `a`. */
+void glue_collide(const GlueShape* a, const GlueShape* b, const Pose* b_within_a, Manifold* manifold);
+
+/* Both are in the shape's frame. A ray misses a shape that it starts in. */
+bool glue_contains(const GlueShape* shape, rtk_vec2 point);
+bool glue_cast_ray(const GlueShape* shape, rtk_vec2 from, rtk_vec2 to, float* fraction, rtk_vec2* normal);
+
+/* The fraction of a motion about the origin at which the points of `moving` come within `gap` of those of `fixed`:
+ * 0 if they start so, and 1 if they never do. Radii are ignored, and the gap is at least LINEAR_SLOP. */
+float glue_time_of_impact(Outline fixed, Outline moving, rtk_vec2 translation, float turn, float gap);
+
+/* ---- The broad phase ---- */
+
+typedef enum { STATIC_TREE, MOVING_TREE } Tree;
+
+int32_t glue_proxy_create(GlueWorld* world, Tree tree, Bounds bounds, uint32_t shape);
+void glue_proxy_move(GlueWorld* world, Tree tree, int32_t proxy, Bounds bounds);
+void glue_proxy_destroy(GlueWorld* world, Tree tree, int32_t proxy);
+
+typedef void ShapeVisitor(void* context, uint32_t shape);
+void glue_query(const GlueWorld* world, Tree tree, Bounds bounds, ShapeVisitor* visit, void* context);
+
+/* Returns the fraction, above zero, beyond which shapes no longer matter. */
+typedef float RayVisitor(void* context, uint32_t shape);
+void glue_query_ray(const GlueWorld* world, Tree tree, rtk_vec2 from, rtk_vec2 to, float fraction, RayVisitor* visit, void* context);
+
+/* ---- Joints ---- */
+
+GlueJoint* glue_joint_create(GlueWorld* world, GlueBody* a, GlueBody* b);
+void glue_joint_destroy(GlueWorld* world, GlueJoint* joint);
+
+/* Laid out as b2Position and b2Velocity. */
+typedef struct {
+    rtk_vec2 linear;
+    float angular;
+} Planar;
+
+/* Tells a body's joints its mass, and its place in the arrays of glue_joints_solve. */
+void glue_body_enter_solver(GlueBody* body, uint32_t index, Mass mass);
+
+/* `reference_angle` takes the place of the record's, so that it can carry whole turns. */
+void glue_joint_load(GlueJoint* joint, const Joint* record, float reference_angle);
+void glue_joint_store(const GlueJoint* joint, Joint* record);
+
+typedef enum { JOINTS_BEGIN, JOINTS_VELOCITY, JOINTS_POSITION } JointPass;
+
+void glue_joints_solve(GlueJoint* const* joints, uint32_t count, JointPass pass, float seconds, Planar* positions, Planar* velocities);

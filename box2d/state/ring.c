@@ -1,0 +1,219 @@
+#include "box2d/state/ring.h"
+
+#include "box2d/base/random.h"
+#include "box2d/state/layout.h"
+
+#include <string.h>
+
+/* Chunks are recycled by size, four sizes to each doubling, so that a steady tick allocates nothing. */
+static size_t class_bytes(uint32_t size_class)
+{
+    return (size_t)(4 + size_class % 4) << (4 + size_class / 4);
+}
+
+static uint32_t class_for(size_t bytes)
+{
+    size_t last = MAX(bytes, (size_t)65) - 1;
+    uint32_t top_bit = 63 - (uint32_t)__builtin_clzll(last);
+    return (top_bit - 6) * 4 + (uint32_t)(last >> (top_bit - 2) & 3) + 1;
+}
+
+static Chunk* take_chunk(Ring* ring, size_t record_bytes)
+{
+    uint32_t size_class = class_for(sizeof(Chunk) + record_bytes);
+    Chunk* chunk = ring->spare[size_class];
+    if (chunk) {
+        ring->spare[size_class] = chunk->older;
+        return chunk;
+    }
+    ring->allocated_bytes += class_bytes(size_class);
+    chunk = memory_allocate(class_bytes(size_class));
+    chunk->size_class = size_class;
+    return chunk;
+}
+
+/* Takes the first chunk off a chain. */
+static void drop_chunk(Ring* ring, Chunk** chain)
+{
+    Chunk* chunk = *chain;
+    *chain = chunk->older;
+    chunk->older = ring->spare[chunk->size_class];
+    ring->spare[chunk->size_class] = chunk;
+}
+
+uint64_t chunk_share(uint32_t table, uint32_t page, uint64_t chunk_hash)
+{
+    return scramble(chunk_hash + scramble(((uint64_t)table << 32 | page) + 1));
+}
+
+static uint64_t share_of(uint32_t table, uint32_t page, const Chunk* chunk)
+{
+    return chunk && chunk->count > 0 ? chunk_share(table, page, chunk->hash) : 0;
+}
+
+static Frame* nth_frame(const Ring* ring, uint32_t nth)
+{
+    return &ring->frames[(ring->oldest + nth) % ring->capacity];
+}
+
+void ring_init(Ring* ring, Store* store, uint32_t history_ticks, HashFunction* hash)
+{
+    *ring = (Ring) { .store = store, .hash = hash, .capacity = history_ticks + 1 };
+    ring->frames = memory_zeroed(ring->capacity * sizeof(Frame));
+}
+
+void ring_clear(Ring* ring)
+{
+    for (Table* table = ring->store->tables; table < ring->store->tables + ring->store->table_count; table++)
+        for (uint32_t page = 0; page < table->pages.count; page++)
+            while (table->pages.items[page].saved) {
+                drop_chunk(ring, &table->pages.items[page].saved);
+                id_set_add(&table->edited, page);
+            }
+    ring->count = 0;
+    ring->hash_sum = 0;
+}
+
+void ring_free(Ring* ring)
+{
+    ring_clear(ring);
+    for (uint32_t i = 0; i < CHUNK_SIZE_CLASSES; i++)
+        while (ring->spare[i]) {
+            Chunk* chunk = ring->spare[i];
+            ring->spare[i] = chunk->older;
+            memory_free(chunk);
+        }
+    for (uint32_t i = 0; i < ring->capacity; i++)
+        ARRAY_FREE(ring->frames[i].changes);
+    memory_free(ring->frames);
+}
+
+/* The oldest frame is never undone, so it needs nothing that its chunks replaced. */
+static void make_oldest(Ring* ring, Frame* frame)
+{
+    FOR_EACH (change, frame->changes)
+        while (change->chunk->older)
+            drop_chunk(ring, &change->chunk->older);
+    frame->changes.count = 0;
+}
+
+static Frame* frame_for(Ring* ring, uint32_t tick)
+{
+    if (ring->count > 0 && ring_newest_tick(ring) == tick)
+        return nth_frame(ring, ring->count - 1);
+    if (ring->count == ring->capacity) {
+        ring->oldest = (ring->oldest + 1) % ring->capacity;
+        if (--ring->count > 0)
+            make_oldest(ring, nth_frame(ring, 0));
+    }
+    Frame* frame = nth_frame(ring, ring->count++);
+    frame->tick = tick;
+    frame->changes.count = 0;
+    return frame;
+}
+
+/* Equal states must have equal bytes, whatever was written on the way to them. */
+static void make_canonical(const Table* table, Page* page)
+{
+    size_t size = table->desc.layout.size;
+    for (uint32_t i = 0; table->has_slack && i < page->count; i++)
+        layout_clean_record(&table->desc.layout, page->records + i * size);
+    while (table->desc.kind != TABLE_LISTS && page->count > 0 && memory_is_zero(page->records + (page->count - 1) * size, size))
+        page->count--;
+}
+
+static void save_page(Ring* ring, Frame* frame, uint32_t table_number, uint32_t page_number)
+{
+    const Table* table = &ring->store->tables[table_number];
+    Page* page = &table->pages.items[page_number];
+    make_canonical(table, page);
+    size_t size = (size_t)page->count * table->desc.layout.size;
+    Chunk* last = page->saved;
+    if ((last ? last->count : 0) == page->count && (size == 0 || memcmp(last->records, page->records, size) == 0))
+        return;
+
+    Chunk* chunk = take_chunk(ring, size);
+    chunk->older = last;
+    chunk->tick = frame->tick;
+    chunk->count = page->count;
+    chunk->hash = size ? ring->hash(page->records, size) : 0;
+    if (size > 0)
+        memcpy(chunk->records, page->records, size);
+    page->saved = chunk;
+    ring->hash_sum += share_of(table_number, page_number, chunk) - share_of(table_number, page_number, last);
+
+    if (last && last->tick == frame->tick)
+        FOR_EACH (change, frame->changes)
+            if (change->chunk == last) {
+                change->chunk = chunk;
+                drop_chunk(ring, &chunk->older);
+                return;
+            }
+    ARRAY_PUSH(frame->changes) = (Change) { table_number, page_number, chunk };
+}
+
+uint64_t ring_save(Ring* ring, uint32_t tick)
+{
+    Frame* frame = frame_for(ring, tick);
+    for (uint32_t table = 0; table < ring->store->table_count; table++) {
+        IdSet* edited = &ring->store->tables[table].edited;
+        FOR_EACH_ID (page, edited) {
+            save_page(ring, frame, table, page);
+            id_set_remove(edited, page);
+        }
+    }
+    if (ring->count == 1)
+        make_oldest(ring, frame);
+    frame->hash = ring->hash_sum;
+    return frame->hash;
+}
+
+const Frame* ring_frame(const Ring* ring, uint32_t tick)
+{
+    for (uint32_t nth = ring->count; nth-- > 0 && nth_frame(ring, nth)->tick >= tick;)
+        if (nth_frame(ring, nth)->tick == tick)
+            return nth_frame(ring, nth);
+    return NULL;
+}
+
+uint32_t ring_oldest_tick(const Ring* ring)
+{
+    return nth_frame(ring, 0)->tick;
+}
+
+uint32_t ring_newest_tick(const Ring* ring)
+{
+    return nth_frame(ring, ring->count - 1)->tick;
+}
+
+void ring_rewind(Ring* ring, uint32_t tick)
+{
+    for (; ring_newest_tick(ring) > tick; ring->count--) {
+        const Frame* frame = nth_frame(ring, ring->count - 1);
+        FOR_EACH (change, frame->changes) {
+            Table* table = &ring->store->tables[change->table];
+            drop_chunk(ring, &table->pages.items[change->page].saved);
+            id_set_add(&table->edited, change->page);
+        }
+    }
+    ring->hash_sum = nth_frame(ring, ring->count - 1)->hash;
+}
+
+const Chunk* page_at(const Page* page, uint32_t tick)
+{
+    static const Chunk empty;
+    const Chunk* chunk = page->saved;
+    while (chunk && chunk->tick > tick)
+        chunk = chunk->older;
+    return chunk ? chunk : &empty;
+}
+
+void table_read_at(const Table* table, uint32_t id, uint32_t tick, void* record)
+{
+    const Chunk* chunk = page_at(table_page(table, id / PAGE_SLOTS), tick);
+    size_t size = table->desc.layout.size;
+    if (id % PAGE_SLOTS < chunk->count)
+        memcpy(record, chunk->records + id % PAGE_SLOTS * size, size);
+    else
+        memset(record, 0, size);
+}

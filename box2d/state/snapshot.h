@@ -1,0 +1,20 @@
+/* A saved tick as bytes: a header, then every chunk that is not empty, in order of table and page. */
+#pragma once
+
+#include "box2d/state/ring.h"
+
+/* Raised whenever the same inputs would give another state. */
+enum { SIMULATION_VERSION = 1 };
+
+/* Covers every table's name and fields. Two stores can exchange snapshots if theirs are equal. */
+uint64_t store_schema_hash(const Store* store);
+
+/* Returns the size, and writes the snapshot if it fits. The tick must be in the ring. */
+size_t snapshot_write(const Ring* ring, uint32_t tick, void* buffer, size_t capacity);
+
+/* Fills an empty store, checking the framing, the hash and every field. References between records are the caller's
+ * to check. */
+bool snapshot_read(Store* store, HashFunction* hash, const void* snapshot, size_t size, rtk_error* error);
+
+/* Names the first value in which two stores with the same tables differ. Returns whether there is one. */
+bool store_describe_difference(const Store* a, const Store* b, char* text, size_t capacity);

@@ -1,0 +1,134 @@
+/* The walk over the contacts of awake bodies, which is in pair order and so the same everywhere. */
+#include "box2d/step/contacts.h"
+
+#include "box2d/step/stepper.h"
+
+static rtk_shape handle_even_if_destroyed(const ShapeCache* shape, uint32_t id)
+{
+    return (rtk_shape) { id, shape->built.generation - !generation_is_live(shape->built.generation) };
+}
+
+static void add_event(rtk_world* world, rtk_event_kind kind, const Contact* contact)
+{
+    const ShapeCache *owner = shape_cache(world, contact->owner), *other = shape_cache(world, contact->other);
+    ContactPlace place = kind == RTK_TOUCH ? contact_place(world, contact) : (ContactPlace) { 0 };
+    ARRAY_PUSH(world->stepper->events) = (rtk_event) { kind, owner->built.body, other->built.body,
+        handle_even_if_destroyed(owner, contact->owner), handle_even_if_destroyed(other, contact->other), place.point, place.normal };
+}
+
+/* An old contact that is about to be dropped stays in front of the new one between the same shapes. */
+static void merge_new(Table* table, uint32_t page, const Contact* added, uint32_t added_count)
+{
+    uint32_t old_count = table_page(table, page)->count;
+    Contact* contacts = table_resize_list(table, page, old_count + added_count);
+    while (added_count > 0) {
+        Contact* place = &contacts[old_count + added_count - 1];
+        if (old_count > 0 && contact_key(&contacts[old_count - 1]) > contact_key(&added[added_count - 1]))
+            *place = contacts[--old_count];
+        else
+            *place = added[--added_count];
+    }
+}
+
+/* Returns whether the shapes still touch. */
+static inline bool refresh(rtk_world* world, Contact* contact, const ShapeCache* owner, const ShapeCache* other)
+{
+    if (contact->is_new) {
+        contact->is_new = false;
+        add_event(world, RTK_TOUCH, contact);
+        return true;
+    }
+    if (owner->built.resets_contacts || other->built.resets_contacts || !owner->body || !other->body)
+        return false;
+    if (!owner->body->is_awake)
+        return true;
+    if (owner->body->joints.count && other->body->joints.count && bodies_are_jointed_apart(world, owner->body, other->body))
+        return false;
+    if (manifold_still_holds(contact, owner, other) || manifold_update(world, contact, owner, other))
+        return true;
+    propose_pair(world, contact->owner, contact->other);
+    return false;
+}
+
+static inline Link link_for(Contact* contact, const ShapeCache* owner, const ShapeCache* other)
+{
+    const ShapeCache *a = contact->face_is_others ? other : owner, *b = contact->face_is_others ? owner : other;
+    return (Link) { .radius_a = a->built.radius,
+        .radius_b = b->built.radius,
+        .friction = owner->friction_root * other->friction_root,
+        .restitution = max_float(a->built.restitution, b->built.restitution),
+        .contact = contact,
+        .a = a->body,
+        .b = b->body,
+        .index_a = a->body->solver_index,
+        .index_b = b->body->solver_index };
+}
+
+static void walk_page(rtk_world* world, uint32_t number)
+{
+    Stepper* stepper = world->stepper;
+    Page* page = table_edit_page(&world->tables[CONTACTS], number);
+    ARRAY_RESERVE(stepper->links, stepper->links.count + page->count);
+    const ShapeCache* owners = shape_cache(world, number * PAGE_SLOTS);
+    Link* link = stepper->links.items + stepper->links.count;
+    Contact *first = (Contact*)page->records, *kept = first;
+    for (Contact *contact = first, *end = first + page->count; contact < end; contact++) {
+        const ShapeCache *owner = owners + contact->owner % PAGE_SLOTS, *other = shape_cache(world, contact->other);
+        if (!refresh(world, contact, owner, other)) {
+            add_event(world, RTK_PART, contact);
+            continue;
+        }
+        if (kept != contact)
+            *kept = *contact;
+        if (owner->body->is_awake)
+            *link++ = link_for(kept, owner, other);
+        kept++;
+    }
+    page->count = (uint32_t)(kept - first);
+    stepper->links.count = (uint32_t)(link - stepper->links.items);
+}
+
+static void finish_resets(rtk_world* world)
+{
+    FOR_EACH_ID (id, &world->resetting_shapes) {
+        Shape* shape = table_edit(&world->tables[SHAPES], id);
+        if (generation_is_live(shape->generation))
+            shape->resets_contacts = false;
+        else
+            table_release(&world->tables[SHAPES], id, shape->generation);
+        sync_shape(world, id);
+    }
+}
+
+static void publish_events(rtk_world* world)
+{
+    Table* table = &world->tables[EVENTS];
+    uint32_t count = world->stepper->events.count;
+    if (count > 0)
+        memcpy(table_resize_list(table, 0, count), world->stepper->events.items, count * sizeof(rtk_event));
+    else if (table_page(table, 0)->count > 0)
+        table_resize_list(table, 0, 0);
+}
+
+void update_contacts(rtk_world* world)
+{
+    Stepper* stepper = world->stepper;
+    Table* table = &world->tables[CONTACTS];
+    stepper->links.count = stepper->events.count = 0;
+    const Contact* added = stepper->new_contacts.items;
+    for (uint32_t first = 0, end = 0; first < stepper->new_contacts.count; first = end) {
+        uint32_t page = added[first].owner / PAGE_SLOTS;
+        while (end < stepper->new_contacts.count && added[end].owner / PAGE_SLOTS == page)
+            end++;
+        merge_new(table, page, added + first, end - first);
+    }
+    for (uint32_t page = 0;; page++) {
+        page = MIN(id_set_next_page(&world->awake_shapes, page), id_set_next_page(&world->resetting_shapes, page));
+        if (page == NO_ID)
+            break;
+        if (table_page(table, page)->count > 0)
+            walk_page(world, page);
+    }
+    finish_resets(world);
+    publish_events(world);
+}

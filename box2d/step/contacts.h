@@ -1,0 +1,43 @@
+/* Touching pairs: finding one, and computing or keeping its manifold. */
+#pragma once
+
+#include "box2d/world/world.h"
+
+static inline uint64_t contact_key(const Contact* contact)
+{
+    return (uint64_t)contact->owner << 32 | contact->other;
+}
+
+/* In either order. NULL if they do not touch, or will be parted by the next step. */
+const Contact* contact_between(const rtk_world* world, uint32_t a, uint32_t b);
+
+typedef struct {
+    rtk_vec2 point, normal; /* the normal points from the owner to the other */
+    float separation;
+} ContactPlace;
+
+/* For the poses that the bodies have now. */
+ContactPlace contact_place(const rtk_world* world, const Contact* contact);
+
+/* A manifold is worked out in the frame of the shape that a small turn would move further, which keeps both the
+ * rounding and the measure of drift small. Box2D wants a polygon before a circle. */
+static inline bool is_frame_of_pair(const ShapeCache* owner, const ShapeCache* other)
+{
+    return owner->built.kind != other->built.kind ? owner->built.kind == RTK_POLYGON : owner->swing >= other->swing;
+}
+
+static inline bool manifold_still_holds(const Contact* contact, const ShapeCache* owner, const ShapeCache* other)
+{
+    bool owner_is_frame = is_frame_of_pair(owner, other);
+    const ShapeCache *frame = owner_is_frame ? owner : other, *visitor = owner_is_frame ? other : owner;
+    Pose now = pose_within(frame->motion->pose, visitor->motion->pose);
+    float drift_squared = vec_length_squared(vec_sub(now.position, contact->measured_at.position))
+        + rotation_gap_squared(now.rotation, contact->measured_at.rotation) * square(visitor->swing);
+    return drift_squared < min_float(owner->drift_limit_squared, other->drift_limit_squared);
+}
+
+/* Computes the manifold anew, handing the old one's impulses on. Returns whether the shapes touch. */
+bool manifold_update(const rtk_world* world, Contact* contact, const ShapeCache* owner, const ShapeCache* other);
+
+/* Makes a candidate of two shapes that do not touch, unless they never could. */
+void propose_pair(rtk_world* world, uint32_t a, uint32_t b);

@@ -1,0 +1,157 @@
+/* Finding the pairs that have begun to touch. Candidates are only a shortcut: whatever they hold, the outcome is
+ * every pair with an awake shape whose manifold says that it touches. */
+#include "box2d/step/contacts.h"
+#include "box2d/step/stepper.h"
+#include "box2d/world/proxies.h"
+
+#include <stdlib.h>
+
+static const Contact* find_contact(const rtk_world* world, Pair pair)
+{
+    const Page* page = table_page(&world->tables[CONTACTS], pair.owner / PAGE_SLOTS);
+    if (page->count == 0)
+        return NULL;
+    uint64_t key = (uint64_t)pair.owner << 32 | pair.other;
+    const Contact* contact = (const Contact*)page->records;
+    for (uint32_t span = page->count; span > 1; span -= span / 2)
+        contact = contact_key(contact + span / 2) <= key ? contact + span / 2 : contact;
+    bool is_lasting = contact_key(contact) == key && !shape_cache(world, pair.owner)->built.resets_contacts
+        && !shape_cache(world, pair.other)->built.resets_contacts;
+    return is_lasting ? contact : NULL;
+}
+
+const Contact* contact_between(const rtk_world* world, uint32_t a, uint32_t b)
+{
+    const Contact* contact = find_contact(world, (Pair) { a, b });
+    return contact ? contact : find_contact(world, (Pair) { b, a });
+}
+
+/* Returns whether the two can collide at all. */
+static bool make_pair(const rtk_world* world, uint32_t a, uint32_t b, Pair* pair)
+{
+    const BodyCache *low = shape_cache(world, MIN(a, b))->body, *high = shape_cache(world, MAX(a, b))->body;
+    if (!low || !high || low == high || (low->built.type != RTK_DYNAMIC && high->built.type != RTK_DYNAMIC))
+        return false;
+    *pair = low->built.type == RTK_DYNAMIC ? (Pair) { MIN(a, b), MAX(a, b) } : (Pair) { MAX(a, b), MIN(a, b) };
+    return (low->is_awake || high->is_awake) && !(low->joints.count && high->joints.count && bodies_are_jointed_apart(world, low, high));
+}
+
+void propose_pair(rtk_world* world, uint32_t a, uint32_t b)
+{
+    Pair pair;
+    if (make_pair(world, a, b, &pair))
+        ARRAY_PUSH(world->candidates) = pair;
+}
+
+typedef struct {
+    rtk_world* world;
+    uint32_t shape;
+    bool skips_awake;
+} PairSearch;
+
+static void consider_neighbour(void* context, uint32_t neighbour)
+{
+    const PairSearch* search = context;
+    rtk_world* world = search->world;
+    /* Two shapes that have both moved find each other, and one finding is enough. */
+    if (id_set_has(&world->moved_shapes, neighbour) ? neighbour <= search->shape : search->skips_awake && id_set_has(&world->awake_shapes, neighbour))
+        return;
+    Pair pair;
+    if (make_pair(world, search->shape, neighbour, &pair) && !find_contact(world, pair))
+        ARRAY_PUSH(world->candidates) = pair;
+}
+
+static void search_around_moved_shapes(rtk_world* world, bool skips_awake)
+{
+    FOR_EACH_ID (id, &world->moved_shapes) {
+        const ShapeCache* shape = shape_cache(world, id);
+        if (!shape->body)
+            continue;
+        PairSearch search = { world, id, skips_awake };
+        glue_query(world->glue, MOVING_TREE, shape->fat, consider_neighbour, &search);
+        if (shape->body->built.type == RTK_DYNAMIC)
+            glue_query(world->glue, STATIC_TREE, shape->fat, consider_neighbour, &search);
+    }
+    id_set_clear(&world->moved_shapes);
+}
+
+static void drop_outdated_candidates(rtk_world* world)
+{
+    FOR_EACH (pair, world->unsettled_pairs)
+        propose_pair(world, pair->owner, pair->other);
+    world->unsettled_pairs.count = 0;
+
+    uint32_t kept = 0;
+    FOR_EACH (pair, world->candidates) {
+        bool has_moved = id_set_has(&world->moved_shapes, pair->owner) | id_set_has(&world->moved_shapes, pair->other);
+        bool is_awake = id_set_has(&world->awake_shapes, pair->owner) | id_set_has(&world->awake_shapes, pair->other);
+        world->candidates.items[kept] = *pair;
+        kept += is_awake && !has_moved;
+    }
+    world->candidates.count = kept;
+}
+
+/* Returns whether the pair has stopped being a candidate. */
+static bool try_candidate(rtk_world* world, Pair pair)
+{
+    const ShapeCache *owner = shape_cache(world, pair.owner), *other = shape_cache(world, pair.other);
+    Contact contact = { .owner = pair.owner, .other = pair.other, .is_new = true };
+    if (!manifold_update(world, &contact, owner, other))
+        return false;
+    /* A restore may have made it a contact behind the candidates' back. */
+    if (find_contact(world, pair))
+        return true;
+    ARRAY_PUSH(world->stepper->new_contacts) = contact;
+    const BodyCache* idle = owner->body->is_awake ? other->body : owner->body;
+    if (!idle->is_awake && idle->built.type != RTK_STATIC)
+        ARRAY_PUSH(world->stepper->to_wake) = idle->id;
+    return true;
+}
+
+static void try_candidates_from(rtk_world* world, uint32_t first)
+{
+    uint32_t kept = first;
+    for (uint32_t i = first; i < world->candidates.count; i++)
+        if (!try_candidate(world, world->candidates.items[i]))
+            world->candidates.items[kept++] = world->candidates.items[i];
+    world->candidates.count = kept;
+}
+
+static int compare_contacts(const void* a, const void* b)
+{
+    return (contact_key(a) > contact_key(b)) - (contact_key(a) < contact_key(b));
+}
+
+static void sort_and_drop_repeats(Stepper* stepper)
+{
+    Contact* contacts = stepper->new_contacts.items;
+    if (stepper->new_contacts.count < 2)
+        return;
+    qsort(contacts, stepper->new_contacts.count, sizeof *contacts, compare_contacts);
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < stepper->new_contacts.count; i++)
+        if (contact_key(&contacts[i]) != contact_key(&contacts[kept - 1]))
+            contacts[kept++] = contacts[i];
+    stepper->new_contacts.count = kept;
+}
+
+void find_new_contacts(rtk_world* world)
+{
+    Stepper* stepper = world->stepper;
+    stepper->new_contacts.count = 0;
+    proxies_refit(world);
+    drop_outdated_candidates(world);
+    search_around_moved_shapes(world, false);
+    try_candidates_from(world, 0);
+    /* Waking waits for the end of a round, so that the order of candidates cannot matter. What wakes may in turn
+     * touch other sleepers; its pairs with the rest are known already. */
+    while (stepper->to_wake.count > 0) {
+        FOR_EACH (id, stepper->to_wake)
+            body_wake(world, body_cache(world, *id));
+        stepper->to_wake.count = 0;
+        uint32_t tried = world->candidates.count;
+        search_around_moved_shapes(world, true);
+        try_candidates_from(world, tried);
+    }
+    sort_and_drop_repeats(stepper);
+}

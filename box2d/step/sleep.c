@@ -1,0 +1,65 @@
+/* Islands are not kept. They are found from the contacts and joints, on the ticks when one might fall asleep. */
+#include "box2d/step/stepper.h"
+
+/* Union-find in which the lower index is the root. Every restless body starts joined to 0, so an island may sleep
+ * exactly when its root is not 0. */
+static uint32_t root_of(uint32_t* parents, uint32_t index)
+{
+    while (parents[index] != index)
+        index = parents[index] = parents[parents[index]];
+    return index;
+}
+
+static void join(uint32_t* parents, uint32_t a, uint32_t b)
+{
+    if (a == 0 || b == 0 || parents[a] == parents[b])
+        return;
+    a = root_of(parents, a);
+    b = root_of(parents, b);
+    parents[MAX(a, b)] = MIN(a, b);
+}
+
+static void find_islands(rtk_world* world)
+{
+    Stepper* stepper = world->stepper;
+    ARRAY_RESIZE(stepper->islands, stepper->bodies.count);
+    uint32_t* parents = stepper->islands.items;
+    parents[0] = 0;
+    for (uint32_t i = 1; i < stepper->bodies.count; i++)
+        parents[i] = stepper->bodies.items[i]->motion->rest_seconds >= SECONDS_TO_SLEEP ? i : 0;
+    FOR_EACH (link, stepper->links)
+        join(parents, link->index_a, link->index_b);
+    FOR_EACH_ID (id, &stepper->joints.ids)
+        join(parents, joint_cache(world, id)->a->solver_index, joint_cache(world, id)->b->solver_index);
+}
+
+void sleep_resting_islands(rtk_world* world)
+{
+    Stepper* stepper = world->stepper;
+    if (!world->settings->sleeping || !stepper->has_drowsy_body)
+        return;
+    find_islands(world);
+
+    /* Each body goes into its island's ring just after the root, which has the lowest index and so comes first. */
+    uint32_t* parents = stepper->islands.items;
+    BodyCache** bodies = stepper->bodies.items;
+    bool any_slept = false;
+    for (uint32_t i = 1; i < stepper->bodies.count; i++) {
+        uint32_t root = parents[i] = parents[parents[i]];
+        if (root == 0)
+            continue;
+        *bodies[i]->motion = (Motion) { .pose = bodies[i]->motion->pose, .next_asleep = bodies[root]->motion->next_asleep };
+        bodies[root]->motion->next_asleep = bodies[i]->id + 1;
+        sync_motion(world, bodies[i]);
+        any_slept = true;
+    }
+    if (!any_slept)
+        return;
+    for (uint32_t i = 1; i < stepper->bodies.count; i++)
+        bodies[i] = parents[i] == 0 ? bodies[i] : NULL;
+    uint32_t kept = 0;
+    FOR_EACH (link, stepper->links)
+        if (link->a->is_awake || link->b->is_awake)
+            stepper->links.items[kept++] = *link;
+    stepper->links.count = kept;
+}

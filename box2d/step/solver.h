@@ -1,0 +1,59 @@
+/* The wide contact solver's view of one step. solver_lanes.c is built once for each width. */
+#pragma once
+
+#include "box2d/state/ring.h"
+#include "box2d/world/caches.h"
+
+enum { MAX_LANES = 16 };
+
+typedef float Quad __attribute__((vector_size(16)));
+
+/* A contact that takes part in this step. Body a has the face. */
+typedef struct {
+    float radius_a, radius_b, friction, restitution;
+    Contact* contact;
+    const BodyCache *a, *b;
+    uint32_t index_a, index_b;
+} Link;
+
+/* A damped spring, as factors of one sub-step. */
+typedef struct {
+    float bias_rate, mass_scale, impulse_scale;
+} Softness;
+
+typedef struct {
+    /* One of each for every awake body. Entry 0 stands for all the others, and the end is padded with zeros. */
+    uint32_t body_count;
+    Quad* velocity; /* x, y, spin */
+    /* The velocity less what contacts add in a sub-step. Its difference from the velocity is the next sub-step's
+     * warm start, which so needs no pass over the contacts. */
+    Quad* free_velocity;
+    Quad* gain; /* what gravity and forces add in a sub-step */
+    Quad* keep; /* the share that damping leaves */
+    Quad* shift; /* x, y and angle since the step began */
+    Quad* offset; /* the same with the angle as its cosine - 1 and sine */
+
+    /* In the order of solving. No dynamic body appears twice in one batch. */
+    const Link** lanes;
+    uint32_t batch_count;
+    void* batches;
+
+    float substep_seconds, max_spin;
+    Softness soft, soft_against_fixed;
+} Solver;
+
+typedef void SolverPass(Solver* solver);
+
+typedef struct {
+    uint32_t lanes, batch_bytes;
+    SolverPass *prepare, *integrate_velocities, *push_apart, *integrate_positions, *measure_turns, *relax, *bounce, *store;
+    HashFunction* hash; /* XXH3, on the same instruction set */
+} Kernels;
+
+extern const Kernels KERNELS_4, KERNELS_8, KERNELS_16;
+
+/* The widest that this processor runs, up to a cap. */
+const Kernels* kernels_up_to(uint32_t lanes);
+
+/* With the cap of RETICK_LANES. NULL if that is not 4, 8 or 16. */
+const Kernels* kernels_from_environment(rtk_error* error);

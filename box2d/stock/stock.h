@@ -1,0 +1,22 @@
+/* Unmodified Box2D with its own step: the tests' oracle and the benchmarks' baseline. It is no part of the library. */
+#pragma once
+
+#include <retick/world.h>
+
+typedef struct StockWorld StockWorld;
+typedef struct StockBody StockBody;
+
+StockWorld* stock_create(const rtk_world_desc* desc);
+void stock_destroy(StockWorld* world);
+StockBody* stock_add_body(StockWorld* world, const rtk_body_desc* desc);
+void stock_add_shape(StockBody* body, const rtk_shape_desc* desc);
+void stock_add_joint(StockWorld* world, StockBody* a, StockBody* b, const rtk_joint_desc* desc);
+void stock_apply_force(StockBody* body, rtk_vec2 force);
+rtk_vec2 stock_position(const StockBody* body);
+float stock_angle(const StockBody* body);
+
+/* With 8 velocity and 3 position iterations. */
+void stock_step(StockWorld* world, float seconds);
+
+/* Box2D's default, which is lower than ours. */
+enum { STOCK_MAX_POLYGON_POINTS = 8 };

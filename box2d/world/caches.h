@@ -1,0 +1,72 @@
+/* What is derived from the records: Box2D's objects, the trees, and who is awake. None of it may affect a result.
+ *
+ * Whoever changes a record, be it the API, a restore or a server's delta, then calls the matching `sync`, which
+ * compares the record with what the cache was built from. Bodies come before the shapes and joints on them. */
+#pragma once
+
+#include "box2d/base/memory.h"
+#include "box2d/glue/glue.h"
+
+/* The poses for which a body's proxies are large enough. */
+typedef struct {
+    Bounds positions;
+    Rotation rotation;
+    float rotation_gap_squared;
+} Guard;
+
+typedef struct {
+    Motion* motion;
+    Body built;
+    uint32_t id;
+    uint32_t solver_index; /* 0 unless it is awake */
+    bool is_awake;
+    Guard guard;
+    /* From the centre of mass: to the furthest corner, which is 0 for a plain ball, and to the furthest surface. */
+    float swing, extent;
+    float thinnest; /* the least inner radius of its shapes */
+    IdList shapes, joints; /* in rising order */
+    uint32_t joint_slot; /* its place among this step's jointed bodies */
+    GlueBody* glue;
+} BodyCache;
+
+typedef struct {
+    BodyCache* body; /* NULL unless the shape is live */
+    const Motion* motion;
+    float swing; /* from the body's origin to the furthest point */
+    float drift_limit_squared; /* how far a manifold of it may be carried */
+    float friction_root;
+    float inner_radius;
+    Shape built;
+    GlueShape* glue;
+    const rtk_vec2* points;
+    rtk_vec2 centroid;
+    Bounds fat;
+    int32_t proxy;
+    bool has_proxy;
+    Tree tree;
+} ShapeCache;
+
+typedef struct {
+    BodyCache *a, *b;
+    bool collide;
+    GlueJoint* glue;
+} JointCache;
+
+/* Returns whether the body is gone, in which case release_body follows once its shapes and joints are synced. */
+bool sync_body(rtk_world* world, uint32_t id);
+void release_body(rtk_world* world, uint32_t id);
+void sync_motion(rtk_world* world, BodyCache* body);
+void sync_shape(rtk_world* world, uint32_t id);
+void sync_joint(rtk_world* world, uint32_t id);
+
+void caches_free(rtk_world* world);
+
+static inline Outline outline_of(const ShapeCache* shape)
+{
+    return (Outline) { shape->points, shape->built.point_count, shape->built.radius };
+}
+
+static inline bool guard_allows(const Guard* guard, Pose pose)
+{
+    return bounds_contain(guard->positions, pose.position) && rotation_gap_squared(guard->rotation, pose.rotation) <= guard->rotation_gap_squared;
+}

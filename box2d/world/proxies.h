@@ -1,0 +1,17 @@
+/* Keeping each shape's box in Box2D's trees. A proxy always holds its shape plus CONTACT_MARGIN; the rest of its size
+ * only decides how often it is moved. */
+#pragma once
+
+#include "box2d/world/world.h"
+
+/* Two shapes have a manifold only when they are closer than twice this. */
+#define CONTACT_MARGIN (2 * SKIN)
+
+void proxy_add(rtk_world* world, uint32_t shape_id);
+void proxy_remove(rtk_world* world, ShapeCache* shape);
+
+/* Brings the trees up to date with every pose. Call it before searching them. */
+void proxies_refit(rtk_world* world);
+
+/* Visits, in no order, exactly the shapes whose own bounds overlap these. */
+void visit_shapes_within(rtk_world* world, Tree tree, Bounds bounds, ShapeVisitor* visit, void* context);

@@ -1,0 +1,122 @@
+#include "box2d/world/world.h"
+
+#define UP_TO(limit) .min = 0, .max = (double)(limit)
+#define WITHIN(limit) .min = -(double)(limit), .max = (double)(limit)
+#define LOCAL .server_only = true
+
+#define POSITION_STEP (1.0f / 1024)
+#define TURN_STEP (1.0f / 4096)
+#define SPEED_STEP (1.0f / 64)
+
+static const rtk_field SETTINGS_FIELDS[] = {
+    { RTK_FIELD(Settings, tick, RTK_U32), UP_TO(MAX_TICK), LOCAL },
+    { RTK_FIELD(Settings, tick_rate, RTK_U32), .min = RTK_MIN_TICK_RATE, .max = RTK_MAX_TICK_RATE },
+    { RTK_FIELD(Settings, substeps, RTK_U32), .min = 1, .max = 64 },
+    { RTK_FIELD(Settings, gravity, RTK_VEC2), WITHIN(1e4) },
+    { RTK_FIELD(Settings, sleeping, RTK_BOOL) },
+    { RTK_FIELD(Settings, spare, RTK_U8), LOCAL },
+};
+
+static const rtk_field BODY_FIELDS[] = {
+    { RTK_FIELD(Body, generation, RTK_U32) },
+    { RTK_FIELD(Body, type, RTK_U8), UP_TO(RTK_DYNAMIC) },
+    { RTK_FIELD(Body, fixed_rotation, RTK_BOOL) },
+    { RTK_FIELD(Body, bullet, RTK_BOOL) },
+    { RTK_FIELD(Body, spare, RTK_U8), LOCAL },
+    { RTK_FIELD(Body, mass.center, RTK_VEC2), WITHIN(2 * MAX_SHAPE_EXTENT) },
+    { RTK_FIELD(Body, mass.inverse_mass, RTK_FLOAT), UP_TO(1 / MIN_MASS) },
+    { RTK_FIELD(Body, mass.inverse_inertia, RTK_FLOAT), UP_TO(1 / MIN_INERTIA) },
+    { RTK_FIELD(Body, linear_damping, RTK_FLOAT), UP_TO(1e6) },
+    { RTK_FIELD(Body, angular_damping, RTK_FLOAT), UP_TO(1e6) },
+    { RTK_FIELD(Body, gravity_scale, RTK_FLOAT), WITHIN(1e3) },
+    { RTK_FIELD(Body, sleep_speed, RTK_FLOAT), UP_TO(MAX_SPEED) },
+};
+
+static const rtk_field MOTION_FIELDS[] = {
+    { "position", RTK_VEC2, offsetof(Motion, pose.position), sizeof(rtk_vec2), WITHIN(MAX_POSITION), .precision = POSITION_STEP },
+    { "rotation", RTK_ROTATION, offsetof(Motion, pose.rotation), sizeof(Rotation), WITHIN(1), .precision = TURN_STEP },
+    { RTK_FIELD(Motion, velocity, RTK_VEC2), WITHIN(MAX_SPEED), .precision = SPEED_STEP },
+    { RTK_FIELD(Motion, spin, RTK_FLOAT), WITHIN(MAX_SPIN), .precision = SPEED_STEP },
+    { RTK_FIELD(Motion, rest_seconds, RTK_FLOAT), UP_TO(SECONDS_TO_SLEEP), LOCAL },
+    { RTK_FIELD(Motion, force, RTK_VEC2), WITHIN(MAX_FORCE), LOCAL },
+    { RTK_FIELD(Motion, torque, RTK_FLOAT), WITHIN(MAX_FORCE), LOCAL },
+    { RTK_FIELD(Motion, next_asleep, RTK_U32), UP_TO(MAX_IDS), LOCAL },
+};
+
+static const rtk_field NAME_FIELDS[] = { { RTK_FIELD(Name, text, RTK_TEXT) } };
+
+static const rtk_field SHAPE_FIELDS[] = {
+    { RTK_FIELD(Shape, generation, RTK_U32) },
+    { RTK_FIELD(Shape, kind, RTK_U8), UP_TO(RTK_POLYGON) },
+    { RTK_FIELD(Shape, point_count, RTK_U8), UP_TO(RTK_MAX_POLYGON_POINTS) },
+    { RTK_FIELD(Shape, resets_contacts, RTK_BOOL), LOCAL },
+    { RTK_FIELD(Shape, spare, RTK_U8), LOCAL },
+    { RTK_FIELD(Shape, body, RTK_HANDLE) },
+    { RTK_FIELD(Shape, radius, RTK_FLOAT), UP_TO(MAX_SHAPE_EXTENT) },
+    { RTK_FIELD(Shape, density, RTK_FLOAT), UP_TO(1e6) },
+    { RTK_FIELD(Shape, friction, RTK_FLOAT), UP_TO(1e3) },
+    { RTK_FIELD(Shape, restitution, RTK_FLOAT), UP_TO(10) },
+};
+
+static const rtk_field POINT_FIELDS[] = { { "point", RTK_VEC2, 0, sizeof(rtk_vec2), WITHIN(MAX_SHAPE_EXTENT) } };
+
+static const rtk_field JOINT_FIELDS[] = {
+    { RTK_FIELD(Joint, generation, RTK_U32) },
+    { RTK_FIELD(Joint, type, RTK_U8), UP_TO(RTK_REVOLUTE) },
+    { RTK_FIELD(Joint, collide, RTK_BOOL) },
+    { RTK_FIELD(Joint, limit, RTK_BOOL) },
+    { RTK_FIELD(Joint, spare, RTK_U8), LOCAL },
+    { RTK_FIELD(Joint, a, RTK_HANDLE) },
+    { RTK_FIELD(Joint, b, RTK_HANDLE) },
+    { RTK_FIELD(Joint, anchor_a, RTK_VEC2), WITHIN(MAX_SHAPE_EXTENT) },
+    { RTK_FIELD(Joint, anchor_b, RTK_VEC2), WITHIN(MAX_SHAPE_EXTENT) },
+    { RTK_FIELD(Joint, reference_angle, RTK_FLOAT), WITHIN(7) },
+    { RTK_FIELD(Joint, lower, RTK_FLOAT), WITHIN(MAX_ANGLE) },
+    { RTK_FIELD(Joint, upper, RTK_FLOAT), WITHIN(MAX_ANGLE) },
+    { RTK_FIELD(Joint, motor_speed, RTK_FLOAT), WITHIN(MAX_SPIN) },
+    { RTK_FIELD(Joint, max_motor_torque, RTK_FLOAT), UP_TO(MAX_FORCE) },
+    /* A client needs only enough of it to count turns. */
+    { RTK_FIELD(Joint, angle, RTK_FLOAT), WITHIN(MAX_ANGLE), .precision = 1 },
+    { RTK_FIELD(Joint, impulse, RTK_VEC2), WITHIN(MAX_IMPULSE), LOCAL },
+    { RTK_FIELD(Joint, motor_impulse, RTK_FLOAT), WITHIN(MAX_IMPULSE), LOCAL },
+    { RTK_FIELD(Joint, lower_impulse, RTK_FLOAT), WITHIN(MAX_IMPULSE), LOCAL },
+    { RTK_FIELD(Joint, upper_impulse, RTK_FLOAT), WITHIN(MAX_IMPULSE), LOCAL },
+};
+
+static const rtk_field CONTACT_FIELDS[] = {
+    { RTK_FIELD(Contact, owner, RTK_U32), UP_TO(MAX_IDS - 1) },
+    { RTK_FIELD(Contact, other, RTK_U32), UP_TO(MAX_IDS - 1) },
+    { RTK_FIELD(Contact, measured_at.position, RTK_VEC2), WITHIN(MAX_POSITION) },
+    { RTK_FIELD(Contact, measured_at.rotation, RTK_ROTATION) },
+    { RTK_FIELD(Contact, normal, RTK_VEC2), WITHIN(1.01) },
+    { RTK_FIELD(Contact, plane, RTK_FLOAT), WITHIN(MAX_POSITION) },
+    { RTK_FIELD(Contact, points, RTK_VEC2), WITHIN(MAX_POSITION) },
+    { RTK_FIELD(Contact, normal_impulses, RTK_FLOAT), UP_TO(MAX_IMPULSE) },
+    { RTK_FIELD(Contact, tangent_impulse, RTK_FLOAT), WITHIN(MAX_IMPULSE) },
+    { RTK_FIELD(Contact, point_count, RTK_U8), .min = 1, .max = 2 },
+    { RTK_FIELD(Contact, face_is_others, RTK_BOOL) },
+    { RTK_FIELD(Contact, is_new, RTK_BOOL) },
+    { RTK_FIELD(Contact, spare, RTK_U8) },
+};
+
+static const rtk_field EVENT_FIELDS[] = {
+    { RTK_FIELD(rtk_event, kind, RTK_U32), .min = RTK_TOUCH, .max = RTK_PART },
+    { RTK_FIELD(rtk_event, body_a, RTK_HANDLE) },
+    { RTK_FIELD(rtk_event, body_b, RTK_HANDLE) },
+    { RTK_FIELD(rtk_event, shape_a, RTK_HANDLE) },
+    { RTK_FIELD(rtk_event, shape_b, RTK_HANDLE) },
+    { RTK_FIELD(rtk_event, point, RTK_VEC2), WITHIN(2 * MAX_POSITION) },
+    { RTK_FIELD(rtk_event, normal, RTK_VEC2), WITHIN(1.02) },
+};
+
+const TableDesc WORLD_TABLES[WORLD_TABLE_COUNT] = {
+    [SETTINGS] = { "world", TABLE_SLOTS, RTK_LAYOUT(Settings, SETTINGS_FIELDS), 1, 0 },
+    [BODIES] = { "body", TABLE_OBJECTS, RTK_LAYOUT(Body, BODY_FIELDS), MAX_IDS, sizeof(BodyCache) },
+    [MOTIONS] = { "motion of body", TABLE_SLOTS, RTK_LAYOUT(Motion, MOTION_FIELDS), MAX_IDS, 0 },
+    [NAMES] = { "name of body", TABLE_SLOTS, RTK_LAYOUT(Name, NAME_FIELDS), MAX_IDS, 0 },
+    [SHAPES] = { "shape", TABLE_OBJECTS, RTK_LAYOUT(Shape, SHAPE_FIELDS), MAX_IDS, sizeof(ShapeCache) },
+    [POINTS] = { "point", TABLE_LISTS, RTK_LAYOUT(rtk_vec2, POINT_FIELDS), MAX_IDS, 0 },
+    [JOINTS] = { "joint", TABLE_OBJECTS, RTK_LAYOUT(Joint, JOINT_FIELDS), MAX_IDS, sizeof(JointCache) },
+    [CONTACTS] = { "contact", TABLE_LISTS, RTK_LAYOUT(Contact, CONTACT_FIELDS), MAX_IDS, 0 },
+    [EVENTS] = { "event", TABLE_LISTS, RTK_LAYOUT(rtk_event, EVENT_FIELDS), 1, 0 },
+};

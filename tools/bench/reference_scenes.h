@@ -1,0 +1,21 @@
+/* The six scenes on which retick's physics is timed. */
+#pragma once
+
+#include <retick/world.h>
+
+enum { MAX_SCENE_PLAYERS = 8, REFERENCE_SCENE_COUNT = 6 };
+
+typedef struct {
+    const char* name;
+    rtk_world* world;
+    uint32_t settle_ticks; /* before timing starts */
+    uint32_t player_count;
+    rtk_body players[MAX_SCENE_PLAYERS];
+    float player_force;
+} BenchScene;
+
+/* The caller destroys the world, which is NULL on error. */
+BenchScene reference_scene(uint32_t index, rtk_error* error);
+
+/* What pushes a player on a tick. */
+rtk_vec2 bench_player_force(const BenchScene* scene, uint32_t player, uint32_t tick);
