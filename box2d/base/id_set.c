@@ -20,3 +20,21 @@ void id_set_free(IdSet* set)
     memory_free(set->summary);
     *set = (IdSet) { 0 };
 }
+
+void id_set_add_all(IdSet* set, const IdSet* more)
+{
+    FOR_EACH_PAGE (page, more)
+        id_set_add_mask(set, page, more->masks[page]);
+}
+
+IdSet* id_sets_create(uint32_t count)
+{
+    return memory_zeroed(count * sizeof(IdSet));
+}
+
+void id_sets_destroy(IdSet* sets, uint32_t count)
+{
+    for (uint32_t i = 0; sets && i < count; i++)
+        id_set_free(&sets[i]);
+    memory_free(sets);
+}

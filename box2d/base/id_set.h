@@ -16,6 +16,10 @@ typedef struct {
 void id_set_grow(IdSet* set, uint32_t page);
 void id_set_clear(IdSet* set);
 void id_set_free(IdSet* set);
+void id_set_add_all(IdSet* set, const IdSet* more);
+
+IdSet* id_sets_create(uint32_t count);
+void id_sets_destroy(IdSet* sets, uint32_t count);
 
 static inline uint32_t id_set_page(const IdSet* set, uint32_t page)
 {

@@ -62,6 +62,15 @@ double field_read(const rtk_field* field, const void* scalar)
     return TYPES[field->type].is_signed ? (double)(int64_t)bits : (double)bits;
 }
 
+void field_write(const rtk_field* field, void* scalar, double value)
+{
+    int64_t whole = (int64_t)CLAMP(value, -9e18, 9e18);
+    if (field_is_float(field))
+        store_float(scalar, (float)value);
+    else
+        memcpy(scalar, &whole, field_scalar_size(field));
+}
+
 static bool check_field(const rtk_field* field, uint32_t record_size, rtk_error* error)
 {
     if (field->type < RTK_BOOL || field->type > RTK_TEXT)

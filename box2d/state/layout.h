@@ -10,6 +10,9 @@ uint32_t field_scalar_size(const rtk_field* field);
 bool field_is_float(const rtk_field* field);
 double field_read(const rtk_field* field, const void* scalar);
 
+/* The value is finite. An integer takes its low bits. */
+void field_write(const rtk_field* field, void* scalar, double value);
+
 static inline bool field_has_range(const rtk_field* field)
 {
     return field->min < field->max;

@@ -69,6 +69,7 @@ void ring_clear(Ring* ring)
             while (table->pages.items[page].saved) {
                 drop_chunk(ring, &table->pages.items[page].saved);
                 id_set_add(&table->edited, page);
+                id_set_add(&table->changed, page);
             }
     ring->count = 0;
     ring->hash_sum = 0;
@@ -124,7 +125,7 @@ static void make_canonical(const Table* table, Page* page)
 
 static void save_page(Ring* ring, Frame* frame, uint32_t table_number, uint32_t page_number)
 {
-    const Table* table = &ring->store->tables[table_number];
+    Table* table = &ring->store->tables[table_number];
     Page* page = &table->pages.items[page_number];
     make_canonical(table, page);
     size_t size = (size_t)page->count * table->desc.layout.size;
@@ -140,6 +141,7 @@ static void save_page(Ring* ring, Frame* frame, uint32_t table_number, uint32_t 
     if (size > 0)
         memcpy(chunk->records, page->records, size);
     page->saved = chunk;
+    id_set_add(&table->changed, page_number);
     ring->hash_sum += share_of(table_number, page_number, chunk) - share_of(table_number, page_number, last);
 
     if (last && last->tick == frame->tick)
@@ -194,6 +196,7 @@ void ring_rewind(Ring* ring, uint32_t tick)
             Table* table = &ring->store->tables[change->table];
             drop_chunk(ring, &table->pages.items[change->page].saved);
             id_set_add(&table->edited, change->page);
+            id_set_add(&table->changed, change->page);
         }
     }
     ring->hash_sum = nth_frame(ring, ring->count - 1)->hash;

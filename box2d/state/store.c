@@ -44,6 +44,7 @@ void store_free(Store* store)
         }
         ARRAY_FREE(table->pages);
         id_set_free(&table->edited);
+        id_set_free(&table->changed);
     }
     memory_free(store->tables);
 }

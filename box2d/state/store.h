@@ -53,6 +53,7 @@ typedef struct {
     bool has_slack;
     ARRAY(Page) pages;
     IdSet edited; /* page numbers, since the last save */
+    IdSet changed; /* those whose newest chunk was replaced; whoever follows the state takes them out */
     uint32_t first_open_page[RANGE_COUNT]; /* counted within each range; the earlier ones are full */
 } Table;
 

@@ -109,7 +109,7 @@ static void visit_if_within(void* context, uint32_t id)
         search->visit(search->context, id);
 }
 
-void visit_shapes_within(rtk_world* world, Tree tree, Bounds bounds, ShapeVisitor* visit, void* context)
+void visit_shapes_within(const rtk_world* world, Tree tree, Bounds bounds, ShapeVisitor* visit, void* context)
 {
     glue_query(world->glue, tree, bounds, visit_if_within, &(ExactSearch) { world, bounds, visit, context });
 }

@@ -14,4 +14,4 @@ void proxy_remove(rtk_world* world, ShapeCache* shape);
 void proxies_refit(rtk_world* world);
 
 /* Visits, in no order, exactly the shapes whose own bounds overlap these. */
-void visit_shapes_within(rtk_world* world, Tree tree, Bounds bounds, ShapeVisitor* visit, void* context);
+void visit_shapes_within(const rtk_world* world, Tree tree, Bounds bounds, ShapeVisitor* visit, void* context);

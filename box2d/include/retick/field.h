@@ -32,9 +32,9 @@ typedef struct rtk_field {
     const char* name;
     rtk_field_type type;
     uint32_t offset, size; /* in bytes; a member that holds several values of `type` is an array */
-    double min, max; /* equal for no range. Input is clamped to it, and a snapshot outside it is refused. */
+    double min, max; /* the range that an input is clamped to; equal for none */
     float precision; /* the step to which a float is rounded on the wire; 0 sends it exactly */
-    rtk_guess guess;
+    rtk_guess guess; /* for an input */
     bool server_only; /* never sent to thin clients */
 } rtk_field;
 

@@ -1,0 +1,128 @@
+#include "box2d/world/mirror.h"
+
+#include "box2d/state/layout.h"
+#include "box2d/world/validate.h"
+
+static bool check_fields(uint32_t table, const void* record, rtk_error* error)
+{
+    return layout_check_record(&WORLD_TABLES[table].layout, record, error);
+}
+
+static bool is_live(const rtk_world* world, uint32_t table, uint32_t id)
+{
+    return generation_is_live(table_generation(&world->tables[table], id));
+}
+
+static bool fail_with_too_many_shapes(rtk_error* error)
+{
+    return FAIL(error, RTK_ERROR_LIMIT, "a body that moves has more than %d shapes", RTK_MAX_MOVING_SHAPES);
+}
+
+bool mirror_settings(rtk_world* world, const Settings* record, rtk_error* error)
+{
+    Settings settings = *record;
+    settings.tick = world->settings->tick;
+    settings.tick_rate = world->settings->tick_rate;
+    if (!check_fields(SETTINGS, &settings, error))
+        return false;
+    rtk_world_set_gravity(world, settings.gravity);
+    *(Settings*)table_edit(&world->tables[SETTINGS], 0) = settings;
+    return true;
+}
+
+static void reset_contacts(rtk_world* world, const BodyCache* body)
+{
+    FOR_EACH (shape, body->shapes)
+        shape_reset_contacts(world, *shape);
+}
+
+static Motion as_its_own_island(const Motion* motion, uint32_t id, const Body* record)
+{
+    Motion alone = record->type == RTK_STATIC ? (Motion) { .pose = motion->pose } : *motion;
+    alone.next_asleep = alone.next_asleep ? id + 1 : 0;
+    return alone;
+}
+
+bool mirror_body(rtk_world* world, uint32_t id, const Body* record, const Motion* motion, rtk_error* error)
+{
+    bool stays = table_holds(&world->tables[BODIES], id, record->generation), lives = generation_is_live(record->generation);
+    if (lives && (!check_fields(BODIES, record, error) || !check_body(record, error) || !check_fields(MOTIONS, motion, error)))
+        return false;
+    if (stays && record->type != RTK_STATIC && body_cache(world, id)->shapes.count > RTK_MAX_MOVING_SHAPES)
+        return fail_with_too_many_shapes(error);
+
+    if (!stays && is_live(world, BODIES, id))
+        body_remove(world, id);
+    if (!lives) {
+        table_release(&world->tables[BODIES], id, record->generation);
+        sync_body(world, id);
+        return true;
+    }
+    if (!stays)
+        *(Motion*)table_edit(&world->tables[MOTIONS], id) = as_its_own_island(motion, id, record);
+    else if (body_cache(world, id)->built.type != record->type)
+        reset_contacts(world, body_cache(world, id));
+    body_put(world, id, record);
+    return true;
+}
+
+bool mirror_motion(rtk_world* world, rtk_body body, const Motion* motion, rtk_error* error)
+{
+    if (!rtk_body_exists(world, body))
+        return true;
+    if (!check_fields(MOTIONS, motion, error))
+        return false;
+    BodyCache* cache = body_cache(world, body.id);
+    Motion wanted = as_its_own_island(motion, body.id, &cache->built);
+    /* A dynamic body that sleeps alone may touch nothing that is awake. */
+    if (wanted.next_asleep && cache->built.type == RTK_DYNAMIC)
+        reset_contacts(world, cache);
+    else if (!wanted.next_asleep || cache->motion->next_asleep != wanted.next_asleep)
+        body_move(world, cache, wanted.pose);
+    *edit_motion(world, cache) = wanted;
+    sync_motion(world, cache);
+    return true;
+}
+
+bool mirror_shape(rtk_world* world, uint32_t id, const Shape* record, const rtk_vec2* points, rtk_error* error)
+{
+    bool lives = generation_is_live(record->generation);
+    if (lives && (!check_fields(SHAPES, record, error) || !check_shape(&world->store, record, points, error)))
+        return false;
+    const BodyCache* body = lives ? body_cache(world, record->body.id) : NULL;
+    bool replaces_sibling = is_live(world, SHAPES, id) && shape_cache(world, id)->body == body;
+    if (body && body->built.type != RTK_STATIC && body->shapes.count - replaces_sibling >= RTK_MAX_MOVING_SHAPES)
+        return fail_with_too_many_shapes(error);
+
+    if (is_live(world, SHAPES, id))
+        shape_remove(world, id);
+    const Shape* old = table_edit(&world->tables[SHAPES], id);
+    Shape wanted = lives ? *record : *old;
+    wanted.generation = record->generation;
+    wanted.resets_contacts = old->resets_contacts;
+    shape_put(world, id, &wanted, points);
+    if (lives && body->built.type == RTK_STATIC)
+        shape_wake_neighbours(world, id);
+    return true;
+}
+
+bool mirror_joint(rtk_world* world, uint32_t id, const Joint* record, rtk_error* error)
+{
+    bool lives = generation_is_live(record->generation);
+    if (lives && (!check_fields(JOINTS, record, error) || !check_joint(&world->store, record, error)))
+        return false;
+    if (is_live(world, JOINTS, id))
+        joint_remove(world, id);
+    if (lives)
+        joint_put(world, id, record);
+    else
+        table_release(&world->tables[JOINTS], id, record->generation);
+    return true;
+}
+
+void mirror_set_tick(rtk_world* world, uint32_t tick)
+{
+    ((Settings*)table_edit(&world->tables[SETTINGS], 0))->tick = tick;
+    ring_clear(&world->ring);
+    world_save(world);
+}

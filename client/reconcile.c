@@ -1,0 +1,233 @@
+#include "client/reconcile.h"
+
+#include "box2d/world/mirror.h"
+
+void reconciler_init(Reconciler* reconciler, View* view, const Roles* roles, rtk_world* world, rtk_player player)
+{
+    *reconciler = (Reconciler) { view, roles, world, player, .suspects = id_sets_create(view->schema->streams.count) };
+}
+
+void reconciler_free(Reconciler* reconciler)
+{
+    if (reconciler->view)
+        id_sets_destroy(reconciler->suspects, reconciler->view->schema->streams.count);
+    ARRAY_FREE(reconciler->differences);
+}
+
+static const Stream* stream_of(const Reconciler* reconciler, Unit unit)
+{
+    return &reconciler->view->schema->streams.items[unit.stream];
+}
+
+/* ---- What the local world should hold: the view, as each body's role has it ---- */
+
+static Body wanted_body(const Reconciler* reconciler, uint32_t id)
+{
+    Body body = { 0 };
+    view_read(reconciler->view, BODY_STREAM, id, &body);
+    if (body.type == RTK_DYNAMIC && role_of(reconciler->roles, id) != ROLE_PREDICTED) {
+        body.type = RTK_KINEMATIC;
+        body.mass = (Mass) { 0 };
+    }
+    return body;
+}
+
+static void wanted_motion_words(const Reconciler* reconciler, uint32_t id, uint32_t* words)
+{
+    memcpy(words, view_words(reconciler->view, MOTION_STREAM, id), MOTION_WORDS * sizeof *words);
+    if (role_of(reconciler->roles, id) == ROLE_FAR) {
+        words[WORD_VX] = words[WORD_VY] = words[WORD_SPIN] = 0;
+        words[WORD_ASLEEP] = 1;
+    }
+}
+
+static Motion wanted_motion(const Reconciler* reconciler, uint32_t id)
+{
+    uint32_t words[MOTION_WORDS];
+    MotionUnit unit = { 0 };
+    wanted_motion_words(reconciler, id, words);
+    unpack_words(stream_of(reconciler, (Unit) { MOTION_STREAM, id })->packer, words, &unit);
+    unit.motion.next_asleep = unit.asleep;
+    return unit.motion;
+}
+
+/* ---- Comparing ---- */
+
+static bool agrees(const Reconciler* reconciler, Unit unit)
+{
+    const Stream* stream = stream_of(reconciler, unit);
+    uint32_t local[MAX_WORDS], adjusted[MAX_WORDS];
+    const uint32_t* wanted = adjusted;
+    stream_read(stream, &reconciler->world->store, unit.id, reconciler->view->tick, local);
+    if (unit.stream == BODY_STREAM) {
+        Body body = wanted_body(reconciler, unit.id);
+        pack_words(stream->packer, &body, adjusted);
+    } else if (unit.stream == MOTION_STREAM) {
+        /* At rest is at rest, asleep or not. */
+        wanted_motion_words(reconciler, unit.id, adjusted);
+        adjusted[WORD_ASLEEP] = local[WORD_ASLEEP];
+    } else {
+        wanted = view_words(reconciler->view, unit.stream, unit.id);
+    }
+    return words_agree(stream->packer, local, wanted);
+}
+
+/* When some of a tick was lost or left out, what the view has may be older than what the prediction has. */
+static bool view_is_current(const Reconciler* reconciler, Unit unit)
+{
+    const View* view = reconciler->view;
+    const Track* track = tracks_find(&view->tracks, unit.stream, unit.id);
+    if (view_is_complete(view) || (track && track->heard_tick == view->tick))
+        return true;
+    const uint32_t* words = view_words(view, unit.stream, unit.id);
+    bool moves_on = unit.stream == MOTION_STREAM && role_of(reconciler->roles, unit.id) != ROLE_FAR && (words[WORD_VX] | words[WORD_VY] | words[WORD_SPIN]);
+    return id_set_has(&view->news[unit.stream], unit.id) && !moves_on;
+}
+
+static bool is_in_view(const View* view, rtk_body body)
+{
+    return !RTK_IS_NULL(body) && RTK_SAME(view_body(view, body.id), body);
+}
+
+/* Returns whether it is a live shape or joint, which are what need bodies. */
+static bool bodies_of(const View* view, Unit unit, rtk_body bodies[2])
+{
+    if ((unit.stream != SHAPE_STREAM && unit.stream != JOINT_STREAM) || !generation_is_live(view_generation(view, unit.stream, unit.id)))
+        return false;
+    UnitRecord record;
+    view_read(view, unit.stream, unit.id, &record);
+    bodies[0] = unit.stream == SHAPE_STREAM ? record.shape.shape.body : record.joint.a;
+    bodies[1] = unit.stream == SHAPE_STREAM ? record.shape.shape.body : record.joint.b;
+    return true;
+}
+
+/* Whether what it refers to has arrived. */
+static bool is_ready(const Reconciler* reconciler, Unit unit)
+{
+    const View* view = reconciler->view;
+    rtk_body bodies[2];
+    if (unit.stream == BODY_STREAM || unit.stream == MOTION_STREAM)
+        return view_generation(view, BODY_STREAM, unit.id) == view_words(view, MOTION_STREAM, unit.id)[WORD_GENERATION];
+    return !bodies_of(view, unit, bodies) || (is_in_view(view, bodies[0]) && is_in_view(view, bodies[1]));
+}
+
+static bool could_change_prediction(const Reconciler* reconciler, Unit unit)
+{
+    const Roles* roles = reconciler->roles;
+    uint32_t table = stream_of(reconciler, unit)->table;
+    UnitRecord record;
+    if (table == MOTIONS)
+        return role_of(roles, unit.id) != ROLE_FAR || view_body_type(reconciler->view, unit.id) == RTK_STATIC;
+    if (table == PLAYERS)
+        return unit.id == reconciler->player;
+    if (table < FIRST_KIND)
+        return true;
+    table_read_at(&reconciler->world->tables[table], unit.id, reconciler->view->tick, &record);
+    return entity_is_predicted(unit.id, &record.object, reconciler->player, &roles->predicted);
+}
+
+static void clear_suspicion(Reconciler* reconciler, Unit unit)
+{
+    id_set_remove(&reconciler->suspects[unit.stream], unit.id);
+    id_set_remove(&reconciler->view->news[unit.stream], unit.id);
+}
+
+static void gather_suspects(Reconciler* reconciler, uint32_t number)
+{
+    const View* view = reconciler->view;
+    const Stream* stream = &view->schema->streams.items[number];
+    const Store* store = &reconciler->world->store;
+    if (number == BODY_STREAM || number == MOTION_STREAM)
+        FOR_EACH_ID (id, &reconciler->roles->changed)
+            if (tracks_find(&view->tracks, number, id))
+                id_set_add(&view->news[number], id);
+    id_set_add_all(&reconciler->suspects[number], &view->news[number]);
+    for (uint32_t page = stream_next_changed_page(stream, store, 0); page != NO_ID; page = stream_next_changed_page(stream, store, page + 1))
+        id_set_add_mask(&reconciler->suspects[number], page, (uint32_t)low_bits(UINT32_MAX, stream_page_size(stream, store, page, view->tick)));
+}
+
+/* A page that changed after the view's tick has to be compared again when the view gets there. */
+static void forget_compared_pages(const Reconciler* reconciler)
+{
+    for (Table* table = reconciler->world->tables; table < reconciler->world->tables + reconciler->world->store.table_count; table++)
+        FOR_EACH_ID (page, &table->changed) {
+            const Chunk* newest = table_page(table, page)->saved;
+            if (!newest || newest->tick <= reconciler->view->tick)
+                id_set_remove(&table->changed, page);
+        }
+}
+
+void reconciler_compare(Reconciler* reconciler)
+{
+    rtk_body own_body = view_player_body(reconciler->view, reconciler->player);
+    reconciler->differences.count = 0;
+    reconciler->needs_replay = reconciler->own_body_was_wrong = false;
+    for (uint32_t stream = 0; stream < reconciler->view->schema->streams.count; stream++) {
+        gather_suspects(reconciler, stream);
+        FOR_EACH_ID (id, &reconciler->suspects[stream]) {
+            Unit unit = { stream, id };
+            if (agrees(reconciler, unit)) {
+                clear_suspicion(reconciler, unit);
+            } else if (view_is_current(reconciler, unit) && is_ready(reconciler, unit)) {
+                ARRAY_PUSH(reconciler->differences) = unit;
+                reconciler->needs_replay |= could_change_prediction(reconciler, unit);
+                reconciler->own_body_was_wrong |= stream == MOTION_STREAM && id == own_body.id && rtk_body_exists(reconciler->world, own_body);
+            }
+        }
+    }
+    forget_compared_pages(reconciler);
+}
+
+/* ---- Writing ---- */
+
+static bool write_body(Reconciler* reconciler, uint32_t id, rtk_error* error)
+{
+    Body body = wanted_body(reconciler, id);
+    Motion motion = wanted_motion(reconciler, id);
+    return mirror_body(reconciler->world, id, &body, &motion, error)
+        && mirror_motion(reconciler->world, (rtk_body) { id, body.generation }, &motion, error);
+}
+
+static bool write_unit(Reconciler* reconciler, Unit unit, rtk_error* error)
+{
+    rtk_world* world = reconciler->world;
+    if (unit.stream == BODY_STREAM)
+        return write_body(reconciler, unit.id, error);
+    if (unit.stream == MOTION_STREAM) {
+        Motion motion = wanted_motion(reconciler, unit.id);
+        return mirror_motion(world, view_body(reconciler->view, unit.id), &motion, error);
+    }
+    if (unit.stream == NAME_STREAM || unit.stream > JOINT_STREAM) {
+        Table* table = &world->tables[stream_of(reconciler, unit)->table];
+        void* record = table_edit(table, unit.id);
+        view_read(reconciler->view, unit.stream, unit.id, record);
+        layout_clean_record(&table->desc.layout, record);
+        if (table->desc.kind == TABLE_OBJECTS && !generation_is_live(table_generation(table, unit.id)))
+            table_release(table, unit.id, table_generation(table, unit.id));
+        return true;
+    }
+    UnitRecord record;
+    memset(&record, 0, MAX(sizeof record.shape, sizeof record.joint));
+    view_read(reconciler->view, unit.stream, unit.id, &record);
+    if (unit.stream == SETTINGS_STREAM)
+        return mirror_settings(world, &record.settings, error);
+    if (unit.stream == SHAPE_STREAM)
+        return mirror_shape(world, unit.id, &record.shape.shape, record.shape.points, error);
+    return mirror_joint(world, unit.id, &record.joint, error);
+}
+
+/* A body can be in the view and not in the world, if the prediction destroyed it and the server has yet to confirm
+ * that. What is on it then stays a suspect. */
+static bool has_its_bodies(const Reconciler* reconciler, Unit unit)
+{
+    rtk_body bodies[2];
+    return !bodies_of(reconciler->view, unit, bodies) || (rtk_body_exists(reconciler->world, bodies[0]) && rtk_body_exists(reconciler->world, bodies[1]));
+}
+
+bool reconciler_write(Reconciler* reconciler, rtk_error* error)
+{
+    FOR_EACH (unit, reconciler->differences)
+        if (has_its_bodies(reconciler, *unit) && !write_unit(reconciler, *unit, error))
+            return FAIL_AT(error, "the server sent an invalid %s %u", reconciler->world->tables[stream_of(reconciler, *unit)->table].desc.name, unit->id);
+    return true;
+}

@@ -1,0 +1,29 @@
+/* Comparing what was predicted for the view's tick with what the server says, and writing in the differences. */
+#pragma once
+
+#include "client/roles.h"
+
+typedef struct {
+    uint32_t stream, id;
+} Unit;
+
+typedef struct {
+    View* view;
+    const Roles* roles;
+    rtk_world* world;
+    rtk_player player;
+
+    IdSet* suspects; /* for each stream, the units that are not known to agree */
+    ARRAY(Unit) differences; /* in an order in which they can be written */
+    bool needs_replay; /* a difference could have changed the prediction since */
+    bool own_body_was_wrong;
+} Reconciler;
+
+void reconciler_init(Reconciler* reconciler, View* view, const Roles* roles, rtk_world* world, rtk_player player);
+void reconciler_free(Reconciler* reconciler);
+
+/* The view's tick must be in the world's ring. It costs what either side has changed. */
+void reconciler_compare(Reconciler* reconciler);
+
+/* Into the world as it is now, be that the view's tick or the present. Fails if the server's state is invalid. */
+bool reconciler_write(Reconciler* reconciler, rtk_error* error);

@@ -1,0 +1,52 @@
+#include "proto/game/input.h"
+
+#include "box2d/base/memory.h"
+#include "box2d/state/layout.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { BRIEF_HOLD_MS = 150 };
+
+static void sanitize_scalar(const rtk_field* field, uint8_t* scalar)
+{
+    double value = field_read(field, scalar), allowed = isfinite(value) ? value : 0;
+    if (field->type == RTK_BOOL)
+        allowed = value != 0;
+    else if (field_has_range(field) && field->type != RTK_TEXT && field->type != RTK_ROTATION)
+        allowed = CLAMP(allowed, field->min, field->max);
+    /* Zero is written too, to lose its sign. */
+    if (allowed != value || value == 0)
+        field_write(field, scalar, allowed + 0.0);
+}
+
+void input_sanitize(const rtk_layout* layout, void* input)
+{
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const rtk_field* field = &layout->fields[i];
+        for (uint32_t at = 0; at < field->size; at += field_scalar_size(field))
+            sanitize_scalar(field, (uint8_t*)input + field->offset + at);
+    }
+    layout_clean_record(layout, input);
+}
+
+void input_guess(const rtk_layout* layout, void* input, uint32_t ticks_since, uint32_t tick_rate)
+{
+    bool is_recent = (uint64_t)ticks_since * 1000 <= (uint64_t)BRIEF_HOLD_MS * tick_rate;
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const rtk_field* field = &layout->fields[i];
+        if (field->guess == RTK_GUESS_CLEAR || (field->guess == RTK_GUESS_BRIEFLY && !is_recent))
+            memset((uint8_t*)input + field->offset, 0, field->size);
+    }
+}
+
+void input_keep_presses(const rtk_layout* layout, void* input, const void* unseen)
+{
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const rtk_field* field = &layout->fields[i];
+        uint32_t size = field->type == RTK_BOOL ? 1 : field->size;
+        for (uint32_t at = field->offset; field->guess == RTK_GUESS_CLEAR && at < field->offset + field->size; at += size)
+            if (memory_is_zero((uint8_t*)input + at, size))
+                memcpy((uint8_t*)input + at, (const uint8_t*)unseen + at, size);
+    }
+}

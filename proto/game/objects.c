@@ -1,0 +1,158 @@
+/* The game's own records: the match's, the players' and the entities'. */
+#include "proto/game/match.h"
+
+static void* edit_data(rtk_match* match, uint32_t table, uint32_t id)
+{
+    return (uint8_t*)table_edit(&match->world->tables[table], id) + HEADER_BYTES;
+}
+
+static const ObjectHeader* header_of(const rtk_match* match, uint32_t table, uint32_t id)
+{
+    return table_find(&match->world->tables[table], id);
+}
+
+static rtk_body body_if_alive(const rtk_match* match, const ObjectHeader* header)
+{
+    return rtk_body_exists(match->world, header->body) ? header->body : (rtk_body) { 0 };
+}
+
+static bool accepts_optional_body(rtk_match* match, rtk_body body)
+{
+    return RTK_IS_NULL(body) || body_from_handle(match->world, body);
+}
+
+void* rtk_match_data(rtk_match* match)
+{
+    return match ? edit_data(match, MATCH, 0) : NULL;
+}
+
+static bool accepts_player(rtk_match* match, rtk_player player)
+{
+    return match
+        && (generation_is_live(table_generation(&match->world->tables[PLAYERS], player))
+            || FAIL(world_failure(match->world), RTK_ERROR_HANDLE, "player %d is not in the match", (int)player));
+}
+
+rtk_player rtk_player_next(rtk_match* match, rtk_player previous)
+{
+    _Static_assert(RTK_NOBODY == NO_ID && RTK_NOBODY + 1 == 0, "nobody comes before the first and after the last");
+    return match ? table_next_live(&match->world->tables[PLAYERS], previous + 1) : RTK_NOBODY;
+}
+
+void* rtk_player_data(rtk_match* match, rtk_player player)
+{
+    return accepts_player(match, player) ? edit_data(match, PLAYERS, player) : NULL;
+}
+
+rtk_body rtk_player_body(rtk_match* match, rtk_player player)
+{
+    return accepts_player(match, player) ? body_if_alive(match, header_of(match, PLAYERS, player)) : (rtk_body) { 0 };
+}
+
+bool rtk_player_set_body(rtk_match* match, rtk_player player, rtk_body body)
+{
+    if (!accepts_player(match, player) || !accepts_optional_body(match, body))
+        return false;
+    ((ObjectHeader*)table_edit(&match->world->tables[PLAYERS], player))->body = body;
+    return true;
+}
+
+rtk_player rtk_body_player(rtk_match* match, rtk_body body)
+{
+    if (match && !RTK_IS_NULL(body))
+        FOR_EACH_LIVE (player, &match->world->tables[PLAYERS])
+            if (RTK_SAME(header_of(match, PLAYERS, player)->body, body))
+                return player;
+    return RTK_NOBODY;
+}
+
+uint32_t rtk_entity_kind(rtk_entity entity)
+{
+    return entity.id / MAX_IDS;
+}
+
+static uint32_t table_of(rtk_entity entity)
+{
+    return FIRST_KIND + rtk_entity_kind(entity);
+}
+
+static uint32_t slot_of(rtk_entity entity)
+{
+    return entity.id % MAX_IDS;
+}
+
+static bool accepts_kind(rtk_match* match, uint32_t kind)
+{
+    return match
+        && (kind < match->rules->game->kind_count
+            || FAIL(world_failure(match->world), RTK_ERROR_ARGUMENT, "there is no kind %u: the game has %u", kind, match->rules->game->kind_count));
+}
+
+static bool accepts_entity(rtk_match* match, rtk_entity entity)
+{
+    return accepts_kind(match, rtk_entity_kind(entity)) && world_holds(match->world, table_of(entity), slot_of(entity), entity.generation);
+}
+
+bool rtk_entity_exists(rtk_match* match, rtk_entity entity)
+{
+    return match && table_of(entity) < match->rules->table_count && table_holds(&match->world->tables[table_of(entity)], slot_of(entity), entity.generation);
+}
+
+rtk_entity rtk_body_entity(rtk_match* match, rtk_body body)
+{
+    const rtk_entity* entity = match && !RTK_IS_NULL(body) ? table_find(&match->world->tables[BODY_ENTITIES], body.id) : NULL;
+    /* The link outlasts a body that was destroyed by itself, and its id may have been used again. */
+    bool is_linked = entity && rtk_entity_exists(match, *entity) && RTK_SAME(header_of(match, table_of(*entity), slot_of(*entity))->body, body);
+    return is_linked ? *entity : (rtk_entity) { 0 };
+}
+
+rtk_entity rtk_entity_spawn(rtk_match* match, uint32_t kind, rtk_body body)
+{
+    if (!accepts_kind(match, kind) || !accepts_optional_body(match, body))
+        return (rtk_entity) { 0 };
+    if (!RTK_IS_NULL(rtk_body_entity(match, body))) {
+        error_set(world_failure(match->world), RTK_ERROR_STATE, "body %u belongs to an entity already", body.id);
+        return (rtk_entity) { 0 };
+    }
+    uint32_t slot = world_new_id(match->world, FIRST_KIND + kind);
+    if (slot == NO_ID)
+        return (rtk_entity) { 0 };
+    ObjectHeader* header = table_edit(&match->world->tables[FIRST_KIND + kind], slot);
+    *header = (ObjectHeader) { .generation = header->generation + 1, .body = body };
+    rtk_entity entity = { kind * MAX_IDS + slot, header->generation };
+    if (!RTK_IS_NULL(body))
+        *(rtk_entity*)table_edit(&match->world->tables[BODY_ENTITIES], body.id) = entity;
+    return entity;
+}
+
+bool rtk_entity_destroy(rtk_match* match, rtk_entity entity)
+{
+    if (!accepts_entity(match, entity))
+        return false;
+    rtk_body body = rtk_entity_body(match, entity);
+    if (!RTK_IS_NULL(body)) {
+        *(rtk_entity*)table_edit(&match->world->tables[BODY_ENTITIES], body.id) = (rtk_entity) { 0 };
+        rtk_body_destroy(match->world, body);
+    }
+    table_release(&match->world->tables[table_of(entity)], slot_of(entity), entity.generation + 1);
+    return true;
+}
+
+rtk_entity rtk_entity_next(rtk_match* match, uint32_t kind, rtk_entity previous)
+{
+    if (!accepts_kind(match, kind))
+        return (rtk_entity) { 0 };
+    const Table* table = &match->world->tables[FIRST_KIND + kind];
+    uint32_t slot = table_next_live(table, RTK_IS_NULL(previous) ? 0 : slot_of(previous) + 1);
+    return slot == NO_ID ? (rtk_entity) { 0 } : (rtk_entity) { kind * MAX_IDS + slot, table_generation(table, slot) };
+}
+
+void* rtk_entity_data(rtk_match* match, rtk_entity entity)
+{
+    return accepts_entity(match, entity) ? edit_data(match, table_of(entity), slot_of(entity)) : NULL;
+}
+
+rtk_body rtk_entity_body(rtk_match* match, rtk_entity entity)
+{
+    return accepts_entity(match, entity) ? body_if_alive(match, header_of(match, table_of(entity), slot_of(entity))) : (rtk_body) { 0 };
+}

@@ -1,0 +1,184 @@
+#include "proto/link/connection.h"
+
+#include "box2d/base/bytes.h"
+#include "proto/link/enet_platform.h"
+
+#include <enet/enet.h>
+#include <sodium.h>
+
+enum {
+    /* A client sends at most one datagram a tick, and a burst can follow a stall. */
+    CLIENT_DATAGRAMS_PER_SECOND = 600,
+    CLIENT_DATAGRAM_BURST = 600,
+    /* Messages that ENet holds back, or that wait to be read. Honest ends stay far below these. */
+    MAX_HELD_MESSAGES = 256,
+    MAX_HELD_BYTES = 64 << 10,
+    PROBE_INTERVAL_US = 100000,
+    ENET_NEVER_TIMES_OUT_MS = 120000,
+};
+
+bool address_equals(const rtk_address* a, const rtk_address* b)
+{
+    return a->size == b->size && a->size <= sizeof a->bytes && memcmp(a->bytes, b->bytes, a->size) == 0;
+}
+
+static void send_sealed(Connection* connection, const rtk_address* to, SealedKind kind, uint8_t* buffer, size_t payload_size)
+{
+    size_t size = seal_datagram(&connection->seal, kind, buffer, payload_size);
+    connection->bytes_sent += size;
+    connection->transport->send(connection->transport->context, to, buffer, size);
+}
+
+static void send_for_enet(void* context, uint8_t* buffer, size_t payload_size)
+{
+    Connection* connection = context;
+    send_sealed(connection, &connection->address, SEALED_ENET, buffer, payload_size);
+}
+
+static ENetPeer* enter_enet(Connection* connection)
+{
+    enet_call = (EnetCall) { .now_us = connection->now_us, .send = send_for_enet, .context = connection };
+    /* The other end can change all of these, and ENet's throttle would drop ticks without a word. */
+    ENetPeer* peer = connection->host->peers;
+    peer->mtu = ENET_MTU;
+    peer->packetThrottle = peer->packetThrottleLimit = ENET_PEER_PACKET_THROTTLE_SCALE;
+    peer->packetThrottleDeceleration = peer->incomingBandwidth = 0;
+    enet_peer_timeout(peer, 0, ENET_NEVER_TIMES_OUT_MS, ENET_NEVER_TIMES_OUT_MS);
+    return peer;
+}
+
+void connection_open(Connection* connection, const rtk_transport* transport, const rtk_address* address, const Seal* seal, bool is_server, uint64_t now_us)
+{
+    *connection = (Connection) { .transport = transport, .address = *address, .seal = *seal, .is_server = is_server, .now_us = now_us, .heard_at_us = now_us };
+    connection->host = enet_host_create(NULL, 1, CHANNEL_COUNT, 0, 0);
+    connection->host->maximumPacketSize = MAX_MESSAGE_BYTES;
+    connection->host->maximumWaitingData = MAX_HELD_BYTES;
+    enter_enet(connection);
+    if (!is_server)
+        enet_host_connect(connection->host, &(ENetAddress) { 0 }, CHANNEL_COUNT, 0);
+}
+
+void connection_close(Connection* connection)
+{
+    if (!connection->host)
+        return;
+    enet_peer_disconnect_now(enter_enet(connection), 0);
+    enet_packet_destroy(connection->delivered);
+    enet_host_destroy(connection->host);
+    sodium_memzero(&connection->seal, sizeof connection->seal);
+    connection->delivered = NULL;
+    connection->host = NULL;
+    connection->state = CONNECTION_CLOSED;
+}
+
+void connection_flush(Connection* connection, uint64_t now_us)
+{
+    connection->now_us = now_us;
+    if (connection->state == CONNECTION_CLOSED)
+        return;
+    enter_enet(connection);
+    enet_host_service(connection->host, NULL, 0);
+}
+
+/* ENet counts the bytes that it holds back, but not empty messages, and it searches them on every arrival. */
+static bool holds_too_much(ENetPeer* peer)
+{
+    size_t held = 0;
+    for (size_t i = 0; i < peer->channelCount; i++)
+        held += enet_list_size(&peer->channels[i].incomingReliableCommands) + enet_list_size(&peer->channels[i].incomingUnreliableCommands);
+    return held > MAX_HELD_MESSAGES;
+}
+
+static void feed_enet(Connection* connection, const uint8_t* payload, size_t size)
+{
+    ENetPeer* peer = enter_enet(connection);
+    enet_call.incoming = payload;
+    enet_call.incoming_size = size;
+    enet_host_service(connection->host, NULL, 0);
+    if (holds_too_much(peer))
+        connection->state = CONNECTION_CLOSED;
+}
+
+static void send_token(Connection* connection, const rtk_address* to, SealedKind kind, uint64_t token)
+{
+    uint8_t buffer[SEAL_BYTES + sizeof token];
+    memcpy(buffer + SEAL_HEADER_BYTES, &token, sizeof token);
+    send_sealed(connection, to, kind, buffer, sizeof token);
+}
+
+/* Following a client on its word would let it aim our traffic at any address that it can forge. */
+static void probe_new_address(Connection* connection, const rtk_address* from)
+{
+    if (connection->probe && connection->now_us - connection->probed_at_us < PROBE_INTERVAL_US)
+        return;
+    if (!connection->probe || !address_equals(from, &connection->probed_address))
+        randombytes_buf(&connection->probe, sizeof connection->probe);
+    connection->probed_address = *from;
+    connection->probed_at_us = connection->now_us;
+    send_token(connection, from, SEALED_PROBE, connection->probe);
+}
+
+static Drop handle_token(Connection* connection, const rtk_address* from, SealedKind kind, uint64_t token)
+{
+    if (kind != (connection->is_server ? SEALED_ECHO : SEALED_PROBE))
+        return DROP_BAD_MESSAGE;
+    if (!connection->is_server)
+        send_token(connection, &connection->address, SEALED_ECHO, token);
+    else if (connection->probe && token == connection->probe && address_equals(from, &connection->probed_address))
+        connection->address = *from, connection->probe = 0;
+    return NOT_DROPPED;
+}
+
+Drop connection_receive(Connection* connection, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size)
+{
+    if (size <= SEAL_BYTES || size > RTK_MAX_DATAGRAM_BYTES)
+        return DROP_MALFORMED;
+    if (connection->state == CONNECTION_CLOSED || load_u32(datagram) != connection->seal.connection_id)
+        return DROP_UNKNOWN_CONNECTION;
+    uint8_t payload[ENET_MTU];
+    SealedKind kind = SEALED_ENET;
+    OpenResult result = seal_open(&connection->seal, datagram, size, payload, &kind);
+    if (result != OPENED)
+        return result == OPEN_FORGED ? DROP_FORGED : DROP_REPLAYED;
+    if (connection->is_server && !allowance_spend(&connection->arrivals, now_us, 1, CLIENT_DATAGRAMS_PER_SECOND, CLIENT_DATAGRAM_BURST))
+        return DROP_RATE_LIMITED;
+    connection->now_us = connection->heard_at_us = now_us;
+    connection->bytes_received += size;
+    if (kind != SEALED_ENET)
+        return size - SEAL_BYTES == sizeof(uint64_t) ? handle_token(connection, from, kind, load_u64(payload)) : DROP_BAD_MESSAGE;
+    if (connection->is_server && size - SEAL_BYTES >= sizeof(uint64_t) && !address_equals(from, &connection->address))
+        probe_new_address(connection, from);
+    feed_enet(connection, payload, size - SEAL_BYTES);
+    return NOT_DROPPED;
+}
+
+bool connection_next_message(Connection* connection, Message* message)
+{
+    enet_packet_destroy(connection->delivered);
+    connection->delivered = NULL;
+    ENetEvent event;
+    while (connection->state != CONNECTION_CLOSED && enet_host_check_events(connection->host, &event) > 0) {
+        if (event.type == ENET_EVENT_TYPE_RECEIVE) {
+            connection->delivered = event.packet;
+            *message = (Message) { (Channel)event.channelID, event.packet->data ? (const void*)event.packet->data : "", event.packet->dataLength };
+            return true;
+        }
+        connection->state = event.type == ENET_EVENT_TYPE_CONNECT && event.peer->channelCount == CHANNEL_COUNT ? CONNECTION_OPEN : CONNECTION_CLOSED;
+    }
+    return false;
+}
+
+void connection_send(Connection* connection, Channel channel, const void* bytes, size_t size)
+{
+    if (connection->state != CONNECTION_OPEN)
+        return;
+    ENetPacket* packet = enet_packet_create(bytes, size, channel == CHANNEL_CONTROL ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
+    if (enet_peer_send(enter_enet(connection), (enet_uint8)channel, packet) != 0)
+        enet_packet_destroy(packet);
+}
+
+bool connection_is_drained(const Connection* connection)
+{
+    ENetPeer* peer = connection->host->peers;
+    return enet_list_empty(&peer->sentReliableCommands) && enet_list_empty(&peer->outgoingCommands);
+}

@@ -1,0 +1,70 @@
+/* One end of an encrypted ENet connection. Time and datagrams are arguments.
+ *
+ * Each has an ENet host of its own, with a single peer. A shared host would scan every slot on each call, stop at
+ * 4,095 peers, and let one client open more. */
+#pragma once
+
+#include "box2d/base/allowance.h"
+#include "proto/link/drops.h"
+#include "proto/link/seal.h"
+
+#include <retick/transport.h>
+
+enum {
+    ENET_MTU = RTK_MAX_DATAGRAM_BYTES - SEAL_BYTES,
+    /* ENet would split a larger message, and silently make it reliable. */
+    MAX_MESSAGE_BYTES = ENET_MTU - 28,
+    SILENCE_LIMIT_US = 10000000,
+};
+
+typedef enum {
+    CHANNEL_CONTROL, /* reliable and ordered */
+    CHANNEL_TICKS, /* neither, so that nothing waits behind a resend */
+    CHANNEL_COUNT
+} Channel;
+
+typedef enum { CONNECTION_OPENING, CONNECTION_OPEN, CONNECTION_CLOSED } ConnectionState;
+
+typedef struct {
+    Channel channel;
+    const void* bytes;
+    size_t size;
+} Message;
+
+typedef struct Connection {
+    ConnectionState state;
+    const rtk_transport* transport;
+    rtk_address address;
+    Seal seal;
+    bool is_server;
+    struct _ENetHost* host; // NOLINT(bugprone-reserved-identifier): ENet's names
+    struct _ENetPacket* delivered; // NOLINT(bugprone-reserved-identifier)
+    uint64_t now_us, heard_at_us;
+    uint64_t bytes_sent, bytes_received;
+    Allowance arrivals;
+
+    /* An address that the client seems to have moved to, and must prove that it receives at. */
+    rtk_address probed_address;
+    uint64_t probe, probed_at_us;
+} Connection;
+
+void connection_open(Connection* connection, const rtk_transport* transport, const rtk_address* address, const Seal* seal, bool is_server, uint64_t now_us);
+
+/* Tells the other end at once, without waiting to be heard, and frees what the connection holds. */
+void connection_close(Connection* connection);
+
+Drop connection_receive(Connection* connection, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size);
+
+/* Returns whether there was a message. It lasts until the next call. */
+bool connection_next_message(Connection* connection, Message* message);
+
+/* Queues up to MAX_MESSAGE_BYTES. */
+void connection_send(Connection* connection, Channel channel, const void* bytes, size_t size);
+
+/* Sends what is queued or due again. */
+void connection_flush(Connection* connection, uint64_t now_us);
+
+/* Whether every reliable message has been acknowledged. */
+bool connection_is_drained(const Connection* connection);
+
+bool address_equals(const rtk_address* a, const rtk_address* b);

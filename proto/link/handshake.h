@@ -1,0 +1,47 @@
+/* The four datagrams that are not sealed. They have one size, so that no answer is larger than its question.
+ *
+ *   client                 server
+ *   HELLO            ->                 keeps nothing
+ *                    <-    COOKIE       shows that the client receives at its address
+ *   HELLO + cookie   ->                 takes a slot, and agrees keys
+ *                    <-    ACCEPT, or REFUSE */
+#pragma once
+
+#include "proto/link/connection.h"
+
+#include <string.h>
+
+enum { PROTOCOL_VERSION = 1, COOKIE_BYTES = 16 };
+
+typedef enum { HANDSHAKE_HELLO = 1, HANDSHAKE_COOKIE, HANDSHAKE_ACCEPT, HANDSHAKE_REFUSE } HandshakeType;
+
+typedef struct {
+    /* Up to the cookie, the format never changes. A REFUSE of just that much tells any client our version. */
+    uint32_t zero; /* where a sealed datagram has its connection id */
+    char magic[3];
+    uint8_t type;
+    uint32_t protocol_version;
+    uint8_t client_key[KEY_BYTES]; /* answers repeat it, which an attacker off the path cannot */
+
+    uint8_t cookie[COOKIE_BYTES];
+    uint8_t server_key[KEY_BYTES];
+    uint32_t connection_id;
+} Handshake;
+
+enum { HANDSHAKE_LASTING_BYTES = offsetof(Handshake, cookie) };
+
+static inline Handshake handshake_of(HandshakeType type, const uint8_t* client_key)
+{
+    Handshake handshake = { .magic = { 'R', 'T', 'K' }, .type = (uint8_t)type, .protocol_version = PROTOCOL_VERSION };
+    memcpy(handshake.client_key, client_key, KEY_BYTES);
+    return handshake;
+}
+
+/* One of another version need only have the lasting part. */
+static inline bool handshake_read(const uint8_t* datagram, size_t size, Handshake* handshake)
+{
+    *handshake = (Handshake) { 0 };
+    memcpy(handshake, datagram, size < sizeof *handshake ? size : sizeof *handshake);
+    return size >= HANDSHAKE_LASTING_BYTES && handshake->zero == 0 && memcmp(handshake->magic, "RTK", 3) == 0
+        && (handshake->protocol_version != PROTOCOL_VERSION || size == sizeof *handshake);
+}

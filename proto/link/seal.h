@@ -1,0 +1,35 @@
+/* Encrypts and authenticates whole datagrams, with ChaCha20-Poly1305 under keys from X25519, and refuses replays.
+ * A sealed datagram is a connection id, a counter and kind, the ciphertext, and a tag. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { KEY_BYTES = 32, SEAL_HEADER_BYTES = 8, SEAL_BYTES = SEAL_HEADER_BYTES + 16, REPLAY_WINDOW = 1024 };
+
+typedef enum { SEALED_ENET, SEALED_PROBE, SEALED_ECHO } SealedKind;
+
+typedef struct {
+    uint8_t public_key[KEY_BYTES], secret_key[KEY_BYTES];
+} KeyPair;
+
+typedef struct {
+    uint32_t connection_id;
+    uint8_t send_key[KEY_BYTES], receive_key[KEY_BYTES];
+    uint64_t sent_count, newest_received;
+    uint64_t received[REPLAY_WINDOW / 64]; /* a bit for each recent counter */
+} Seal;
+
+void key_pair_create(KeyPair* keys);
+
+/* Fails for a key that would give a known secret. Wipes our secret key if it succeeds. */
+bool seal_init(Seal* seal, uint32_t connection_id, bool is_server, KeyPair* ours, const uint8_t* their_public_key);
+
+/* The payload is in place, after room for the header and with room for the tag. Returns the datagram's size. */
+size_t seal_datagram(Seal* seal, SealedKind kind, uint8_t* datagram, size_t payload_size);
+
+typedef enum { OPENED, OPEN_REPLAYED, OPEN_FORGED } OpenResult;
+
+/* The datagram has at least SEAL_BYTES, and the payload is that much shorter. */
+OpenResult seal_open(Seal* seal, const uint8_t* datagram, size_t size, uint8_t* payload, SealedKind* kind);

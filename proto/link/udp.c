@@ -1,0 +1,138 @@
+#include "proto/link/udp.h"
+
+#include "box2d/base/error.h"
+
+#include <errno.h>
+#include <netdb.h>
+#include <netinet/in.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { SERVER_BUFFER_BYTES = 8 << 20 };
+
+typedef union {
+    struct sockaddr any;
+    struct sockaddr_in v4;
+    struct sockaddr_in6 v6;
+} SocketAddress;
+
+_Static_assert(sizeof(SocketAddress) < sizeof(rtk_address), "an address holds a socket address as it is");
+
+static SocketAddress to_socket(const rtk_address* address)
+{
+    SocketAddress converted;
+    memcpy(&converted, address->bytes, sizeof converted);
+    return converted;
+}
+
+static rtk_address from_socket(const void* socket_address, socklen_t size)
+{
+    rtk_address address = { .size = (uint8_t)(size < sizeof(SocketAddress) ? size : sizeof(SocketAddress)) };
+    memcpy(address.bytes, socket_address, address.size);
+    return address;
+}
+
+static bool split_address(const char* text, char* host, size_t capacity, unsigned long* port)
+{
+    const char *first_colon = strchr(text, ':'), *end = text + strlen(text), *rest = end;
+    if (text[0] == '[') {
+        end = strchr(++text, ']');
+        rest = end ? end + 1 : NULL;
+    } else if (first_colon && first_colon == strrchr(text, ':')) {
+        end = rest = first_colon;
+    }
+    if (!rest || end == text || (size_t)(end - text) >= capacity)
+        return false;
+    (void)snprintf(host, capacity, "%.*s", (int)(end - text), text);
+    if (!rest[0])
+        return true;
+    size_t digits = strspn(rest + 1, "0123456789");
+    *port = strtoul(rest + 1, NULL, 10);
+    return rest[0] == ':' && digits > 0 && !rest[1 + digits] && *port <= UINT16_MAX;
+}
+
+bool udp_parse_address(const char* text, uint16_t default_port, bool may_look_up, rtk_address* address, rtk_error* error)
+{
+    char host[256], service[24];
+    unsigned long port = default_port;
+    if (!split_address(text, host, sizeof host, &port))
+        return FAIL(error, RTK_ERROR_ARGUMENT, "\"%.80s\" is not an address such as 127.0.0.1:7777 or [::1]:7777", text);
+    (void)snprintf(service, sizeof service, "%lu", port);
+    struct addrinfo hints = { .ai_socktype = SOCK_DGRAM, .ai_flags = AI_NUMERICSERV | (may_look_up ? 0 : AI_NUMERICHOST) }, *found = NULL;
+    int status = getaddrinfo(strcmp(host, "localhost") == 0 ? "127.0.0.1" : host, service, &hints, &found);
+    if (status != 0)
+        return may_look_up ? FAIL(error, RTK_ERROR_NETWORK, "cannot find the host \"%.80s\": %s", host, gai_strerror(status))
+                           : FAIL(error, RTK_ERROR_ARGUMENT, "\"%.80s\" is not a numeric IP address", host);
+    *address = from_socket(found->ai_addr, found->ai_addrlen);
+    freeaddrinfo(found);
+    return true;
+}
+
+AddressText udp_format_address(const rtk_address* address)
+{
+    SocketAddress it = to_socket(address);
+    AddressText formatted = { "an unknown address" };
+    char host[62], port[6];
+    if (getnameinfo(&it.any, address->size, host, sizeof host, port, sizeof port, NI_NUMERICHOST | NI_NUMERICSERV) == 0)
+        (void)snprintf(formatted.text, sizeof formatted.text, it.any.sa_family == AF_INET6 ? "[%s]:%s" : "%s:%s", host, port);
+    return formatted;
+}
+
+bool udp_is_loopback(const rtk_address* address)
+{
+    SocketAddress it = to_socket(address);
+    return it.any.sa_family == AF_INET6 ? IN6_IS_ADDR_LOOPBACK(&it.v6.sin6_addr) : ntohl(it.v4.sin_addr.s_addr) >> 24 == 127;
+}
+
+/* A datagram that cannot be sent is lost like any other. */
+static void send_datagram(void* context, const rtk_address* to, const void* datagram, size_t size)
+{
+    SocketAddress it = to_socket(to);
+    (void)sendto(((Udp*)context)->socket, datagram, size, 0, &it.any, to->size);
+}
+
+static bool receive_datagram(void* context, rtk_address* from, void* buffer, size_t* size)
+{
+    SocketAddress it;
+    socklen_t length = sizeof it;
+    ssize_t received = recvfrom(((Udp*)context)->socket, buffer, *size, 0, &it.any, &length);
+    if (received < 0)
+        return false;
+    *from = from_socket(&it, length);
+    *size = (size_t)received;
+    return true;
+}
+
+bool udp_open_towards(Udp* udp, const rtk_address* address, rtk_error* error)
+{
+    *udp = (Udp) { socket(to_socket(address).any.sa_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), { udp, send_datagram, receive_datagram } };
+    return udp->socket >= 0 || FAIL(error, RTK_ERROR_SYSTEM, "cannot open a UDP socket: %s", strerror(errno));
+}
+
+bool udp_listen(Udp* udp, rtk_address* address, rtk_error* error)
+{
+    if (!udp_open_towards(udp, address, error))
+        return false;
+    SocketAddress it = to_socket(address);
+    socklen_t length = address->size;
+    if (bind(udp->socket, &it.any, length) != 0 || getsockname(udp->socket, &it.any, &length) != 0) {
+        int cause = errno;
+        udp_close(udp);
+        return FAIL(error, RTK_ERROR_SYSTEM, "cannot listen on %s: %s", udp_format_address(address).text, strerror(cause));
+    }
+    /* The system grants what its limits allow. */
+    int size = SERVER_BUFFER_BYTES;
+    (void)setsockopt(udp->socket, SOL_SOCKET, SO_RCVBUF, &size, sizeof size);
+    (void)setsockopt(udp->socket, SOL_SOCKET, SO_SNDBUF, &size, sizeof size);
+    *address = from_socket(&it, length);
+    return true;
+}
+
+void udp_close(Udp* udp)
+{
+    if (udp->transport.context && udp->socket >= 0)
+        close(udp->socket);
+    udp->socket = -1;
+}

@@ -1,0 +1,29 @@
+/* The real transport: one non-blocking UDP socket, IPv4 or IPv6. */
+#pragma once
+
+#include <retick/transport.h>
+
+enum { DEFAULT_PORT = 7777 };
+
+typedef struct {
+    int socket;
+    rtk_transport transport; /* points back here, so this must not move */
+} Udp;
+
+typedef struct {
+    char text[72];
+} AddressText;
+
+/* Reads "1.2.3.4:7777", "[::1]:7777" or "localhost:7777"; the port may be left out. Any other name has to be looked
+ * up, which blocks, and is refused unless `may_look_up`. */
+bool udp_parse_address(const char* text, uint16_t default_port, bool may_look_up, rtk_address* address, rtk_error* error);
+AddressText udp_format_address(const rtk_address* address);
+bool udp_is_loopback(const rtk_address* address);
+
+/* Binds to the address, and writes back the port that it got. */
+bool udp_listen(Udp* udp, rtk_address* address, rtk_error* error);
+
+/* Opens a socket from which that address can be reached. */
+bool udp_open_towards(Udp* udp, const rtk_address* address, rtk_error* error);
+
+void udp_close(Udp* udp);

@@ -1,0 +1,40 @@
+/* Records as the wire sees them: a row of 32-bit words, one for each value, with floats rounded to their precision. */
+#pragma once
+
+#include "box2d/base/memory.h"
+#include "proto/wire/bits.h"
+
+#include <retick/field.h>
+
+/* So many always fit in a datagram. */
+enum { MAX_WORDS = 128 };
+
+typedef enum { WORD_BYTES, WORD_BOOL, WORD_STEPS, WORD_TURN } WordKind;
+
+typedef struct {
+    WordKind kind;
+    uint32_t offset, size;
+    double steps_per_unit;
+} WordRule;
+
+typedef ARRAY(WordRule) WordRules;
+
+/* Adds the fields that are sent, for a record that lies at `offset` in a larger one. */
+void word_rules_add(WordRules* rules, const rtk_layout* layout, uint32_t offset);
+
+typedef struct {
+    const WordRule* rules;
+    uint32_t count;
+} Packer;
+
+void pack_words(Packer packer, const void* record, uint32_t* words);
+
+/* Leaves the rest of the record alone. */
+void unpack_words(Packer packer, const uint32_t* words, void* record);
+
+/* Equal, or one step apart where floats were rounded. */
+bool words_agree(Packer packer, const uint32_t* a, const uint32_t* b);
+
+/* The words that differ from a base, in one bit if none does. */
+void put_changes(Bits* bits, const uint32_t* base, const uint32_t* words, uint32_t count);
+bool get_changes(Bits* bits, const uint32_t* base, uint32_t* words, uint32_t count);

@@ -1,0 +1,62 @@
+#include "server/cli/game_files.h"
+
+#include "box2d/step/solver.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+#include <uv.h>
+
+/* Bundled games lie in ../lib/retick, as seen from the program. */
+static bool find_module(const char* name, char* path, size_t capacity, rtk_error* error)
+{
+    size_t length = strlen(name);
+    if (strchr(name, '/') || (length > 3 && strcmp(name + length - 3, ".so") == 0)) {
+        (void)snprintf(path, capacity, "%s%s", strchr(name, '/') ? "" : "./", name);
+        return true;
+    }
+    char program[PATH_MAX / 2];
+    size_t size = sizeof program;
+    if (uv_exepath(program, &size) != 0 || !strrchr(program, '/'))
+        return FAIL(error, RTK_ERROR_SYSTEM, "cannot find the bundled games, because this program's own path is unknown");
+    *strrchr(program, '/') = '\0';
+    (void)snprintf(path, capacity, "%s/../lib/retick/%.255s.so", program, name);
+    return access(path, F_OK) == 0
+        || FAIL(error, RTK_ERROR_ARGUMENT, "there is no bundled game \"%s\": try " DEFAULT_GAME ", or a path such as ./mygame.so", name);
+}
+
+static bool load_game(GameFiles* files, rtk_error* error)
+{
+    char path[PATH_MAX];
+    if (!find_module(files->game_name, path, sizeof path, error))
+        return false;
+    /* Every symbol is bound now, so that a missing one cannot fail in the middle of a match. */
+    files->module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!files->module)
+        return FAIL(error, RTK_ERROR_SYSTEM, "cannot load the game: %s", dlerror());
+    const rtk_module* module = dlsym(files->module, "rtk_game_module");
+    if (!module)
+        return FAIL(error, RTK_ERROR_FORMAT, "%s is not a game module: it lacks RTK_EXPORT_GAME", path);
+    if (module->version != RTK_MODULE_VERSION)
+        return FAIL(error, RTK_ERROR_VERSION, "%s was built for module version %u, and this is %d: rebuild it", path, module->version, RTK_MODULE_VERSION);
+    files->game = module->game;
+    files->schema = schema_create(module->game, error);
+    return files->schema || FAIL_AT(error, "%s", path);
+}
+
+bool game_files_open(GameFiles* files, rtk_error* error)
+{
+    if (!kernels_from_environment(error) || !load_game(files, error))
+        return false;
+    files->scene = files->scene_path ? scene_open(files->scene_path, error) : NULL;
+    return files->scene || !files->scene_path;
+}
+
+void game_files_close(GameFiles* files)
+{
+    scene_close(files->scene);
+    schema_destroy(files->schema);
+    if (files->module)
+        dlclose(files->module);
+}

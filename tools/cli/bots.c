@@ -1,0 +1,145 @@
+#include "proto/link/udp.h"
+#include "server/cli/game_files.h"
+#include "server/daemon/loop.h"
+#include "tools/cli/commands.h"
+#include "tools/sim/bot.h"
+
+#include <inttypes.h>
+#include <retick/client.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <time.h>
+
+enum { FRAME_US = 8333, MAX_BOTS = 8192 };
+
+typedef struct {
+    GameFiles files;
+    const char *address, *match;
+    uint32_t count, match_count;
+    double seconds;
+    bool as_json;
+} BotOptions;
+
+typedef struct {
+    uint32_t connected;
+    uint64_t fewest_ticks, hash_mismatches, rollbacks;
+    double rtt_ms;
+    rtk_error first_error;
+} BotReport;
+
+static volatile sig_atomic_t is_interrupted;
+
+static void on_signal(int number)
+{
+    (void)number;
+    is_interrupted = 1;
+}
+
+/* Each bot has a socket. */
+static void allow_many_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit) { limit.rlim_max, limit.rlim_max });
+}
+
+static bool open_bots(const BotOptions* options, rtk_client** bots, rtk_error* error)
+{
+    rtk_address address;
+    if (!udp_parse_address(options->address, DEFAULT_PORT, true, &address, error))
+        return false;
+    allow_many_files();
+    AddressText numeric = udp_format_address(&address);
+    uint32_t seats = options->files.schema->rules->max_players;
+    uint32_t match_count = options->match_count ? options->match_count : (options->count + seats - 1) / seats;
+    for (uint32_t i = 0; i < options->count; i++) {
+        char match[256];
+        (void)snprintf(match, sizeof match, match_count > 1 ? "%.200s-%u" : "%.200s", options->match, 1 + i % match_count);
+        bots[i] = rtk_client_open(&(rtk_client_desc) { .game = options->files.game, .address = numeric.text, .match = match }, error);
+        if (!bots[i])
+            return false;
+    }
+    return true;
+}
+
+static rtk_client_state run_frame(rtk_client* bot, uint32_t number)
+{
+    rtk_match* match = rtk_client_match(bot);
+    Input input = match ? bot_input(match, rtk_client_player(bot), number) : (Input) { 0 };
+    return rtk_client_update(bot, monotonic_us(), &input);
+}
+
+static void play(const BotOptions* options, rtk_client** bots, BotReport* report)
+{
+    uint64_t end_us = options->seconds > 0 ? monotonic_us() + (uint64_t)(options->seconds * 1e6) : UINT64_MAX;
+    for (uint32_t closed = 0; closed < options->count && !is_interrupted && monotonic_us() < end_us;) {
+        uint64_t next_us = monotonic_us() + FRAME_US;
+        closed = report->connected = 0;
+        for (uint32_t i = 0; i < options->count; i++) {
+            rtk_client_state state = run_frame(bots[i], i);
+            closed += state == RTK_CLOSED;
+            report->connected += state == RTK_PLAYING;
+        }
+        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &(struct timespec) { (time_t)(next_us / 1000000), (long)(next_us % 1000000) * 1000 }, NULL);
+    }
+    report->fewest_ticks = UINT64_MAX;
+    for (uint32_t i = 0; i < options->count; i++) {
+        rtk_client_stats stats = rtk_client_get_stats(bots[i]);
+        report->fewest_ticks = MIN(report->fewest_ticks, stats.ticks_played);
+        report->hash_mismatches += stats.hash_mismatches;
+        report->rollbacks += stats.rollbacks;
+        report->rtt_ms += (double)stats.rtt_ms / options->count;
+        if (report->first_error.code == RTK_OK)
+            report->first_error = *rtk_client_error(bots[i]);
+    }
+}
+
+static int print_report(const BotOptions* options, BotReport* report)
+{
+    if (options->as_json)
+        print_json(json_pack("{s:I, s:I, s:I, s:I, s:f}", "connected", (json_int_t)report->connected, "ticks", (json_int_t)report->fewest_ticks,
+            "hash_mismatches", (json_int_t)report->hash_mismatches, "rollbacks", (json_int_t)report->rollbacks, "rtt_ms", report->rtt_ms));
+    else
+        printf("%u of %u bots connected at the end; each played at least %" PRIu64 " ticks; %" PRIu64 " hash mismatches\n", report->connected,
+            options->count, report->fewest_ticks, report->hash_mismatches);
+    if (report->hash_mismatches > 0)
+        return EXIT_DIFFERENCE;
+    if (report->connected == options->count || is_interrupted)
+        return 0;
+    if (report->first_error.code == RTK_OK)
+        error_set(&report->first_error, RTK_ERROR_NETWORK, "time ran out before they had joined; is retickd running at %s?", options->address);
+    error_locate(&report->first_error, "%u of %u bots are not playing", options->count - report->connected, options->count);
+    return report_error("retick bots", &report->first_error);
+}
+
+int command_bots(int argc, char** argv)
+{
+    BotOptions it = { .files.game_name = DEFAULT_GAME, .match = "default", .count = 4, .seconds = 10 };
+    const Option options[] = {
+        GAME_OPTION(it.files),
+        { "count", "N", "How many bots", .whole = &it.count, .min = 1, .max = MAX_BOTS },
+        { "seconds", "S", "How long they play; 0 for until Ctrl-C", .number = &it.seconds, .max = 1e7 },
+        { "match", "NAME", "The match to join", .text = &it.match },
+        { "matches", "N", "Spread them over NAME-1 to NAME-N; by default over as few matches as will hold them", .whole = &it.match_count, .min = 1, .max = MAX_BOTS },
+        JSON_OPTION(&it.as_json),
+    };
+    const CommandLine command = { "retick bots",
+        "Plays on a running retickd over UDP, through the same library that games use. The exit status is 1 if a bot found "
+        "a hash mismatch, and 2 if one could not join or stay.\vExample: retick bots 127.0.0.1:7777 --count 16 --matches 2",
+        "HOST:PORT", &it.address, options, COUNT_OF(options) };
+    options_parse(&command, argc, argv);
+
+    rtk_error error;
+    BotReport report = { 0 };
+    rtk_client** bots = memory_zeroed(it.count * sizeof(rtk_client*));
+    bool is_ready = game_files_open(&it.files, &error) && open_bots(&it, bots, &error);
+    (void)signal(SIGINT, on_signal);
+    (void)signal(SIGTERM, on_signal);
+    if (is_ready)
+        play(&it, bots, &report);
+    for (uint32_t i = 0; i < it.count; i++)
+        rtk_client_close(bots[i]);
+    memory_free(bots);
+    game_files_close(&it.files);
+    return is_ready ? print_report(&it, &report) : report_error(command.name, &error);
+}

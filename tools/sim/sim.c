@@ -1,0 +1,87 @@
+#include "tools/sim/sim.h"
+
+#include "tools/sim/bot.h"
+
+enum { START_US = 1000000, FRAME_US = 16667 };
+
+Sim* sim_create(ServerConfig config, Conditions conditions, uint64_t seed, rtk_error* error)
+{
+    Sim* sim = NEW(Sim);
+    sim->seed = seed;
+    sim->network = (Network) { .now_us = START_US, .conditions = conditions, .random = random_stream(seed, 0) };
+    sim->server_host = network_add_host(&sim->network);
+    config.transport = &sim->server_host->transport;
+    config.seed = &sim->seed;
+    sim->server = server_create(&config, error);
+    if (sim->server)
+        return sim;
+    sim_destroy(sim);
+    return NULL;
+}
+
+void sim_destroy(Sim* sim)
+{
+    FOR_EACH (client, sim->clients) {
+        sim_remove_client(*client);
+        memory_free(*client);
+    }
+    ARRAY_FREE(sim->clients);
+    server_destroy(sim->server, sim->network.now_us);
+    network_free(&sim->network);
+    memory_free(sim);
+}
+
+SimClient* sim_add_client(Sim* sim, const rtk_game* game, const char* match, rtk_error* error)
+{
+    Host* host = network_add_host(&sim->network);
+    rtk_client_desc desc = { .game = game ? game : sim->server->config.schema->rules->game,
+        .match = match,
+        .transport = &host->transport,
+        .transport_address = sim->server_host->address };
+    rtk_client* client = rtk_client_open(&desc, error);
+    if (!client)
+        return NULL;
+    SimClient* added = NEW(SimClient);
+    *added = (SimClient) { .client = client, .host = host, .frame_us = FRAME_US, .next_frame_us = sim->network.now_us + random_below(&sim->network.random, FRAME_US) };
+    ARRAY_PUSH(sim->clients) = added;
+    return added;
+}
+
+void sim_remove_client(SimClient* client)
+{
+    rtk_client_close(client->client);
+    client->client = NULL;
+    client->state = RTK_CLOSED;
+    client->next_frame_us = UINT64_MAX;
+}
+
+static void run_frame(const Sim* sim, SimClient* client)
+{
+    rtk_match* match = rtk_client_match(client->client);
+    Input input = match && !client->held_input ? bot_input(match, rtk_client_player(client->client), sim->seed) : (Input) { 0 };
+    client->state = rtk_client_update(client->client, sim->network.now_us, client->held_input ? client->held_input : &input);
+    client->next_frame_us = sim->network.now_us + client->frame_us;
+}
+
+/* The server wakes for each datagram and each tick, and a client only for its frames, as they do in life. */
+void sim_run(Sim* sim, uint64_t duration_us)
+{
+    Network* network = &sim->network;
+    for (uint64_t end_us = network->now_us + duration_us;;) {
+        uint64_t server_us = MIN(sim->server_wakes_us, host_next_arrival_us(sim->server_host));
+        SimClient* earliest = NULL;
+        FOR_EACH (client, sim->clients)
+            if ((*client)->next_frame_us < (earliest ? earliest->next_frame_us : server_us))
+                earliest = *client;
+        uint64_t next_us = earliest ? earliest->next_frame_us : server_us;
+        network->now_us = CLAMP(next_us, network->now_us, end_us);
+        if (next_us > end_us)
+            return;
+        if (earliest) {
+            run_frame(sim, earliest);
+        } else {
+            server_receive(sim->server, network->now_us);
+            sim->server_wakes_us = server_advance(sim->server, network->now_us);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+/* A real server and real clients in one process, on a virtual network and clock. A seed fixes everything. */
+#pragma once
+
+#include "server/match/server.h"
+#include "tools/sim/network.h"
+
+#include <retick/client.h>
+
+typedef struct {
+    rtk_client* client; /* NULL once it has been removed */
+    rtk_client_state state;
+    Host* host;
+    uint64_t frame_us, next_frame_us;
+    const void* held_input; /* NULL lets a bot play */
+} SimClient;
+
+typedef struct {
+    uint64_t seed;
+    Network network;
+    Host* server_host;
+    Server* server;
+    uint64_t server_wakes_us;
+    ARRAY(SimClient*) clients;
+} Sim;
+
+/* The config's transport and seed are set here. */
+Sim* sim_create(ServerConfig config, Conditions conditions, uint64_t seed, rtk_error* error);
+void sim_destroy(Sim* sim);
+
+/* It draws 60 frames a second, and starts at a random moment of the next one. A NULL game is the server's. */
+SimClient* sim_add_client(Sim* sim, const rtk_game* game, const char* match, rtk_error* error);
+void sim_remove_client(SimClient* client);
+
+void sim_run(Sim* sim, uint64_t duration_us);

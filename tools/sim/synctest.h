@@ -1,0 +1,23 @@
+/* Plays a game with bots, and on every tick rolls back, throws the caches away, and runs the same ticks again. */
+#pragma once
+
+#include "proto/game/rules.h"
+#include "server/scene/scene.h"
+
+enum { MAX_SYNCTEST_DEPTH = 64 };
+
+typedef struct {
+    const Rules* rules;
+    const Scene* scene;
+    uint32_t ticks, players, depth;
+    uint64_t seed;
+} SyncTest;
+
+typedef struct {
+    bool is_ok;
+    uint32_t ticks; /* that passed; or else the one that came out differently */
+    uint64_t hash;
+    char difference[640];
+} SyncResult;
+
+bool synctest_run(const SyncTest* test, SyncResult* result, rtk_error* error);
