@@ -17,12 +17,15 @@ static bool prepare(rtk_client* client, const rtk_client_desc* desc, rtk_error* 
     client->schema = schema_create(desc->game, error);
     if (!client->schema || !match_name_check(match, error))
         return false;
-    client->request = (Control) { CONTROL_JOIN, .join = { SIMULATION_VERSION, desc->game->version, client->schema->rules->tables_hash } };
+    client->request = (Control) { CONTROL_JOIN,
+        .join = { SIMULATION_VERSION, desc->game->version, client->schema->rules->tables_hash } };
     (void)snprintf(client->request.join.game, sizeof client->request.join.game, "%s", desc->game->name);
     (void)snprintf(client->request.join.match, sizeof client->request.join.match, "%s", match);
 
     rtk_address server = desc->transport_address;
-    if (!desc->transport && !(udp_parse_address(desc->address, DEFAULT_PORT, false, &server, error) && udp_open_towards(&client->udp, &server, error)))
+    if (!desc->transport
+        && !(udp_parse_address(desc->address, DEFAULT_PORT, false, &server, error)
+            && udp_open_towards(&client->udp, &server, error)))
         return false;
     client->transport = desc->transport ? desc->transport : &client->udp.transport;
     return dialer_init(&client->dialer, client->transport, &server, error);
@@ -65,17 +68,20 @@ static bool handle_welcome(rtk_client* client, const Control* control)
 static bool handle_control(rtk_client* client, const Message* message)
 {
     Control control;
-    if (!control_read(message->bytes, message->size, &control) || (control.type != CONTROL_WELCOME && control.type != CONTROL_FAREWELL))
+    if (!control_read(message->bytes, message->size, &control)
+        || (control.type != CONTROL_WELCOME && control.type != CONTROL_FAREWELL))
         return FAIL(&client->error, RTK_ERROR_FORMAT, "the server sent a malformed message");
     if (control.type == CONTROL_WELCOME)
         return handle_welcome(client, &control);
     bool is_known = control.farewell.code > RTK_OK && control.farewell.code <= RTK_ERROR_SYSTEM;
-    return FAIL(&client->error, is_known ? (rtk_error_code)control.farewell.code : RTK_ERROR_REFUSED, "%s", control.farewell.reason);
+    return FAIL(&client->error, is_known ? (rtk_error_code)control.farewell.code : RTK_ERROR_REFUSED, "%s",
+        control.farewell.reason);
 }
 
 static void handle_state(rtk_client* client, const Message* message)
 {
-    if (!client->has_seat || client->awaits_epoch || play_receive(&client->play, client->now_us, message->bytes, message->size) != STATE_MISMATCH)
+    if (!client->has_seat || client->awaits_epoch
+        || play_receive(&client->play, client->now_us, message->bytes, message->size) != STATE_MISMATCH)
         return;
     client->hash_mismatches++;
     client->awaits_epoch = true;
@@ -85,7 +91,8 @@ static void handle_state(rtk_client* client, const Message* message)
 static bool handle_datagram(rtk_client* client, const rtk_address* from, const uint8_t* datagram, size_t size)
 {
     if (!client->is_connected) {
-        DialResult result = dialer_receive(&client->dialer, client->now_us, datagram, size, &client->connection, &client->error);
+        DialResult result =
+            dialer_receive(&client->dialer, client->now_us, datagram, size, &client->connection, &client->error);
         client->is_connected = result == DIAL_CONNECTED;
         return result != DIAL_REFUSED;
     }
@@ -96,7 +103,8 @@ static bool handle_datagram(rtk_client* client, const rtk_address* from, const u
         else if (!handle_control(client, &message))
             return false;
     }
-    return client->connection.state != CONNECTION_CLOSED || FAIL(&client->error, RTK_ERROR_NETWORK, "the server closed the connection");
+    return client->connection.state != CONNECTION_CLOSED
+        || FAIL(&client->error, RTK_ERROR_NETWORK, "the server closed the connection");
 }
 
 static bool receive(rtk_client* client)
@@ -118,7 +126,9 @@ static bool dial(rtk_client* client)
     dialer_update(&client->dialer, client->now_us);
     return client->now_us < START_US + ANSWER_LIMIT_US
         || FAIL(&client->error, RTK_ERROR_NETWORK, "no answer from %s in %d s; is retickd running there?",
-            client->transport == &client->udp.transport ? udp_format_address(&client->dialer.server).text : "the server", ANSWER_LIMIT_US / 1000000);
+            client->transport == &client->udp.transport ? udp_format_address(&client->dialer.server).text
+                                                        : "the server",
+            ANSWER_LIMIT_US / 1000000);
 }
 
 static bool update(rtk_client* client, const void* input)
@@ -129,7 +139,8 @@ static bool update(rtk_client* client, const void* input)
     if (!client->is_connected)
         return dial(client);
     if (client->now_us > connection->heard_at_us + SILENCE_LIMIT_US)
-        return FAIL(&client->error, RTK_ERROR_NETWORK, "the server has been silent for %d s", SILENCE_LIMIT_US / 1000000);
+        return FAIL(
+            &client->error, RTK_ERROR_NETWORK, "the server has been silent for %d s", SILENCE_LIMIT_US / 1000000);
     if (connection->state == CONNECTION_OPEN && !client->has_asked) {
         control_send(connection, &client->request);
         client->has_asked = true;

@@ -7,7 +7,8 @@ enum { MARGIN_US = 2000, MAX_FRAME_GAP_US = 100000 };
 bool play_init(Play* play, const Schema* schema, const Control* welcome, rtk_error* error)
 {
     *play = (Play) { 0 };
-    view_init(&play->view, schema, (uint32_t)welcome->welcome.tick_rate, (uint8_t)welcome->welcome.epoch, (uint32_t)welcome->welcome.tick);
+    view_init(&play->view, schema, (uint32_t)welcome->welcome.tick_rate, (uint8_t)welcome->welcome.epoch,
+        (uint32_t)welcome->welcome.tick);
     return predictor_init(&play->predictor, &play->view, (rtk_player)welcome->welcome.player, error);
 }
 
@@ -20,7 +21,8 @@ void play_free(Play* play)
 void play_begin_epoch(Play* play, const Control* welcome)
 {
     View old = play->view;
-    view_init(&play->view, old.schema, old.tracks.tick_rate, (uint8_t)welcome->welcome.epoch, (uint32_t)welcome->welcome.tick);
+    view_init(&play->view, old.schema, old.tracks.tick_rate, (uint8_t)welcome->welcome.epoch,
+        (uint32_t)welcome->welcome.tick);
     view_free(&old);
 }
 
@@ -119,7 +121,8 @@ static void advance_presentation(Play* play, uint64_t now_us, uint64_t elapsed_u
 static void send_inputs(Play* play, Connection* connection, uint64_t now_us)
 {
     const Predictor* predictor = &play->predictor;
-    uint32_t end = predictor_tick(predictor) + 1, unheard = play->is_playing ? end - MIN(play->first_unheard_tick, end) : 0;
+    uint32_t end = predictor_tick(predictor) + 1,
+             unheard = play->is_playing ? end - MIN(play->first_unheard_tick, end) : 0;
     InputMessage message;
     message.epoch = play->view.epoch;
     message.stamp = (uint16_t)(now_us / 1000);

@@ -14,7 +14,8 @@ static Placement between(Placement from, Placement to, float fraction, float max
 {
     if (vec_length_squared(vec_sub(to.position, from.position)) > square(max_distance))
         return fraction < 1 ? from : to;
-    return (Placement) { vec_lerp(from.position, to.position, fraction), from.angle + fraction * angle_wrap(to.angle - from.angle) };
+    return (Placement) { vec_lerp(from.position, to.position, fraction),
+        from.angle + fraction * angle_wrap(to.angle - from.angle) };
 }
 
 /* Speed explains a step this long, and anything further is a teleport. */
@@ -33,7 +34,8 @@ static Placement predicted_placement(const Presenter* presenter, const BodyCache
     table_read_at(&world->tables[MOTIONS], body->id, tick - 1, &earlier);
     if (earlier_body.generation != body->built.generation || body->built.type == RTK_STATIC)
         return placement_of(body->motion->pose);
-    return between(placement_of(earlier.pose), placement_of(body->motion->pose), (float)CLAMP(presenter->predicted_ticks - tick, 0, 1),
+    return between(placement_of(earlier.pose), placement_of(body->motion->pose),
+        (float)CLAMP(presenter->predicted_ticks - tick, 0, 1),
         longest_step(earlier.velocity, body->motion->velocity, world_tick_seconds(world)));
 }
 
@@ -73,14 +75,16 @@ static Placement placement(const Presenter* presenter, const BodyCache* body, co
 {
     if (body->built.type == RTK_STATIC || is_shown_predicted(presenter, body, predicted))
         return predicted_placement(presenter, body);
-    return interpolated_placement(presenter, tracks_find(&presenter->view->tracks, MOTION_STREAM, body->id), body->built.generation);
+    return interpolated_placement(
+        presenter, tracks_find(&presenter->view->tracks, MOTION_STREAM, body->id), body->built.generation);
 }
 
 static void note_placement(Presenter* presenter, uint32_t id)
 {
     rtk_body body = { id, table_generation(&presenter->world->tables[BODIES], id) };
     if (generation_is_live(body.generation))
-        ARRAY_PUSH(presenter->before) = (Sighting) { body, placement(presenter, body_cache(presenter->world, id), &presenter->was_predicted) };
+        ARRAY_PUSH(presenter->before) =
+            (Sighting) { body, placement(presenter, body_cache(presenter->world, id), &presenter->was_predicted) };
 }
 
 void presenter_before_correction(Presenter* presenter)
@@ -108,7 +112,8 @@ void presenter_after_correction(Presenter* presenter)
     FOR_EACH (sighting, presenter->before) {
         if (!rtk_body_exists(presenter->world, sighting->body))
             continue;
-        Placement now = placement(presenter, body_cache(presenter->world, sighting->body.id), &presenter->roles->predicted);
+        Placement now =
+            placement(presenter, body_cache(presenter->world, sighting->body.id), &presenter->roles->predicted);
         Placement* offset = &smoothing_for(presenter, sighting->body)->offset;
         offset->position = vec_add(offset->position, vec_sub(sighting->placement.position, now.position));
         offset->angle = angle_wrap(offset->angle + sighting->placement.angle - now.angle);

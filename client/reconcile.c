@@ -80,7 +80,8 @@ static bool view_is_current(const Reconciler* reconciler, Unit unit)
     if (view_is_complete(view) || (track && track->heard_tick == view->tick))
         return true;
     const uint32_t* words = view_words(view, unit.stream, unit.id);
-    bool moves_on = unit.stream == MOTION_STREAM && role_of(reconciler->roles, unit.id) != ROLE_FAR && (words[WORD_VX] | words[WORD_VY] | words[WORD_SPIN]);
+    bool moves_on = unit.stream == MOTION_STREAM && role_of(reconciler->roles, unit.id) != ROLE_FAR
+        && (words[WORD_VX] | words[WORD_VY] | words[WORD_SPIN]);
     return id_set_has(&view->news[unit.stream], unit.id) && !moves_on;
 }
 
@@ -92,7 +93,8 @@ static bool is_in_view(const View* view, rtk_body body)
 /* Returns whether it is a live shape or joint, which are what need bodies. */
 static bool bodies_of(const View* view, Unit unit, rtk_body bodies[2])
 {
-    if ((unit.stream != SHAPE_STREAM && unit.stream != JOINT_STREAM) || !generation_is_live(view_generation(view, unit.stream, unit.id)))
+    if ((unit.stream != SHAPE_STREAM && unit.stream != JOINT_STREAM)
+        || !generation_is_live(view_generation(view, unit.stream, unit.id)))
         return false;
     UnitRecord record;
     view_read(view, unit.stream, unit.id, &record);
@@ -142,14 +144,17 @@ static void gather_suspects(Reconciler* reconciler, uint32_t number)
             if (tracks_find(&view->tracks, number, id))
                 id_set_add(&view->news[number], id);
     id_set_add_all(&reconciler->suspects[number], &view->news[number]);
-    for (uint32_t page = stream_next_changed_page(stream, store, 0); page != NO_ID; page = stream_next_changed_page(stream, store, page + 1))
-        id_set_add_mask(&reconciler->suspects[number], page, (uint32_t)low_bits(UINT32_MAX, stream_page_size(stream, store, page, view->tick)));
+    for (uint32_t page = stream_next_changed_page(stream, store, 0); page != NO_ID;
+         page = stream_next_changed_page(stream, store, page + 1))
+        id_set_add_mask(&reconciler->suspects[number], page,
+            (uint32_t)low_bits(UINT32_MAX, stream_page_size(stream, store, page, view->tick)));
 }
 
 /* A page that changed after the view's tick has to be compared again when the view gets there. */
 static void forget_compared_pages(const Reconciler* reconciler)
 {
-    for (Table* table = reconciler->world->tables; table < reconciler->world->tables + reconciler->world->store.table_count; table++)
+    for (Table* table = reconciler->world->tables;
+         table < reconciler->world->tables + reconciler->world->store.table_count; table++)
         FOR_EACH_ID (page, &table->changed) {
             const Chunk* newest = table_page(table, page)->saved;
             if (!newest || newest->tick <= reconciler->view->tick)
@@ -159,9 +164,8 @@ static void forget_compared_pages(const Reconciler* reconciler)
 
 void reconciler_compare(Reconciler* reconciler)
 {
-    rtk_body own_body = view_player_body(reconciler->view, reconciler->player);
     reconciler->differences.count = 0;
-    reconciler->needs_replay = reconciler->own_body_was_wrong = false;
+    reconciler->needs_replay = false;
     for (uint32_t stream = 0; stream < reconciler->view->schema->streams.count; stream++) {
         gather_suspects(reconciler, stream);
         FOR_EACH_ID (id, &reconciler->suspects[stream]) {
@@ -171,7 +175,6 @@ void reconciler_compare(Reconciler* reconciler)
             } else if (view_is_current(reconciler, unit) && is_ready(reconciler, unit)) {
                 ARRAY_PUSH(reconciler->differences) = unit;
                 reconciler->needs_replay |= could_change_prediction(reconciler, unit);
-                reconciler->own_body_was_wrong |= stream == MOTION_STREAM && id == own_body.id && rtk_body_exists(reconciler->world, own_body);
             }
         }
     }
@@ -221,13 +224,15 @@ static bool write_unit(Reconciler* reconciler, Unit unit, rtk_error* error)
 static bool has_its_bodies(const Reconciler* reconciler, Unit unit)
 {
     rtk_body bodies[2];
-    return !bodies_of(reconciler->view, unit, bodies) || (rtk_body_exists(reconciler->world, bodies[0]) && rtk_body_exists(reconciler->world, bodies[1]));
+    return !bodies_of(reconciler->view, unit, bodies)
+        || (rtk_body_exists(reconciler->world, bodies[0]) && rtk_body_exists(reconciler->world, bodies[1]));
 }
 
 bool reconciler_write(Reconciler* reconciler, rtk_error* error)
 {
     FOR_EACH (unit, reconciler->differences)
         if (has_its_bodies(reconciler, *unit) && !write_unit(reconciler, *unit, error))
-            return FAIL_AT(error, "the server sent an invalid %s %u", reconciler->world->tables[stream_of(reconciler, *unit)->table].desc.name, unit->id);
+            return FAIL_AT(error, "the server sent an invalid %s %u",
+                reconciler->world->tables[stream_of(reconciler, *unit)->table].desc.name, unit->id);
     return true;
 }

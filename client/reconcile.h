@@ -16,7 +16,6 @@ typedef struct {
     IdSet* suspects; /* for each stream, the units that are not known to agree */
     ARRAY(Unit) differences; /* in an order in which they can be written */
     bool needs_replay; /* a difference could have changed the prediction since */
-    bool own_body_was_wrong;
 } Reconciler;
 
 void reconciler_init(Reconciler* reconciler, View* view, const Roles* roles, rtk_world* world, rtk_player player);

@@ -71,7 +71,8 @@ static void reach_own_bodies(Search* search, rtk_player player)
             reach_body(search, body.id);
     }
     const TrackPages* known = &search->view->tracks.streams[BODY_STREAM];
-    for (uint32_t nth = 0, page = range_page(range_of_player(player), 0); page < known->count; page = range_page(range_of_player(player), ++nth))
+    for (uint32_t nth = 0, page = range_page(range_of_player(player), 0); page < known->count;
+         page = range_page(range_of_player(player), ++nth))
         for (uint32_t id = page * PAGE_SLOTS; known->items[page] && id < (page + 1) * PAGE_SLOTS; id++)
             if (!RTK_IS_NULL(view_body(search->view, id)))
                 reach_body(search, id);
@@ -115,13 +116,15 @@ void roles_update(Roles* roles, const View* view, rtk_world* world, rtk_player p
     search.limit = own_count + MAX_LOOSE_BODIES;
     for (uint32_t i = 0; i < roles->queue.count; i++)
         if (rtk_body_exists(world, view_body(view, roles->queue.items[i])))
-            search_around(&search, body_cache(world, roles->queue.items[i]), i < own_count ? REACH : TOUCHING_DISTANCE, lead_seconds);
+            search_around(&search, body_cache(world, roles->queue.items[i]), i < own_count ? REACH : TOUCHING_DISTANCE,
+                lead_seconds);
     settle_roles(roles, view);
 }
 
 void roles_free(Roles* roles)
 {
-    IdSet* sets[] = { &roles->predicted, &roles->near, &roles->changed, &roles->reached, &roles->was_near, &roles->others };
+    IdSet* sets[] = { &roles->predicted, &roles->near, &roles->changed, &roles->reached, &roles->was_near,
+        &roles->others };
     for (size_t i = 0; i < COUNT_OF(sets); i++)
         id_set_free(sets[i]);
     ARRAY_FREE(roles->predicted_until);

@@ -34,7 +34,8 @@ static void apply(View* view, const StateHeader* header)
         /* A version that was overtaken is not kept. The acknowledgement that names it also names the newer one. */
         Track* track = tracks_find(&view->tracks, unit->stream, unit->id);
         if (!track || track_version(track, 0)->tick < unit->tick) {
-            track = tracks_add(&view->tracks, unit->stream, unit->id, unit->tick, view->decoded.words.items + unit->first_word, unit->hash);
+            track = tracks_add(&view->tracks, unit->stream, unit->id, unit->tick,
+                view->decoded.words.items + unit->first_word, unit->hash);
             id_set_add(&view->news[unit->stream], unit->id);
         }
         track->heard_tick = MAX(track->heard_tick, header->tick);
@@ -75,7 +76,8 @@ void view_read(const View* view, uint32_t stream, uint32_t id, void* record)
 rtk_body view_body(const View* view, uint32_t id)
 {
     uint32_t generation = view_generation(view, BODY_STREAM, id);
-    bool is_whole = generation_is_live(generation) && view_words(view, MOTION_STREAM, id)[WORD_GENERATION] == generation;
+    bool is_whole =
+        generation_is_live(generation) && view_words(view, MOTION_STREAM, id)[WORD_GENERATION] == generation;
     return is_whole ? (rtk_body) { id, generation } : (rtk_body) { 0 };
 }
 

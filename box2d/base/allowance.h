@@ -9,9 +9,11 @@ typedef struct {
     uint64_t at_us;
 } Allowance;
 
-static inline bool allowance_spend(Allowance* allowance, uint64_t now_us, double amount, double per_second, double burst)
+static inline bool allowance_spend(
+    Allowance* allowance, uint64_t now_us, double amount, double per_second, double burst)
 {
-    double spent = allowance->spent - (now_us > allowance->at_us ? (double)(now_us - allowance->at_us) * per_second / 1e6 : 0);
+    double spent =
+        allowance->spent - (now_us > allowance->at_us ? (double)(now_us - allowance->at_us) * per_second / 1e6 : 0);
     *allowance = (Allowance) { spent > 0 ? spent : 0, now_us };
     if (allowance->spent + amount > burst)
         return false;

@@ -2,7 +2,8 @@
 
 #include <retick/base.h>
 
-__attribute__((format(printf, 3, 4), cold)) void error_set(rtk_error* error, rtk_error_code code, const char* format, ...);
+__attribute__((format(printf, 3, 4), cold)) void error_set(
+    rtk_error* error, rtk_error_code code, const char* format, ...);
 
 /* Puts the place, and a colon, in front of the cause. */
 __attribute__((format(printf, 2, 3), cold)) void error_locate(rtk_error* error, const char* format, ...);

@@ -36,5 +36,6 @@ static inline void float_mode_leave(const FloatMode* host)
         __asm__ volatile(FLOAT_MODE_WRITE(*host) : "memory");
 }
 
-#define STANDARD_FLOAT_MODE __attribute__((cleanup(float_mode_leave), unused)) const FloatMode host_float_mode = float_mode_enter()
+#define STANDARD_FLOAT_MODE                                                                                            \
+    __attribute__((cleanup(float_mode_leave), unused)) const FloatMode host_float_mode = float_mode_enter()
 #endif

@@ -50,7 +50,8 @@ void scratch_free(Scratch* scratch);
 #define ARRAY_FREE(array) (memory_free((array).items), (array).items = NULL, (array).count = (array).capacity = 0)
 
 #define FOR_EACH(item, array)                                                                                          \
-    for (__typeof__(*(array).items)* item = (array).items; (array).count && item < (array).items + (array).count; item++)
+    for (__typeof__(*(array).items)* item = (array).items; (array).count && item < (array).items + (array).count;      \
+         item++)
 
 typedef ARRAY(uint32_t) IdList;
 

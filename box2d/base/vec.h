@@ -197,5 +197,6 @@ static inline bool bounds_overlap(Bounds a, Bounds b)
 
 static inline bool bounds_contain(Bounds bounds, rtk_vec2 point)
 {
-    return point.x >= bounds.lower.x && point.x <= bounds.upper.x && point.y >= bounds.lower.y && point.y <= bounds.upper.y;
+    return point.x >= bounds.lower.x && point.x <= bounds.upper.x && point.y >= bounds.lower.y
+        && point.y <= bounds.upper.y;
 }

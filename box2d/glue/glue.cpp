@@ -114,7 +114,8 @@ struct ShapeHolder {
         polygon.m_count = static_cast<int32>(outline.count);
         for (uint32_t i = 0; i < outline.count; i++) {
             polygon.m_vertices[i] = to_b2(outline.points[i]);
-            polygon.m_normals[i] = to_b2(vec_unit(vec_left(vec_sub(outline.points[i], outline.points[(i + 1) % outline.count]))));
+            polygon.m_normals[i] =
+                to_b2(vec_unit(vec_left(vec_sub(outline.points[i], outline.points[(i + 1) % outline.count]))));
         }
         return &polygon;
     }
@@ -181,7 +182,8 @@ void glue_shape_destroy(GlueShape* shape)
 const rtk_vec2* glue_shape_points(const GlueShape* shape)
 {
     const b2Shape* it = to_b2(shape);
-    return reinterpret_cast<const rtk_vec2*>(it->m_type == b2Shape::e_circle ? &as_circle(it)->m_p : as_polygon(it)->m_vertices);
+    return reinterpret_cast<const rtk_vec2*>(
+        it->m_type == b2Shape::e_circle ? &as_circle(it)->m_p : as_polygon(it)->m_vertices);
 }
 
 const rtk_vec2* glue_shape_normals(const GlueShape* polygon)
@@ -197,7 +199,8 @@ AreaMoments glue_moments(Outline outline)
     return { mass.mass, from_b2(mass.center), mass.I };
 }
 
-__attribute__((flatten)) void glue_collide(const GlueShape* a, const GlueShape* b, const Pose* b_within_a, Manifold* manifold)
+__attribute__((flatten)) void glue_collide(
+    const GlueShape* a, const GlueShape* b, const Pose* b_within_a, Manifold* manifold)
 {
     const b2Shape *first = to_b2(a), *second = to_b2(b);
     const b2Transform origin = to_b2(IDENTITY), relative = to_b2(*b_within_a);
@@ -211,8 +214,9 @@ __attribute__((flatten)) void glue_collide(const GlueShape* a, const GlueShape* 
         const b2CircleShape circles[] = { with_skin(first), with_skin(second) };
         b2CollideCircles(&found, &circles[0], origin, &circles[1], relative);
     }
-    *manifold = { static_cast<ManifoldType>(found.type), static_cast<uint32_t>(found.pointCount), from_b2(found.localNormal),
-        from_b2(found.localPoint), { from_b2(found.points[0].localPoint), from_b2(found.points[1].localPoint) } };
+    *manifold = { static_cast<ManifoldType>(found.type), static_cast<uint32_t>(found.pointCount),
+        from_b2(found.localNormal), from_b2(found.localPoint),
+        { from_b2(found.points[0].localPoint), from_b2(found.points[1].localPoint) } };
 }
 
 bool glue_contains(const GlueShape* shape, rtk_vec2 point)
@@ -234,7 +238,8 @@ float glue_time_of_impact(Outline fixed, Outline moving, rtk_vec2 translation, f
 {
     b2TOIInput input;
     /* Box2D aims three slops inside the sum of the radii. */
-    input.proxyA.Set(reinterpret_cast<const b2Vec2*>(fixed.points), static_cast<int32>(fixed.count), gap + 3 * b2_linearSlop);
+    input.proxyA.Set(
+        reinterpret_cast<const b2Vec2*>(fixed.points), static_cast<int32>(fixed.count), gap + 3 * b2_linearSlop);
     input.proxyB.Set(reinterpret_cast<const b2Vec2*>(moving.points), static_cast<int32>(moving.count), 0);
     input.sweepA = { b2Vec2_zero, b2Vec2_zero, b2Vec2_zero, 0, 0, 0 };
     input.sweepB = { b2Vec2_zero, b2Vec2_zero, to_b2(translation), 0, turn, 0 };
@@ -250,7 +255,8 @@ int32_t glue_proxy_create(GlueWorld* world, Tree tree, Bounds bounds, uint32_t s
     b2DynamicTree& nodes = tree_of(world, tree);
     const int32 proxy = nodes.AllocateNode();
     nodes.m_nodes[proxy].aabb = to_b2(bounds);
-    nodes.m_nodes[proxy].userData = reinterpret_cast<void*>(static_cast<uintptr_t>(shape)); // NOLINT(performance-no-int-to-ptr)
+    nodes.m_nodes[proxy].userData =
+        reinterpret_cast<void*>(static_cast<uintptr_t>(shape)); // NOLINT(performance-no-int-to-ptr)
     nodes.InsertLeaf(proxy);
     return proxy;
 }
@@ -274,7 +280,8 @@ void glue_query(const GlueWorld* world, Tree tree, Bounds bounds, ShapeVisitor* 
     callback.tree.Query(&callback, to_b2(bounds));
 }
 
-void glue_query_ray(const GlueWorld* world, Tree tree, rtk_vec2 from, rtk_vec2 to, float fraction, RayVisitor* visit, void* context)
+void glue_query_ray(
+    const GlueWorld* world, Tree tree, rtk_vec2 from, rtk_vec2 to, float fraction, RayVisitor* visit, void* context)
 {
     TreeCallback<RayVisitor> callback = { tree_of(world, tree), visit, context };
     callback.tree.RayCast(&callback, { to_b2(from), to_b2(to), fraction });
@@ -328,7 +335,8 @@ void glue_joint_store(const GlueJoint* joint, Joint* record)
     record->upper_impulse = hinge->m_upperImpulse;
 }
 
-void glue_joints_solve(GlueJoint* const* joints, uint32_t count, JointPass pass, float seconds, Planar* positions, Planar* velocities)
+void glue_joints_solve(
+    GlueJoint* const* joints, uint32_t count, JointPass pass, float seconds, Planar* positions, Planar* velocities)
 {
     const b2SolverData data = { { seconds, 1 / seconds, 1, 1, 1, true }, reinterpret_cast<b2Position*>(positions),
         reinterpret_cast<b2Velocity*>(velocities) };

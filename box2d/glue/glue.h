@@ -74,7 +74,8 @@ void glue_query(const GlueWorld* world, Tree tree, Bounds bounds, ShapeVisitor* 
 
 /* Returns the fraction, above zero, beyond which shapes no longer matter. */
 typedef float RayVisitor(void* context, uint32_t shape);
-void glue_query_ray(const GlueWorld* world, Tree tree, rtk_vec2 from, rtk_vec2 to, float fraction, RayVisitor* visit, void* context);
+void glue_query_ray(
+    const GlueWorld* world, Tree tree, rtk_vec2 from, rtk_vec2 to, float fraction, RayVisitor* visit, void* context);
 
 /* ---- Joints ---- */
 
@@ -96,4 +97,5 @@ void glue_joint_store(const GlueJoint* joint, Joint* record);
 
 typedef enum { JOINTS_BEGIN, JOINTS_VELOCITY, JOINTS_POSITION } JointPass;
 
-void glue_joints_solve(GlueJoint* const* joints, uint32_t count, JointPass pass, float seconds, Planar* positions, Planar* velocities);
+void glue_joints_solve(
+    GlueJoint* const* joints, uint32_t count, JointPass pass, float seconds, Planar* positions, Planar* velocities);

@@ -76,11 +76,13 @@ static bool check_field(const rtk_field* field, uint32_t record_size, rtk_error*
     if (field->type < RTK_BOOL || field->type > RTK_TEXT)
         return FAIL(error, RTK_ERROR_ARGUMENT, "its type is not an rtk_field_type");
     if (field->size == 0 || field->size % element_size(field) != 0 || field->offset % field_scalar_size(field) != 0)
-        return FAIL(error, RTK_ERROR_ARGUMENT, "a member of %u bytes at offset %u does not match its type", field->size, field->offset);
+        return FAIL(error, RTK_ERROR_ARGUMENT, "a member of %u bytes at offset %u does not match its type", field->size,
+            field->offset);
     if (field->size > record_size || field->offset > record_size - field->size)
         return FAIL(error, RTK_ERROR_ARGUMENT, "it lies outside the struct");
     if (!(field->min <= field->max && field->min > -1e38 && field->max < 1e38))
-        return FAIL(error, RTK_ERROR_ARGUMENT, "its range, %g to %g, is backwards or not finite", field->min, field->max);
+        return FAIL(
+            error, RTK_ERROR_ARGUMENT, "its range, %g to %g, is backwards or not finite", field->min, field->max);
     if (field->precision != 0 && !(field->precision >= 1e-9f && field->precision <= 1e9f && field_is_float(field)))
         return FAIL(error, RTK_ERROR_ARGUMENT, "a precision is for floats, and from 1e-9 to 1e9");
     if ((unsigned)field->guess > RTK_GUESS_CLEAR)
@@ -91,7 +93,8 @@ static bool check_field(const rtk_field* field, uint32_t record_size, rtk_error*
 bool layout_check(const rtk_layout* layout, rtk_error* error)
 {
     if (layout->size > MAX_RECORD_BYTES)
-        return FAIL(error, RTK_ERROR_LIMIT, "the struct has %u bytes, and the limit is %d", layout->size, MAX_RECORD_BYTES);
+        return FAIL(
+            error, RTK_ERROR_LIMIT, "the struct has %u bytes, and the limit is %d", layout->size, MAX_RECORD_BYTES);
     if (layout->field_count > 0 && !layout->fields)
         return FAIL(error, RTK_ERROR_ARGUMENT, "the fields are NULL");
     uint32_t covered = 0, alignment = 1;
@@ -104,7 +107,8 @@ bool layout_check(const rtk_layout* layout, rtk_error* error)
         if (field->offset < covered)
             return FAIL(error, RTK_ERROR_ARGUMENT, "field \"%s\" is repeated or out of order", field->name);
         if (field->offset - covered >= field_scalar_size(field))
-            return FAIL(error, RTK_ERROR_ARGUMENT, "the member before \"%s\" is missing from the field table", field->name);
+            return FAIL(
+                error, RTK_ERROR_ARGUMENT, "the member before \"%s\" is missing from the field table", field->name);
         covered = field->offset + field->size;
         alignment = MAX(alignment, field_scalar_size(field));
     }
@@ -122,7 +126,8 @@ static Label scalar_name(const rtk_field* field, uint32_t at)
     Label label;
     const char* part = TYPES[field->type].parts[at / field_scalar_size(field) % 2];
     if (field->size > element_size(field))
-        (void)snprintf(label.text, sizeof label.text, "%s[%u]%s", field->name, at / element_size(field), part ? part : "");
+        (void)snprintf(
+            label.text, sizeof label.text, "%s[%u]%s", field->name, at / element_size(field), part ? part : "");
     else
         (void)snprintf(label.text, sizeof label.text, "%s%s", field->name, part ? part : "");
     return label;
@@ -159,7 +164,8 @@ static bool check_values(const rtk_field* field, const uint8_t* values, rtk_erro
     for (uint32_t at = 0; at < field->size; at += field_scalar_size(field)) {
         double value = field_read(field, values + at);
         if (!(value >= min && value <= max))
-            return FAIL(error, RTK_ERROR_ARGUMENT, "%s is %g, but must be from %g to %g", scalar_name(field, at).text, value, min, max);
+            return FAIL(error, RTK_ERROR_ARGUMENT, "%s is %g, but must be from %g to %g", scalar_name(field, at).text,
+                value, min, max);
     }
     return true;
 }
@@ -199,7 +205,8 @@ uint64_t layout_hash(const rtk_layout* layout, uint64_t seed)
     uint64_t hash = hash_bytes(&layout->size, sizeof layout->size, seed);
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const rtk_field* f = &layout->fields[i];
-        double facts[] = { f->type, f->offset, f->size, f->min, f->max, (double)f->precision, f->guess, f->server_only };
+        double facts[] = { f->type, f->offset, f->size, f->min, f->max, (double)f->precision, f->guess,
+            f->server_only };
         hash = hash_bytes(facts, sizeof facts, hash_text(f->name, hash));
     }
     return hash;

@@ -119,7 +119,8 @@ static void make_canonical(const Table* table, Page* page)
     size_t size = table->desc.layout.size;
     for (uint32_t i = 0; table->has_slack && i < page->count; i++)
         layout_clean_record(&table->desc.layout, page->records + i * size);
-    while (table->desc.kind != TABLE_LISTS && page->count > 0 && memory_is_zero(page->records + (page->count - 1) * size, size))
+    while (table->desc.kind != TABLE_LISTS && page->count > 0
+        && memory_is_zero(page->records + (page->count - 1) * size, size))
         page->count--;
 }
 

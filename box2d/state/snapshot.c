@@ -91,7 +91,8 @@ static bool is_unused(const Table* table, const uint8_t* record)
 {
     size_t skipped = table->desc.kind == TABLE_OBJECTS ? sizeof(uint32_t) : 0;
     bool is_live = table->desc.kind == TABLE_OBJECTS && generation_is_live(record[0]);
-    return table->desc.kind != TABLE_LISTS && !is_live && memory_is_zero(record + skipped, table->desc.layout.size - skipped);
+    return table->desc.kind != TABLE_LISTS && !is_live
+        && memory_is_zero(record + skipped, table->desc.layout.size - skipped);
 }
 
 static void name_record(const Table* table, uint32_t page, uint32_t index, char* text, size_t capacity)
@@ -153,7 +154,8 @@ bool snapshot_read(Store* store, HashFunction* hash, const void* snapshot, size_
     return check_records(store, error);
 }
 
-static bool describe_page_difference(const Table* table, uint32_t number, const Page* a, const Page* b, char* text, size_t capacity)
+static bool describe_page_difference(
+    const Table* table, uint32_t number, const Page* a, const Page* b, char* text, size_t capacity)
 {
     static const uint8_t zeros[2 * MAX_RECORD_BYTES];
     size_t size = table->desc.layout.size;

@@ -16,7 +16,8 @@ uint32_t range_of_id(uint32_t id)
 
 uint32_t range_page(uint32_t range, uint32_t nth)
 {
-    return range == 0 ? nth / MATCH_PAGES * STRIPE_PAGES + nth % MATCH_PAGES : nth * STRIPE_PAGES + MATCH_PAGES + range - 1;
+    return range == 0 ? nth / MATCH_PAGES * STRIPE_PAGES + nth % MATCH_PAGES
+                      : nth * STRIPE_PAGES + MATCH_PAGES + range - 1;
 }
 
 static void note_page_may_be_open(Table* table, uint32_t page)
@@ -99,7 +100,9 @@ void* table_edit(Table* table, uint32_t id)
 static bool is_free(const Table* table, uint32_t id)
 {
     const uint32_t* generation = table_find(table, id);
-    return !generation || (!generation_is_live(*generation) && memory_is_zero(generation + 1, table->desc.layout.size - sizeof *generation));
+    return !generation
+        || (!generation_is_live(*generation)
+            && memory_is_zero(generation + 1, table->desc.layout.size - sizeof *generation));
 }
 
 uint32_t table_find_free(Table* table, uint32_t range)

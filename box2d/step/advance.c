@@ -9,11 +9,13 @@ static inline Pose pose_after(const BodyCache* body, Quad offset)
 {
     Pose pose = body->motion->pose;
     Rotation old = pose.rotation;
-    Rotation turned = { old.sine + (old.sine * offset[2] + old.cosine * offset[3]), old.cosine + (old.cosine * offset[2] - old.sine * offset[3]) };
+    Rotation turned = { old.sine + (old.sine * offset[2] + old.cosine * offset[3]),
+        old.cosine + (old.cosine * offset[2] - old.sine * offset[3]) };
     /* One Newton step keeps it a unit long. A body that did not turn keeps its very bits. */
     float scale = offset[3] != 0 ? 1.5f - 0.5f * (square(turned.sine) + square(turned.cosine)) : 1;
     pose.rotation = (Rotation) { turned.sine * scale, turned.cosine * scale };
-    rtk_vec2 swung = rotate((Rotation) { pose.rotation.sine - old.sine, pose.rotation.cosine - old.cosine }, body->built.mass.center);
+    rtk_vec2 swung = rotate(
+        (Rotation) { pose.rotation.sine - old.sine, pose.rotation.cosine - old.cosine }, body->built.mass.center);
     pose.position = vec_add(pose.position, vec_sub(vec(offset[0], offset[1]), swung));
     return pose;
 }
@@ -56,7 +58,8 @@ void advance_bodies(rtk_world* world)
 {
     Stepper* stepper = world->stepper;
     const Solver* solver = &stepper->solver;
-    const float tick_rate = (float)world->settings->tick_rate, rest_gain = world->settings->sleeping ? 1 / tick_rate : 0;
+    const float tick_rate = (float)world->settings->tick_rate,
+                rest_gain = world->settings->sleeping ? 1 / tick_rate : 0;
     stepper->bullets.count = 0;
     for (uint32_t i = 1; i < stepper->bodies.count; i++) {
         BodyCache* body = stepper->bodies.items[i];
@@ -67,7 +70,9 @@ void advance_bodies(rtk_world* world)
         float moved_squared = square(offset[0]) + square(offset[1]) + square(solver->shift[i][2] * body->swing);
         motion->velocity = vec(velocity[0], velocity[1]);
         motion->spin = velocity[2];
-        motion->rest_seconds = is_resting(body, velocity, moved_squared, tick_rate) ? min_float(motion->rest_seconds + rest_gain, SECONDS_TO_SLEEP) : 0;
+        motion->rest_seconds = is_resting(body, velocity, moved_squared, tick_rate)
+            ? min_float(motion->rest_seconds + rest_gain, SECONDS_TO_SLEEP)
+            : 0;
         motion->force = vec(0, 0);
         motion->torque = 0;
 

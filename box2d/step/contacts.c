@@ -12,8 +12,9 @@ static void add_event(rtk_world* world, rtk_event_kind kind, const Contact* cont
 {
     const ShapeCache *owner = shape_cache(world, contact->owner), *other = shape_cache(world, contact->other);
     ContactPlace place = kind == RTK_TOUCH ? contact_place(world, contact) : (ContactPlace) { 0 };
-    ARRAY_PUSH(world->stepper->events) = (rtk_event) { kind, owner->built.body, other->built.body,
-        handle_even_if_destroyed(owner, contact->owner), handle_even_if_destroyed(other, contact->other), place.point, place.normal };
+    ARRAY_PUSH(world->stepper->events) =
+        (rtk_event) { kind, owner->built.body, other->built.body, handle_even_if_destroyed(owner, contact->owner),
+            handle_even_if_destroyed(other, contact->other), place.point, place.normal };
 }
 
 /* An old contact that is about to be dropped stays in front of the new one between the same shapes. */
@@ -42,7 +43,8 @@ static inline bool refresh(rtk_world* world, Contact* contact, const ShapeCache*
         return false;
     if (!owner->body->is_awake)
         return true;
-    if (owner->body->joints.count && other->body->joints.count && bodies_are_jointed_apart(world, owner->body, other->body))
+    if (owner->body->joints.count && other->body->joints.count
+        && bodies_are_jointed_apart(world, owner->body, other->body))
         return false;
     if (manifold_still_holds(contact, owner, other) || manifold_update(world, contact, owner, other))
         return true;

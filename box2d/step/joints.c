@@ -21,7 +21,8 @@ static uint32_t slot_for(JointWork* work, BodyCache* body)
     Pose pose = body->motion->pose;
     Mass mass = body->is_awake ? body->built.mass : (Mass) { .center = body->built.mass.center };
     body->joint_slot = work->bodies.count;
-    ARRAY_PUSH(work->bodies) = (JointedBody) { body->solver_index, body, { to_world(pose, mass.center), rotation_angle(pose.rotation) } };
+    ARRAY_PUSH(work->bodies) =
+        (JointedBody) { body->solver_index, body, { to_world(pose, mass.center), rotation_angle(pose.rotation) } };
     glue_body_enter_solver(body->glue, body->joint_slot, mass);
     return body->joint_slot;
 }
@@ -39,9 +40,13 @@ void prepare_joints(rtk_world* world)
         JointCache* joint = joint_cache(world, id);
         if (!is_pushable(joint->a) && !is_pushable(joint->b))
             continue;
-        ActiveJoint active = { .id = id, .glue = joint->glue, .record = table_edit(&world->tables[JOINTS], id), .slot_a = slot_for(work, joint->a) };
+        ActiveJoint active = { .id = id,
+            .glue = joint->glue,
+            .record = table_edit(&world->tables[JOINTS], id),
+            .slot_a = slot_for(work, joint->a) };
         active.slot_b = slot_for(work, joint->b);
-        float angle_a = work->bodies.items[active.slot_a].start.angular, angle_b = work->bodies.items[active.slot_b].start.angular;
+        float angle_a = work->bodies.items[active.slot_a].start.angular,
+              angle_b = work->bodies.items[active.slot_b].start.angular;
         active.first_angle = joint_angle_between(active.record, angle_a, angle_b);
         glue_joint_load(joint->glue, active.record, angle_b - angle_a - active.first_angle);
         ARRAY_PUSH(work->active) = active;
@@ -67,7 +72,8 @@ static Planar to_planar(Quad quad)
 static void run_pass(Stepper* stepper, JointPass pass)
 {
     JointWork* work = &stepper->joints;
-    glue_joints_solve(work->order.items, work->active.count, pass, stepper->solver.substep_seconds, work->positions.items, work->velocities.items);
+    glue_joints_solve(work->order.items, work->active.count, pass, stepper->solver.substep_seconds,
+        work->positions.items, work->velocities.items);
 }
 
 static void fetch_velocities(Stepper* stepper)
@@ -110,13 +116,15 @@ void solve_joint_positions(Stepper* stepper)
     if (work->active.count == 0)
         return;
     for (uint32_t i = 0; i < work->bodies.count; i++)
-        work->positions.items[i] = to_planar(to_quad(work->bodies.items[i].start) + shift[work->bodies.items[i].solver_index]);
+        work->positions.items[i] =
+            to_planar(to_quad(work->bodies.items[i].start) + shift[work->bodies.items[i].solver_index]);
     run_pass(stepper, JOINTS_POSITION);
     /* Only the correction is taken, since far from the origin a position is coarser than a shift. */
     for (uint32_t i = 0; i < work->bodies.count; i++) {
         const JointedBody* body = &work->bodies.items[i];
         if (body->solver_index != 0)
-            shift[body->solver_index] += to_quad(work->positions.items[i]) - (to_quad(body->start) + shift[body->solver_index]);
+            shift[body->solver_index] +=
+                to_quad(work->positions.items[i]) - (to_quad(body->start) + shift[body->solver_index]);
     }
 }
 
@@ -132,7 +140,8 @@ void store_joints(Stepper* stepper)
     FOR_EACH (active, work->active) {
         Joint* record = active->record;
         glue_joint_store(active->glue, record);
-        float turned = shift[work->bodies.items[active->slot_b].solver_index][2] - shift[work->bodies.items[active->slot_a].solver_index][2];
+        float turned = shift[work->bodies.items[active->slot_b].solver_index][2]
+            - shift[work->bodies.items[active->slot_a].solver_index][2];
         record->angle = active->first_angle + turned;
         settle(&record->angle, MAX_ANGLE);
         settle(&record->impulse.x, MAX_IMPULSE);

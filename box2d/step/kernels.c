@@ -7,7 +7,8 @@
 const Kernels* kernels_up_to(uint32_t lanes)
 {
 #ifdef __x86_64__
-    if (lanes >= 16 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+    if (lanes >= 16 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")
+        && __builtin_cpu_supports("avx512vl"))
         return &KERNELS_16;
     if (lanes >= 8 && __builtin_cpu_supports("avx2"))
         return &KERNELS_8;

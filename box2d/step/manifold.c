@@ -23,23 +23,30 @@ static Span span_along(const ShapeCache* shape, rtk_vec2 axis, float offset)
 static bool only_grazes(const Manifold* manifold, const ShapeCache* a, const ShapeCache* b, Pose b_within_a)
 {
     /* Box2D lets the points stand two skins beyond each end of the face. */
-    if (manifold->count == 2 && fabsf(vec_cross(vec_sub(manifold->points[1], manifold->points[0]),
-            manifold->type == MANIFOLD_FACE_A ? unrotate(b_within_a.rotation, manifold->normal) : rotate(b_within_a.rotation, manifold->normal))) > 4 * SKIN + SEAM_DEPTH)
+    if (manifold->count == 2
+        && fabsf(vec_cross(vec_sub(manifold->points[1], manifold->points[0]),
+               manifold->type == MANIFOLD_FACE_A ? unrotate(b_within_a.rotation, manifold->normal)
+                                                 : rotate(b_within_a.rotation, manifold->normal)))
+            > 4 * SKIN + SEAM_DEPTH)
         return false;
-    rtk_vec2 tangent = vec_left(manifold->type == MANIFOLD_FACE_A ? manifold->normal : rotate(b_within_a.rotation, manifold->normal));
+    rtk_vec2 tangent =
+        vec_left(manifold->type == MANIFOLD_FACE_A ? manifold->normal : rotate(b_within_a.rotation, manifold->normal));
     Span first = span_along(a, tangent, 0);
     Span second = span_along(b, unrotate(b_within_a.rotation, tangent), vec_dot(b_within_a.position, tangent));
-    return min_float(first.high - second.low, second.high - first.low) < min_float(SEAM_DEPTH, min_float(a->inner_radius, b->inner_radius));
+    return min_float(first.high - second.low, second.high - first.low)
+        < min_float(SEAM_DEPTH, min_float(a->inner_radius, b->inner_radius));
 }
 
 static rtk_vec2 velocity_at(const BodyCache* body, rtk_vec2 local)
 {
     const Motion* motion = body->motion;
-    return vec_add_scaled(motion->velocity, vec_left(rotate(motion->pose.rotation, vec_sub(local, body->built.mass.center))), motion->spin);
+    return vec_add_scaled(motion->velocity,
+        vec_left(rotate(motion->pose.rotation, vec_sub(local, body->built.mass.center))), motion->spin);
 }
 
 /* Whether a circle is about to roll past a polygon's corner, which would make it hop, and not into it. */
-static bool passes_corner(const rtk_world* world, const Manifold* manifold, const ShapeCache* polygon, const ShapeCache* circle, Pose circle_within_polygon)
+static bool passes_corner(const rtk_world* world, const Manifold* manifold, const ShapeCache* polygon,
+    const ShapeCache* circle, Pose circle_within_polygon)
 {
     bool is_corner = false;
     for (uint32_t i = 0; i < polygon->built.point_count; i++)
@@ -47,7 +54,8 @@ static bool passes_corner(const rtk_world* world, const Manifold* manifold, cons
     if (!is_corner)
         return false;
     rtk_vec2 apart = vec_sub(to_world(circle_within_polygon, circle->points[0]), manifold->face_point);
-    rtk_vec2 velocity = vec_sub(velocity_at(circle->body, circle->points[0]), velocity_at(polygon->body, manifold->face_point));
+    rtk_vec2 velocity =
+        vec_sub(velocity_at(circle->body, circle->points[0]), velocity_at(polygon->body, manifold->face_point));
     rtk_vec2 path = vec_scale(unrotate(polygon->motion->pose.rotation, velocity), world_tick_seconds(world));
     float nearest = clamp_float(-vec_dot(apart, path) / max_float(vec_length_squared(path), 1e-12f), 0, 1);
     float radius = circle->built.radius;
@@ -65,7 +73,8 @@ static void hand_on_impulses(Contact* fresh, const Contact* old, Pose points_wit
     fresh->tangent_impulse = old->tangent_impulse;
     for (uint32_t i = 0; i < old->point_count; i++) {
         rtk_vec2 was = same_face ? old->points[i] : to_local(points_within_face, old->points[i]);
-        bool second_is_nearer = vec_length_squared(vec_sub(fresh->points[1], was)) < vec_length_squared(vec_sub(fresh->points[0], was));
+        bool second_is_nearer =
+            vec_length_squared(vec_sub(fresh->points[1], was)) < vec_length_squared(vec_sub(fresh->points[0], was));
         fresh->normal_impulses[second_is_nearer] += old->normal_impulses[i];
     }
 }
@@ -111,7 +120,8 @@ ContactPlace contact_place(const rtk_world* world, const Contact* contact)
     rtk_vec2 first = to_world(relative, contact->points[0]), second = to_world(relative, contact->points[1]);
     float lowest = min_float(vec_dot(first, contact->normal), vec_dot(second, contact->normal));
     rtk_vec2 middle = vec_lerp(first, second, 0.5f);
-    rtk_vec2 on_surface = vec_add_scaled(middle, contact->normal, contact->plane + face->built.radius - vec_dot(middle, contact->normal));
+    rtk_vec2 on_surface =
+        vec_add_scaled(middle, contact->normal, contact->plane + face->built.radius - vec_dot(middle, contact->normal));
     return (ContactPlace) { .point = to_world(face->motion->pose, on_surface),
         .normal = vec_scale(rotate(face->motion->pose.rotation, contact->normal), contact->face_is_others ? -1 : 1),
         .separation = lowest - contact->plane - face->built.radius - visitor->built.radius };

@@ -33,7 +33,8 @@ static bool make_pair(const rtk_world* world, uint32_t a, uint32_t b, Pair* pair
     if (!low || !high || low == high || (low->built.type != RTK_DYNAMIC && high->built.type != RTK_DYNAMIC))
         return false;
     *pair = low->built.type == RTK_DYNAMIC ? (Pair) { MIN(a, b), MAX(a, b) } : (Pair) { MAX(a, b), MIN(a, b) };
-    return (low->is_awake || high->is_awake) && !(low->joints.count && high->joints.count && bodies_are_jointed_apart(world, low, high));
+    return (low->is_awake || high->is_awake)
+        && !(low->joints.count && high->joints.count && bodies_are_jointed_apart(world, low, high));
 }
 
 void propose_pair(rtk_world* world, uint32_t a, uint32_t b)
@@ -54,7 +55,9 @@ static void consider_neighbour(void* context, uint32_t neighbour)
     const PairSearch* search = context;
     rtk_world* world = search->world;
     /* Two shapes that have both moved find each other, and one finding is enough. */
-    if (id_set_has(&world->moved_shapes, neighbour) ? neighbour <= search->shape : search->skips_awake && id_set_has(&world->awake_shapes, neighbour))
+    if (id_set_has(&world->moved_shapes, neighbour)
+            ? neighbour <= search->shape
+            : search->skips_awake && id_set_has(&world->awake_shapes, neighbour))
         return;
     Pair pair;
     if (make_pair(world, search->shape, neighbour, &pair) && !find_contact(world, pair))

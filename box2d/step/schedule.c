@@ -73,7 +73,8 @@ void schedule_contacts(Stepper* stepper)
     Solver* solver = &stepper->solver;
     const uint32_t width = stepper->kernels->lanes, total = lay_out_rounds(&schedule->starts, width);
     solver->batch_count = total / width;
-    solver->batches = scratch_reserve(&stepper->batch_memory, (size_t)solver->batch_count * stepper->kernels->batch_bytes);
+    solver->batches =
+        scratch_reserve(&stepper->batch_memory, (size_t)solver->batch_count * stepper->kernels->batch_bytes);
     const Link** lanes = solver->lanes = scratch_reserve(&stepper->lane_memory, total * sizeof(const Link*));
     for (uint32_t i = 0; i < count; i++)
         lanes[schedule->starts.items[schedule->rounds.items[i]]++] = &links[i];
@@ -92,7 +93,9 @@ void schedule_joints(rtk_world* world)
     reset_to_zeros(&schedule->levels, world->stepper->bodies.count);
     for (uint32_t i = 0; i < work->active.count; i++) {
         const JointCache* joint = joint_cache(world, work->active.items[i].id);
-        count_in_round(schedule, i, next_level(schedule, movable_index(joint->a, joint->a->solver_index), movable_index(joint->b, joint->b->solver_index)));
+        count_in_round(schedule, i,
+            next_level(schedule, movable_index(joint->a, joint->a->solver_index),
+                movable_index(joint->b, joint->b->solver_index)));
     }
     lay_out_rounds(&schedule->starts, 1);
     ARRAY_RESIZE(work->order, work->active.count);

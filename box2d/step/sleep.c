@@ -48,7 +48,8 @@ void sleep_resting_islands(rtk_world* world)
         uint32_t root = parents[i] = parents[parents[i]];
         if (root == 0)
             continue;
-        *bodies[i]->motion = (Motion) { .pose = bodies[i]->motion->pose, .next_asleep = bodies[root]->motion->next_asleep };
+        *bodies[i]->motion =
+            (Motion) { .pose = bodies[i]->motion->pose, .next_asleep = bodies[root]->motion->next_asleep };
         bodies[root]->motion->next_asleep = bodies[i]->id + 1;
         sync_motion(world, bodies[i]);
         any_slept = true;

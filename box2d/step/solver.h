@@ -46,7 +46,8 @@ typedef void SolverPass(Solver* solver);
 
 typedef struct {
     uint32_t lanes, batch_bytes;
-    SolverPass *prepare, *integrate_velocities, *push_apart, *integrate_positions, *measure_turns, *relax, *bounce, *store;
+    SolverPass *prepare, *integrate_velocities, *push_apart, *integrate_positions, *measure_turns, *relax, *bounce,
+        *store;
     HashFunction* hash; /* XXH3, on the same instruction set */
 } Kernels;
 

@@ -45,7 +45,10 @@ typedef struct {
 INLINE Meeting meet(const Batch* batch, Wide4 a, Wide4 b)
 {
     Wide x = b.x - a.x, y = b.y - a.y;
-    return (Meeting) { .a = a, .b = b, .normal_speed = x * batch->normal_x + y * batch->normal_y, .tangent_speed = x * batch->normal_y - y * batch->normal_x };
+    return (Meeting) { .a = a,
+        .b = b,
+        .normal_speed = x * batch->normal_x + y * batch->normal_y,
+        .tangent_speed = x * batch->normal_y - y * batch->normal_x };
 }
 
 INLINE Meeting begin(const Batch* batch, const Quad* bodies)
@@ -104,7 +107,8 @@ INLINE void solve_friction(Batch* batch, Meeting* meeting)
 
 INLINE Wide effective_mass(const Batch* batch, Wide arm_a, Wide arm_b, WideInt exists)
 {
-    Wide inverse = (batch->inverse_mass_a + batch->inverse_mass_b) + (batch->inverse_inertia_a * arm_a * arm_a + batch->inverse_inertia_b * arm_b * arm_b);
+    Wide inverse = (batch->inverse_mass_a + batch->inverse_mass_b)
+        + (batch->inverse_inertia_a * arm_a * arm_a + batch->inverse_inertia_b * arm_b * arm_b);
     WideInt is_valid = exists & (inverse > 0);
     return choose(is_valid, 1 / choose(is_valid, inverse, splat(1)), splat(0));
 }
@@ -140,11 +144,13 @@ INLINE void prepare_geometry(Batch* batch, const Link* const* links, Wide4 mater
     center_b = (WideVec) { center_b.x + (pose_b.x - pose_a.x), center_b.y + (pose_b.y - pose_a.y) };
     batch->normal_x = normal.x;
     batch->normal_y = normal.y;
-    Wide height_a = center_a.x * normal.x + center_a.y * normal.y, height_b = center_b.x * normal.x + center_b.y * normal.y;
+    Wide height_a = center_a.x * normal.x + center_a.y * normal.y,
+         height_b = center_b.x * normal.x + center_b.y * normal.y;
     Wide between = (center_b.x - center_a.x) * normal.y - (center_b.y - center_a.y) * normal.x;
     Wide surface = face.z + material.x;
 
-    WideVec levers[2] = { turn_by(pose_b, points.x - mass_b.x, points.y - mass_b.y), turn_by(pose_b, points.z - mass_b.x, points.w - mass_b.y) };
+    WideVec levers[2] = { turn_by(pose_b, points.x - mass_b.x, points.y - mass_b.y),
+        turn_by(pose_b, points.z - mass_b.x, points.w - mass_b.y) };
     for (int i = 0; i < 2; i++) {
         Point* point = &batch->points[i];
         point->arm_b = levers[i].x * normal.y - levers[i].y * normal.x;
@@ -225,10 +231,12 @@ static void push_apart(Solver* solver)
         for (Point* point = batch->points; point < batch->points + 2; point++) {
             /* Across a gap the contact is rigid, and only keeps the bodies from closing more than the gap. */
             WideInt has_gap = point->separation > 0;
-            Wide bias = choose(has_gap, point->separation * rate, wide_max(point->separation * bias_rate, splat(-MAX_PUSH_SPEED)));
+            Wide bias = choose(
+                has_gap, point->separation * rate, wide_max(point->separation * bias_rate, splat(-MAX_PUSH_SPEED)));
             Wide kept = choose(has_gap, point->impulse, point->impulse - impulse_scale * point->impulse);
             Wide mass = choose(has_gap, point->mass, point->mass * mass_scale);
-            set_normal_impulse(batch, &meeting, point, (kept - point->mass * bias) - mass * parting_speed(&meeting, point));
+            set_normal_impulse(
+                batch, &meeting, point, (kept - point->mass * bias) - mass * parting_speed(&meeting, point));
         }
         solve_friction(batch, &meeting);
         finish(batch, solver->velocity, &meeting);
@@ -241,7 +249,8 @@ static void integrate_positions(Solver* solver)
         Wide4 velocity = load_run(solver->velocity + i);
         Wide speed_squared = velocity.x * velocity.x + velocity.y * velocity.y;
         Wide allowed = MAX_SPEED / wide_sqrt(wide_max(speed_squared, splat(MAX_SPEED * MAX_SPEED)));
-        Wide4 limited = transpose((Wide4) { velocity.x * allowed, velocity.y * allowed, wide_clamp(velocity.z, splat(solver->max_spin)), splat(0) });
+        Wide4 limited = transpose((Wide4) {
+            velocity.x * allowed, velocity.y * allowed, wide_clamp(velocity.z, splat(solver->max_spin)), splat(0) });
         const Wide rows[4] = { limited.x, limited.y, limited.z, limited.w };
         for (int row = 0; row < 4; row++) {
             ((Wide*)(solver->free_velocity + i))[row] += rows[row] - ((Wide*)(solver->velocity + i))[row];
@@ -257,8 +266,12 @@ static void measure_turns(Solver* solver)
     for (uint32_t i = 0; i < solver->body_count; i += LANES) {
         Wide4 shift = load_run(solver->shift + i);
         Wide x = 0.5f * wide_clamp(shift.z, splat(RTK_PI)), x2 = x * x, x4 = x2 * x2;
-        Wide sine = x + x * x2 * ((-1.0f / 6 + x2 * (1.0f / 120)) + x4 * ((-1.0f / 5040 + x2 * (1.0f / 362880)) - x4 * (1.0f / 39916800)));
-        Wide cosine = (1 - x2 * 0.5f) + x4 * ((1.0f / 24 - x2 * (1.0f / 720)) + x4 * (1.0f / 40320 - x2 * (1.0f / 3628800)));
+        Wide sine = x
+            + x * x2
+                * ((-1.0f / 6 + x2 * (1.0f / 120))
+                    + x4 * ((-1.0f / 5040 + x2 * (1.0f / 362880)) - x4 * (1.0f / 39916800)));
+        Wide cosine =
+            (1 - x2 * 0.5f) + x4 * ((1.0f / 24 - x2 * (1.0f / 720)) + x4 * (1.0f / 40320 - x2 * (1.0f / 3628800)));
         store_run(solver->offset + i, (Wide4) { shift.x, shift.y, -2 * sine * sine, 2 * sine * cosine });
     }
 }
@@ -269,12 +282,14 @@ static void relax(Solver* solver)
     const float rate = 1 / solver->substep_seconds;
     for (Batch *batch = solver->batches, *end = batch + solver->batch_count; batch < end; batch++) {
         Wide4 a = GATHER(BODY_AT(solver->offset, batch->a[lane])), b = GATHER(BODY_AT(solver->offset, batch->b[lane]));
-        Wide parted = ((b.x - a.x) * batch->normal_x + (b.y - a.y) * batch->normal_y) + (b.z * batch->core_b - a.z * batch->core_a);
+        Wide parted = ((b.x - a.x) * batch->normal_x + (b.y - a.y) * batch->normal_y)
+            + (b.z * batch->core_b - a.z * batch->core_a);
         Meeting meeting = begin(batch, solver->velocity);
         for (Point* point = batch->points; point < batch->points + 2; point++) {
             point->separation = point->first_separation + (parted + (b.w * point->arm_b - a.w * point->arm_a));
             Wide bias = wide_max(point->separation, splat(0)) * rate;
-            set_normal_impulse(batch, &meeting, point, (point->impulse - point->mass * bias) - point->mass * parting_speed(&meeting, point));
+            set_normal_impulse(batch, &meeting, point,
+                (point->impulse - point->mass * bias) - point->mass * parting_speed(&meeting, point));
         }
         solve_friction(batch, &meeting);
         finish(batch, solver->velocity, &meeting);
@@ -291,12 +306,14 @@ static void bounce(Solver* solver)
         /* On copies: a bounce is no use as a warm start. The two points take turns until they agree. */
         Point points[2] = { batch->points[0], batch->points[1] };
         for (int i = 0; i < 2; i++) {
-            points[i].mass = choose((batch->bounce_speeds[i] > 0) & (batch->total_impulse > 0), points[i].mass, splat(0));
+            points[i].mass =
+                choose((batch->bounce_speeds[i] > 0) & (batch->total_impulse > 0), points[i].mass, splat(0));
             points[i].impulse = splat(0);
         }
         for (int turn = 0; turn < 2 * BOUNCE_ITERATIONS; turn++) {
             Point* point = &points[turn % 2];
-            set_normal_impulse(batch, &meeting, point, point->impulse + point->mass * (batch->bounce_speeds[turn % 2] - parting_speed(&meeting, point)));
+            set_normal_impulse(batch, &meeting, point,
+                point->impulse + point->mass * (batch->bounce_speeds[turn % 2] - parting_speed(&meeting, point)));
         }
         finish(batch, solver->velocity, &meeting);
     }
@@ -334,5 +351,5 @@ static uint64_t hash(const void* bytes, size_t size)
 #define PASTE(a, b) a##b
 #define KERNELS_FOR(lanes) PASTE(KERNELS_, lanes)
 
-const Kernels KERNELS_FOR(LANES) = { LANES, sizeof(Batch), prepare, integrate_velocities, push_apart, integrate_positions,
-    measure_turns, relax, bounce, store, hash };
+const Kernels KERNELS_FOR(LANES) = { LANES, sizeof(Batch), prepare, integrate_velocities, push_apart,
+    integrate_positions, measure_turns, relax, bounce, store, hash };

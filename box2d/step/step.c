@@ -12,17 +12,18 @@ Stepper* stepper_create(const Kernels* kernels)
     Stepper* stepper = NEW(Stepper);
     stepper->kernels = kernels;
     stepper->idle_body.motion = &stepper->idle_motion;
-    stepper->idle_link = (Link) { .contact = &stepper->idle_contact, .a = &stepper->idle_body, .b = &stepper->idle_body };
+    stepper->idle_link =
+        (Link) { .contact = &stepper->idle_contact, .a = &stepper->idle_body, .b = &stepper->idle_body };
     return stepper;
 }
 
 void stepper_destroy(Stepper* stepper)
 {
     void* blocks[] = { stepper->bodies.items, stepper->new_contacts.items, stepper->to_wake.items, stepper->links.items,
-        stepper->events.items, stepper->islands.items, stepper->bullets.items,
-        stepper->joints.active.items, stepper->joints.bodies.items, stepper->joints.positions.items,
-        stepper->joints.velocities.items, stepper->joints.order.items, stepper->schedule.rounds.items,
-        stepper->schedule.starts.items, stepper->schedule.taken.items, stepper->schedule.levels.items };
+        stepper->events.items, stepper->islands.items, stepper->bullets.items, stepper->joints.active.items,
+        stepper->joints.bodies.items, stepper->joints.positions.items, stepper->joints.velocities.items,
+        stepper->joints.order.items, stepper->schedule.rounds.items, stepper->schedule.starts.items,
+        stepper->schedule.taken.items, stepper->schedule.levels.items };
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         memory_free(blocks[i]);
     id_set_free(&stepper->joints.ids);
@@ -65,22 +66,28 @@ static Softness softness(float hertz, float seconds)
 {
     float omega = 2 * RTK_PI * hertz, rate = 2 * CONTACT_DAMPING_RATIO + seconds * omega;
     float stiffness = seconds * omega * rate, impulse_scale = 1 / (1 + stiffness);
-    return (Softness) { .bias_rate = stiffness * impulse_scale * omega / rate, .mass_scale = stiffness * impulse_scale, .impulse_scale = impulse_scale };
+    return (Softness) { .bias_rate = stiffness * impulse_scale * omega / rate,
+        .mass_scale = stiffness * impulse_scale,
+        .impulse_scale = impulse_scale };
 }
 
 static void load_body(Solver* solver, uint32_t index, const BodyCache* body, rtk_vec2 gravity)
 {
     const Motion* motion = body->motion;
     const Body* record = &body->built;
-    solver->velocity[index] = solver->free_velocity[index] = (Quad) { motion->velocity.x, motion->velocity.y, motion->spin, 0 };
+    solver->velocity[index] = solver->free_velocity[index] =
+        (Quad) { motion->velocity.x, motion->velocity.y, motion->spin, 0 };
     solver->keep[index] = (Quad) { 1, 1, 1, 1 };
     if (record->type != RTK_DYNAMIC)
         return;
     float seconds = solver->substep_seconds;
-    rtk_vec2 acceleration = vec_add_scaled(vec_scale(gravity, record->gravity_scale), motion->force, record->mass.inverse_mass);
-    solver->gain[index] = seconds * (Quad) { acceleration.x, acceleration.y, motion->torque * record->mass.inverse_inertia, 0 };
+    rtk_vec2 acceleration =
+        vec_add_scaled(vec_scale(gravity, record->gravity_scale), motion->force, record->mass.inverse_mass);
+    solver->gain[index] =
+        seconds * (Quad) { acceleration.x, acceleration.y, motion->torque * record->mass.inverse_inertia, 0 };
     if (record->linear_damping > 0 || record->angular_damping > 0)
-        solver->keep[index] = 1 / (1 + seconds * (Quad) { record->linear_damping, record->linear_damping, record->angular_damping, 0 });
+        solver->keep[index] =
+            1 / (1 + seconds * (Quad) { record->linear_damping, record->linear_damping, record->angular_damping, 0 });
 }
 
 static void load_solver(rtk_world* world)
@@ -88,14 +95,16 @@ static void load_solver(rtk_world* world)
     Stepper* stepper = world->stepper;
     Solver* solver = &stepper->solver;
     const Settings* settings = world->settings;
-    float substep_rate = (float)(settings->tick_rate * settings->substeps), hertz = min_float(CONTACT_HERTZ, substep_rate / 8);
+    float substep_rate = (float)(settings->tick_rate * settings->substeps),
+          hertz = min_float(CONTACT_HERTZ, substep_rate / 8);
     solver->substep_seconds = 1 / substep_rate;
     solver->max_spin = MAX_TURN_PER_STEP * (float)settings->tick_rate;
     solver->soft = softness(hertz, solver->substep_seconds);
     solver->soft_against_fixed = softness(2 * hertz, solver->substep_seconds);
 
     uint32_t count = solver->body_count = (stepper->bodies.count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
-    Quad** arrays[] = { &solver->velocity, &solver->free_velocity, &solver->gain, &solver->keep, &solver->shift, &solver->offset };
+    Quad** arrays[] = { &solver->velocity, &solver->free_velocity, &solver->gain, &solver->keep, &solver->shift,
+        &solver->offset };
     Quad* memory = scratch_reserve(&stepper->body_memory, COUNT_OF(arrays) * count * sizeof(Quad));
     memset(memory, 0, (COUNT_OF(arrays) - 1) * count * sizeof(Quad));
     for (size_t i = 0; i < COUNT_OF(arrays); i++)

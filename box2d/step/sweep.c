@@ -34,8 +34,10 @@ static void shrink(Sweep* sweep)
     for (uint32_t i = 0; i < count; i++) {
         rtk_vec2 point = shape->points[i];
         if (shape->built.kind == RTK_POLYGON) {
-            rtk_vec2 before = glue_shape_normals(shape->glue)[(i + count - 1) % count], after = glue_shape_normals(shape->glue)[i];
-            point = vec_add_scaled(point, vec_add(before, after), -shrink_of(shape) / max_float(1 + vec_dot(before, after), 0.02f));
+            rtk_vec2 before = glue_shape_normals(shape->glue)[(i + count - 1) % count],
+                     after = glue_shape_normals(shape->glue)[i];
+            point = vec_add_scaled(
+                point, vec_add(before, after), -shrink_of(shape) / max_float(1 + vec_dot(before, after), 0.02f));
         }
         sweep->core[i] = from_origin(sweep, point);
     }
@@ -52,7 +54,9 @@ static float sweep_middle(const Sweep* sweep, const ShapeCache* obstacle, Outlin
         return share;
     /* Even the middle is too close, and may only go a part of the way that is left. */
     rtk_vec2 end = vec_add(sweep->translation, rotate(rotation_from_angle(sweep->turn), middle)), normal;
-    return glue_cast_ray(obstacle->glue, to_local(obstacle_pose, middle), to_local(obstacle_pose, end), &share, &normal) ? share / 4 : 1;
+    return glue_cast_ray(obstacle->glue, to_local(obstacle_pose, middle), to_local(obstacle_pose, end), &share, &normal)
+        ? share / 4
+        : 1;
 }
 
 static void sweep_against(void* context, uint32_t id)
@@ -60,7 +64,8 @@ static void sweep_against(void* context, uint32_t id)
     Sweep* sweep = context;
     const ShapeCache *shape = sweep->shape, *obstacle = shape_cache(sweep->world, id);
     bool is_bullet = obstacle->body->built.bullet && obstacle->body->built.type == RTK_DYNAMIC;
-    if (obstacle->body == shape->body || is_bullet || bodies_are_jointed_apart(sweep->world, shape->body, obstacle->body))
+    if (obstacle->body == shape->body || is_bullet
+        || bodies_are_jointed_apart(sweep->world, shape->body, obstacle->body))
         return;
     if (!sweep->is_shrunk)
         shrink(sweep);
@@ -71,7 +76,8 @@ static void sweep_against(void* context, uint32_t id)
     Outline fixed = { corners, obstacle->built.point_count, 0 };
 
     float gap = obstacle->built.radius + max_float(shape->built.radius - shrink_of(shape), 0) + LINEAR_SLOP;
-    float share = glue_time_of_impact(fixed, (Outline) { sweep->core, shape->built.point_count, 0 }, sweep->translation, sweep->turn, gap);
+    float share = glue_time_of_impact(
+        fixed, (Outline) { sweep->core, shape->built.point_count, 0 }, sweep->translation, sweep->turn, gap);
     sweep->share = min_float(sweep->share, share > 0 ? share : sweep_middle(sweep, obstacle, fixed, pose));
 }
 
@@ -88,10 +94,12 @@ float sweep_body(rtk_world* world, const BodyCache* body, Pose start, rtk_vec2 t
         sweep.shape = shape_cache(world, *id);
         sweep.is_shrunk = false;
         /* The turn moves no point further than its arc, nor out of the body's circle. */
-        Bounds turning = bounds_pad(outline_bounds(outline_of(sweep.shape), start), __builtin_fabsf(turn) * body->swing);
+        Bounds turning =
+            bounds_pad(outline_bounds(outline_of(sweep.shape), start), __builtin_fabsf(turn) * body->swing);
         Bounds circle = bounds_around(sweep.origin, body->extent);
         Bounds here = { vec_max(turning.lower, circle.lower), vec_min(turning.upper, circle.upper) };
-        Bounds path = bounds_union(here, (Bounds) { vec_add(here.lower, translation), vec_add(here.upper, translation) });
+        Bounds path =
+            bounds_union(here, (Bounds) { vec_add(here.lower, translation), vec_add(here.upper, translation) });
         visit_shapes_within(world, STATIC_TREE, path, sweep_against, &sweep);
         if (body->built.bullet)
             visit_shapes_within(world, MOVING_TREE, path, sweep_against, &sweep);

@@ -83,9 +83,11 @@ static Mass mass_of_shapes(const rtk_world* world, const BodyCache* body)
         return (Mass) { .inverse_mass = 1 };
     for (uint32_t i = 0; i < body->shapes.count; i++) {
         float density = shape_cache(world, body->shapes.items[i])->built.density;
-        inertia += density * (moments[i].inertia + moments[i].area * vec_length_squared(vec_sub(moments[i].centroid, center)));
+        inertia +=
+            density * (moments[i].inertia + moments[i].area * vec_length_squared(vec_sub(moments[i].centroid, center)));
     }
-    return (Mass) { center, 1 / max_float(mass, MIN_MASS), body->built.fixed_rotation ? 0 : 1 / max_float(inertia, MIN_INERTIA) };
+    return (Mass) { center, 1 / max_float(mass, MIN_MASS),
+        body->built.fixed_rotation ? 0 : 1 / max_float(inertia, MIN_INERTIA) };
 }
 
 void body_update_mass(rtk_world* world, BodyCache* body)
@@ -115,7 +117,8 @@ static bool accepts_desc(rtk_world* world, const rtk_body_desc* desc)
     if ((unsigned)desc->type > RTK_DYNAMIC)
         return FAIL(world_failure(world), RTK_ERROR_ARGUMENT, "the type is not an rtk_body_type");
     if (desc->name && strlen(desc->name) > RTK_MAX_NAME_BYTES)
-        return FAIL(world_failure(world), RTK_ERROR_LIMIT, "the name \"%.20s...\" is longer than %d bytes", desc->name, RTK_MAX_NAME_BYTES);
+        return FAIL(world_failure(world), RTK_ERROR_LIMIT, "the name \"%.20s...\" is longer than %d bytes", desc->name,
+            RTK_MAX_NAME_BYTES);
     return world_accepts_number(world, "angle", desc->angle, MAX_ANGLE);
 }
 
@@ -164,7 +167,8 @@ bool rtk_body_teleport(rtk_world* world, rtk_body body, rtk_vec2 position, float
 {
     STANDARD_FLOAT_MODE;
     BodyCache* cache = body_from_handle(world, body);
-    if (!cache || !world_accepts_vector(world, "position", position, MAX_POSITION) || !world_accepts_number(world, "angle", angle, MAX_ANGLE))
+    if (!cache || !world_accepts_vector(world, "position", position, MAX_POSITION)
+        || !world_accepts_number(world, "angle", angle, MAX_ANGLE))
         return false;
     body_move(world, cache, pose_at(position, angle));
     return true;
@@ -234,7 +238,8 @@ bool rtk_body_apply_impulse(rtk_world* world, rtk_body body, rtk_vec2 impulse)
         return false;
     if (cache->built.type == RTK_DYNAMIC) {
         Motion* motion = edit_pushed(world, cache, vec_is_zero(impulse));
-        motion->velocity = vec_clamp(vec_add_scaled(motion->velocity, impulse, cache->built.mass.inverse_mass), MAX_SPEED);
+        motion->velocity =
+            vec_clamp(vec_add_scaled(motion->velocity, impulse, cache->built.mass.inverse_mass), MAX_SPEED);
     }
     return true;
 }

@@ -17,7 +17,8 @@ static rtk_body handle_of(const rtk_world* world, uint32_t id)
 
 rtk_body rtk_body_next(const rtk_world* world, rtk_body previous)
 {
-    return handle_of(world, world ? table_next_live(&world->tables[BODIES], RTK_IS_NULL(previous) ? 0 : previous.id + 1) : NO_ID);
+    return handle_of(
+        world, world ? table_next_live(&world->tables[BODIES], RTK_IS_NULL(previous) ? 0 : previous.id + 1) : NO_ID);
 }
 
 static const char* name_of(const rtk_world* world, uint32_t id)
@@ -129,7 +130,8 @@ bool rtk_body_is_grounded(rtk_world* world, rtk_body body)
     proxies_refit(world);
     FOR_EACH (id, cache->shapes) {
         search.shape = *id;
-        Bounds near = bounds_pad(outline_bounds(outline_of(shape_cache(world, *id)), cache->motion->pose), 2 * CONTACT_MARGIN);
+        Bounds near =
+            bounds_pad(outline_bounds(outline_of(shape_cache(world, *id)), cache->motion->pose), 2 * CONTACT_MARGIN);
         for (Tree tree = STATIC_TREE; tree <= MOVING_TREE && !search.found; tree++)
             visit_shapes_within(world, tree, near, look_for_ground, &search);
     }

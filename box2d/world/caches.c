@@ -147,7 +147,8 @@ void sync_joint(rtk_world* world, uint32_t id)
     bool is_live = record && generation_is_live(record->generation);
     JointCache* joint = joint_cache(world, id);
     if (joint->glue) {
-        if (is_live && joint->a->id == record->a.id && joint->b->id == record->b.id && joint->collide == record->collide)
+        if (is_live && joint->a->id == record->a.id && joint->b->id == record->b.id
+            && joint->collide == record->collide)
             return;
         review_pairs(world, joint);
         id_list_remove(&joint->a->joints, id);
@@ -156,7 +157,8 @@ void sync_joint(rtk_world* world, uint32_t id)
         joint->glue = NULL;
     }
     if (is_live) {
-        *joint = (JointCache) { body_cache(world, record->a.id), body_cache(world, record->b.id), record->collide, NULL };
+        *joint =
+            (JointCache) { body_cache(world, record->a.id), body_cache(world, record->b.id), record->collide, NULL };
         joint->glue = glue_joint_create(world->glue, joint->a->glue, joint->b->glue);
         id_list_insert(&joint->a->joints, id);
         id_list_insert(&joint->b->joints, id);

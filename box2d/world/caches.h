@@ -68,5 +68,6 @@ static inline Outline outline_of(const ShapeCache* shape)
 
 static inline bool guard_allows(const Guard* guard, Pose pose)
 {
-    return bounds_contain(guard->positions, pose.position) && rotation_gap_squared(guard->rotation, pose.rotation) <= guard->rotation_gap_squared;
+    return bounds_contain(guard->positions, pose.position)
+        && rotation_gap_squared(guard->rotation, pose.rotation) <= guard->rotation_gap_squared;
 }

@@ -28,7 +28,8 @@ float outline_inner_radius(Outline outline, rtk_vec2 center)
         return outline.radius;
     float least = MAX_SHAPE_EXTENT;
     for (uint32_t i = 0; i < outline.count; i++)
-        least = min_float(least, distance_from_edge(outline.points[i], outline.points[(i + 1) % outline.count], center));
+        least =
+            min_float(least, distance_from_edge(outline.points[i], outline.points[(i + 1) % outline.count], center));
     return least;
 }
 
@@ -56,7 +57,8 @@ AreaMoments outline_moments(Outline outline)
 
 static bool fail_as_degenerate(rtk_error* error)
 {
-    return FAIL(error, RTK_ERROR_GEOMETRY, "the polygon is degenerate: it needs three corners, and to be at least 2 mm thick");
+    return FAIL(
+        error, RTK_ERROR_GEOMETRY, "the polygon is degenerate: it needs three corners, and to be at least 2 mm thick");
 }
 
 static bool check_extent(const rtk_vec2* points, uint32_t count, rtk_error* error)
@@ -74,7 +76,8 @@ bool outline_check(Outline outline, rtk_error* error)
         return false;
     if (outline.count == 1)
         return outline.radius >= MIN_SHAPE_RADIUS
-            || FAIL(error, RTK_ERROR_GEOMETRY, "a circle's radius must be at least 0.001, not %g", (double)outline.radius);
+            || FAIL(
+                error, RTK_ERROR_GEOMETRY, "a circle's radius must be at least 0.001, not %g", (double)outline.radius);
     if (outline.radius != 0)
         return FAIL(error, RTK_ERROR_GEOMETRY, "a polygon has no radius");
     if (outline.count < 3)
@@ -87,7 +90,8 @@ bool outline_check(Outline outline, rtk_error* error)
             if (turn(from, to, outline.points[(i + j) % outline.count]) <= 0)
                 return FAIL(error, RTK_ERROR_GEOMETRY, "the polygon is not convex and counter-clockwise");
     }
-    return outline_inner_radius(outline, outline_moments(outline).centroid) >= 0.99f * MIN_SHAPE_RADIUS || fail_as_degenerate(error);
+    return outline_inner_radius(outline, outline_moments(outline).centroid) >= 0.99f * MIN_SHAPE_RADIUS
+        || fail_as_degenerate(error);
 }
 
 static void sort_by_x_then_y(rtk_vec2* points, uint32_t count)
@@ -95,7 +99,8 @@ static void sort_by_x_then_y(rtk_vec2* points, uint32_t count)
     for (uint32_t i = 1; i < count; i++) {
         rtk_vec2 point = points[i];
         uint32_t at = i;
-        for (; at > 0 && (point.x < points[at - 1].x || (point.x == points[at - 1].x && point.y < points[at - 1].y)); at--)
+        for (; at > 0 && (point.x < points[at - 1].x || (point.x == points[at - 1].x && point.y < points[at - 1].y));
+             at--)
             points[at] = points[at - 1];
         points[at] = point;
     }

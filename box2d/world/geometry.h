@@ -24,5 +24,6 @@ static inline Bounds outline_bounds(Outline outline, Pose pose)
     Bounds turned = bounds_around(rotate(pose.rotation, outline.points[0]), 0);
     for (uint32_t i = 1; i < outline.count; i++)
         turned = bounds_union(turned, bounds_around(rotate(pose.rotation, outline.points[i]), 0));
-    return bounds_pad((Bounds) { vec_add(turned.lower, pose.position), vec_add(turned.upper, pose.position) }, outline.radius);
+    return bounds_pad(
+        (Bounds) { vec_add(turned.lower, pose.position), vec_add(turned.upper, pose.position) }, outline.radius);
 }

@@ -15,8 +15,9 @@ static bool is_saved(rtk_world* world, uint32_t tick)
         return true;
     if (ring->count == 0)
         return FAIL(world_failure(world), RTK_ERROR_STATE, "tick %u is not in the ring: nothing has been saved", tick);
-    return FAIL(world_failure(world), RTK_ERROR_STATE, "tick %u is not in the ring, which holds saves from tick %u to %u", tick,
-        ring_oldest_tick(ring), ring_newest_tick(ring));
+    return FAIL(world_failure(world), RTK_ERROR_STATE,
+        "tick %u is not in the ring, which holds saves from tick %u to %u", tick, ring_oldest_tick(ring),
+        ring_newest_tick(ring));
 }
 
 size_t rtk_world_serialize(rtk_world* world, uint32_t tick, void* buffer, size_t capacity)
@@ -116,11 +117,13 @@ bool world_load(rtk_world* world, const void* snapshot, size_t size)
     Store incoming;
     store_init(&incoming, descs, world->store.table_count);
     rtk_error error;
-    bool is_valid = snapshot_read(&incoming, world->ring.hash, snapshot, size, &error) && world_check_references(&incoming, &error);
+    bool is_valid =
+        snapshot_read(&incoming, world->ring.hash, snapshot, size, &error) && world_check_references(&incoming, &error);
     if (is_valid)
         adopt(world, &incoming);
     else
-        error_set(world_failure(world), error.code == RTK_ERROR_VERSION ? error.code : RTK_ERROR_FORMAT, "%s", error.message);
+        error_set(
+            world_failure(world), error.code == RTK_ERROR_VERSION ? error.code : RTK_ERROR_FORMAT, "%s", error.message);
     store_free(&incoming);
     return is_valid;
 }

@@ -76,7 +76,8 @@ rtk_joint rtk_joint_create(rtk_world* world, const rtk_joint_desc* desc)
 
 static const Joint* joint_from_handle(rtk_world* world, rtk_joint handle)
 {
-    return world_holds(world, JOINTS, handle.id, handle.generation) ? table_find(&world->tables[JOINTS], handle.id) : NULL;
+    return world_holds(world, JOINTS, handle.id, handle.generation) ? table_find(&world->tables[JOINTS], handle.id)
+                                                                    : NULL;
 }
 
 bool rtk_joint_destroy(rtk_world* world, rtk_joint joint)
@@ -124,5 +125,6 @@ float rtk_joint_angle(rtk_world* world, rtk_joint joint)
     if (!record)
         return 0;
     const JointCache* cache = joint_cache(world, joint.id);
-    return joint_angle_between(record, rotation_angle(cache->a->motion->pose.rotation), rotation_angle(cache->b->motion->pose.rotation));
+    return joint_angle_between(
+        record, rotation_angle(cache->a->motion->pose.rotation), rotation_angle(cache->b->motion->pose.rotation));
 }

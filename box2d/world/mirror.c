@@ -45,8 +45,11 @@ static Motion as_its_own_island(const Motion* motion, uint32_t id, const Body* r
 
 bool mirror_body(rtk_world* world, uint32_t id, const Body* record, const Motion* motion, rtk_error* error)
 {
-    bool stays = table_holds(&world->tables[BODIES], id, record->generation), lives = generation_is_live(record->generation);
-    if (lives && (!check_fields(BODIES, record, error) || !check_body(record, error) || !check_fields(MOTIONS, motion, error)))
+    bool stays = table_holds(&world->tables[BODIES], id, record->generation),
+         lives = generation_is_live(record->generation);
+    if (lives
+        && (!check_fields(BODIES, record, error) || !check_body(record, error)
+            || !check_fields(MOTIONS, motion, error)))
         return false;
     if (stays && record->type != RTK_STATIC && body_cache(world, id)->shapes.count > RTK_MAX_MOVING_SHAPES)
         return fail_with_too_many_shapes(error);

@@ -13,7 +13,8 @@ static void place_proxy(rtk_world* world, uint32_t id)
     ShapeCache* shape = shape_cache(world, id);
     const Guard* guard = &shape->body->guard;
     Outline outline = outline_of(shape);
-    Bounds turned = bounds_pad(outline_bounds(outline, (Pose) { .rotation = guard->rotation }), shape->swing * sqrtf(guard->rotation_gap_squared));
+    Bounds turned = bounds_pad(outline_bounds(outline, (Pose) { .rotation = guard->rotation }),
+        shape->swing * sqrtf(guard->rotation_gap_squared));
     /* However far it turns, it stays within its circle. */
     Bounds circle = bounds_around(vec(0, 0), shape->swing * 1.001f + outline.radius);
     Bounds fat = { vec_add(vec_max(turned.lower, circle.lower), guard->positions.lower),
@@ -62,10 +63,13 @@ static Guard roomy_guard(const rtk_world* world, const BodyCache* body)
     rtk_vec2 travel = vec_scale(motion->velocity, seconds);
     float turn = fabsf(motion->spin) * seconds, offset = vec_length(body->built.mass.center);
     float slack = IDLE_SLACK + 0.15f * vec_length(travel) + min_float(turn, 2) * offset;
-    Bounds path = bounds_union(bounds_around(motion->pose.position, slack), bounds_around(vec_add(motion->pose.position, travel), slack));
+    Bounds path = bounds_union(
+        bounds_around(motion->pose.position, slack), bounds_around(vec_add(motion->pose.position, travel), slack));
     float gap = turn + IDLE_SLACK / max_float(body->swing + offset, 1e-3f);
     /* Past half a radian the bounding circle is the tighter limit, and that allows any rotation. */
-    return (Guard) { .positions = path, .rotation = motion->pose.rotation, .rotation_gap_squared = gap < 0.5f ? square(gap) : 5 };
+    return (Guard) {
+        .positions = path, .rotation = motion->pose.rotation, .rotation_gap_squared = gap < 0.5f ? square(gap) : 5
+    };
 }
 
 static void fit(rtk_world* world, BodyCache* body, Guard guard)
@@ -80,7 +84,8 @@ void proxies_refit(rtk_world* world)
     FOR_EACH_ID (id, &world->unfitted_bodies) {
         BodyCache* body = body_cache(world, id);
         if (body->glue)
-            fit(world, body, body->built.type == RTK_STATIC ? exact_guard(body->motion->pose) : roomy_guard(world, body));
+            fit(world, body,
+                body->built.type == RTK_STATIC ? exact_guard(body->motion->pose) : roomy_guard(world, body));
         id_set_remove(&world->unfitted_bodies, id);
     }
 }

@@ -20,7 +20,8 @@ static float try_shape(void* context, uint32_t id)
     const ShapeCache* shape = shape_cache(search->world, id);
     if (RTK_SAME(shape->built.body, search->ray->ignore))
         return still_to_search(search);
-    rtk_vec2 from = to_local(shape->motion->pose, search->ray->from), to = to_local(shape->motion->pose, search->ray->to);
+    rtk_vec2 from = to_local(shape->motion->pose, search->ray->from),
+             to = to_local(shape->motion->pose, search->ray->to);
     float fraction = 0;
     rtk_vec2 normal = { 0, 0 };
     bool is_hit = glue_contains(shape->glue, from) || glue_cast_ray(shape->glue, from, to, &fraction, &normal);
@@ -40,7 +41,8 @@ static void try_shape_at_point(void* context, uint32_t id)
 bool rtk_world_cast_ray(rtk_world* world, const rtk_ray* ray, rtk_hit* hit)
 {
     STANDARD_FLOAT_MODE;
-    if (!world_accepts_pointer(world, "the ray", ray) || !world_accepts_vector(world, "from", ray->from, 2 * MAX_POSITION)
+    if (!world_accepts_pointer(world, "the ray", ray)
+        || !world_accepts_vector(world, "from", ray->from, 2 * MAX_POSITION)
         || !world_accepts_vector(world, "to", ray->to, 2 * MAX_POSITION))
         return false;
     proxies_refit(world);

@@ -33,7 +33,8 @@ static const rtk_field BODY_FIELDS[] = {
 };
 
 static const rtk_field MOTION_FIELDS[] = {
-    { "position", RTK_VEC2, offsetof(Motion, pose.position), sizeof(rtk_vec2), WITHIN(MAX_POSITION), .precision = POSITION_STEP },
+    { "position", RTK_VEC2, offsetof(Motion, pose.position), sizeof(rtk_vec2), WITHIN(MAX_POSITION),
+        .precision = POSITION_STEP },
     { "rotation", RTK_ROTATION, offsetof(Motion, pose.rotation), sizeof(Rotation), WITHIN(1), .precision = TURN_STEP },
     { RTK_FIELD(Motion, velocity, RTK_VEC2), WITHIN(MAX_SPEED), .precision = SPEED_STEP },
     { RTK_FIELD(Motion, spin, RTK_FLOAT), WITHIN(MAX_SPIN), .precision = SPEED_STEP },

@@ -73,7 +73,8 @@ void shape_remove(rtk_world* world, uint32_t id)
 {
     const Shape* record = &shape_cache(world, id)->built;
     shape_wake_neighbours(world, id);
-    shape_put(world, id, &(Shape) { .generation = record->generation + 1, .resets_contacts = true, .body = record->body }, NULL);
+    shape_put(world, id,
+        &(Shape) { .generation = record->generation + 1, .resets_contacts = true, .body = record->body }, NULL);
 }
 
 static rtk_shape_desc with_default_material(rtk_shape_kind kind, uint32_t point_count)
@@ -108,9 +109,11 @@ static bool accepts_desc(rtk_world* world, const BodyCache* body, const rtk_shap
     if (!world_accepts_pointer(world, "the description", desc))
         return false;
     if (desc->kind != RTK_CIRCLE && desc->kind != RTK_POLYGON)
-        return FAIL(world_failure(world), RTK_ERROR_ARGUMENT, "the kind is not an rtk_shape_kind: start from rtk_box, rtk_circle or rtk_polygon");
+        return FAIL(world_failure(world), RTK_ERROR_ARGUMENT,
+            "the kind is not an rtk_shape_kind: start from rtk_box, rtk_circle or rtk_polygon");
     return body->built.type == RTK_STATIC || body->shapes.count < RTK_MAX_MOVING_SHAPES
-        || FAIL(world_failure(world), RTK_ERROR_LIMIT, "a body that moves has at most %d shapes", RTK_MAX_MOVING_SHAPES);
+        || FAIL(
+            world_failure(world), RTK_ERROR_LIMIT, "a body that moves has at most %d shapes", RTK_MAX_MOVING_SHAPES);
 }
 
 rtk_shape rtk_shape_create(rtk_world* world, rtk_body body, const rtk_shape_desc* desc)

@@ -5,12 +5,14 @@
 
 static bool check_body_handle(const Store* store, rtk_body body, rtk_error* error)
 {
-    return table_holds(&store->tables[BODIES], body.id, body.generation) || FAIL(error, RTK_ERROR_HANDLE, "its body, %u, does not exist", body.id);
+    return table_holds(&store->tables[BODIES], body.id, body.generation)
+        || FAIL(error, RTK_ERROR_HANDLE, "its body, %u, does not exist", body.id);
 }
 
 bool check_body(const Body* body, rtk_error* error)
 {
-    bool is_consistent = body->type == RTK_DYNAMIC ? body->mass.inverse_mass > 0 : memory_is_zero(&body->mass, sizeof body->mass);
+    bool is_consistent =
+        body->type == RTK_DYNAMIC ? body->mass.inverse_mass > 0 : memory_is_zero(&body->mass, sizeof body->mass);
     return is_consistent || FAIL(error, RTK_ERROR_FORMAT, "its mass does not suit its type");
 }
 
@@ -18,7 +20,8 @@ bool check_shape(const Store* store, const Shape* shape, const rtk_vec2* points,
 {
     if (shape->kind != (shape->point_count == 1 ? RTK_CIRCLE : RTK_POLYGON))
         return FAIL(error, RTK_ERROR_GEOMETRY, "its kind does not suit its %u points", shape->point_count);
-    return outline_check((Outline) { points, shape->point_count, shape->radius }, error) && check_body_handle(store, shape->body, error);
+    return outline_check((Outline) { points, shape->point_count, shape->radius }, error)
+        && check_body_handle(store, shape->body, error);
 }
 
 bool check_joint(const Store* store, const Joint* joint, rtk_error* error)
@@ -28,7 +31,8 @@ bool check_joint(const Store* store, const Joint* joint, rtk_error* error)
     if (joint->a.id == joint->b.id)
         return FAIL(error, RTK_ERROR_ARGUMENT, "a joint needs two different bodies");
     if (joint->lower > joint->upper)
-        return FAIL(error, RTK_ERROR_ARGUMENT, "the lower limit, %g, is above the upper, %g", (double)joint->lower, (double)joint->upper);
+        return FAIL(error, RTK_ERROR_ARGUMENT, "the lower limit, %g, is above the upper, %g", (double)joint->lower,
+            (double)joint->upper);
     return check_body_handle(store, joint->a, error) && check_body_handle(store, joint->b, error);
 }
 
@@ -62,14 +66,17 @@ static bool check_point_lists(const Store* store, rtk_error* error)
 
 static bool check_shapes(const Store* store, rtk_error* error)
 {
-    uint32_t* shape_counts = memory_zeroed((size_t)store->tables[BODIES].pages.count * PAGE_SLOTS * sizeof *shape_counts);
+    uint32_t* shape_counts =
+        memory_zeroed((size_t)store->tables[BODIES].pages.count * PAGE_SLOTS * sizeof *shape_counts);
     bool is_valid = true;
-    for (uint32_t id = table_next_live(&store->tables[SHAPES], 0); is_valid && id != NO_ID; id = table_next_live(&store->tables[SHAPES], id + 1)) {
+    for (uint32_t id = table_next_live(&store->tables[SHAPES], 0); is_valid && id != NO_ID;
+         id = table_next_live(&store->tables[SHAPES], id + 1)) {
         const Shape* shape = table_find(&store->tables[SHAPES], id);
         is_valid = check_shape(store, shape, shape_points(store, id), error) || FAIL_AT(error, "shape %u", id);
         const Body* body = table_find(&store->tables[BODIES], shape->body.id);
         if (is_valid && body->type != RTK_STATIC && ++shape_counts[shape->body.id] > RTK_MAX_MOVING_SHAPES)
-            is_valid = FAIL(error, RTK_ERROR_LIMIT, "body %u has more than %d shapes", shape->body.id, RTK_MAX_MOVING_SHAPES);
+            is_valid =
+                FAIL(error, RTK_ERROR_LIMIT, "body %u has more than %d shapes", shape->body.id, RTK_MAX_MOVING_SHAPES);
     }
     memory_free(shape_counts);
     return is_valid;
@@ -90,7 +97,8 @@ static bool check_contacts(const Store* store, rtk_error* error)
             const Contact* contact = &contacts[i];
             if (contact->owner / PAGE_SLOTS != page || (i > 0 && contact_key(contact) <= contact_key(contact - 1)))
                 return FAIL(error, RTK_ERROR_FORMAT, "contact %u of page %u is out of order", i, page);
-            if (contact->is_new || !can_be_in_contact(store, contact->owner) || !can_be_in_contact(store, contact->other))
+            if (contact->is_new || !can_be_in_contact(store, contact->owner)
+                || !can_be_in_contact(store, contact->other))
                 return FAIL(error, RTK_ERROR_FORMAT, "contact %u of page %u is not between two shapes", i, page);
         }
     }

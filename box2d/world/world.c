@@ -9,18 +9,24 @@ enum { MAX_HISTORY_TICKS = 4096 };
 
 rtk_world_desc rtk_world_defaults(void)
 {
-    return (rtk_world_desc) { .gravity = { 0, -10 }, .tick_rate = 60, .substeps = 4, .sleeping = true, .history_ticks = 64 };
+    return (rtk_world_desc) {
+        .gravity = { 0, -10 }, .tick_rate = 60, .substeps = 4, .sleeping = true, .history_ticks = 64
+    };
 }
 
 rtk_world* world_create(const rtk_world_desc* desc, const TableDesc* more_tables, uint32_t more_count, rtk_error* error)
 {
     STANDARD_FLOAT_MODE;
     rtk_world_desc wanted = desc ? *desc : rtk_world_defaults();
-    Settings settings = { .tick_rate = wanted.tick_rate, .substeps = wanted.substeps, .gravity = wanted.gravity, .sleeping = wanted.sleeping };
+    Settings settings = { .tick_rate = wanted.tick_rate,
+        .substeps = wanted.substeps,
+        .gravity = wanted.gravity,
+        .sleeping = wanted.sleeping };
     if (!layout_check_record(&WORLD_TABLES[SETTINGS].layout, &settings, error))
         return NULL;
     if (wanted.history_ticks > MAX_HISTORY_TICKS) {
-        error_set(error, RTK_ERROR_LIMIT, "history_ticks is %u, and the limit is %d", wanted.history_ticks, MAX_HISTORY_TICKS);
+        error_set(error, RTK_ERROR_LIMIT, "history_ticks is %u, and the limit is %d", wanted.history_ticks,
+            MAX_HISTORY_TICKS);
         return NULL;
     }
     const Kernels* kernels = kernels_from_environment(error);
@@ -47,7 +53,10 @@ rtk_world* rtk_world_create(const rtk_world_desc* desc, rtk_error* error)
 
 static bool is_callers_own(rtk_world* world)
 {
-    return world && (!world->is_in_match || FAIL(world_failure(world), RTK_ERROR_STATE, "only the match may step, save, restore, load or destroy its world"));
+    return world
+        && (!world->is_in_match
+            || FAIL(world_failure(world), RTK_ERROR_STATE,
+                "only the match may step, save, restore, load or destroy its world"));
 }
 
 void rtk_world_destroy(rtk_world* world)
@@ -142,7 +151,8 @@ bool world_holds(rtk_world* world, uint32_t table, uint32_t id, uint32_t generat
     const char* kind = world->tables[table].desc.name;
     if (generation == 0)
         return FAIL(world_failure(world), RTK_ERROR_HANDLE, "the %s handle is null", kind);
-    return FAIL(world_failure(world), RTK_ERROR_HANDLE, "%s %u of generation %u was destroyed, or never existed", kind, id, generation);
+    return FAIL(world_failure(world), RTK_ERROR_HANDLE, "%s %u of generation %u was destroyed, or never existed", kind,
+        id, generation);
 }
 
 bool world_accepts(rtk_world* world, uint32_t table, const void* record)
@@ -156,7 +166,8 @@ bool world_accepts(rtk_world* world, uint32_t table, const void* record)
 bool world_accepts_number(rtk_world* world, const char* name, float value, float limit)
 {
     return fabsf(value) <= limit
-        || FAIL(world_failure(world), RTK_ERROR_ARGUMENT, "%s is %g, but must be from %g to %g", name, (double)value, (double)-limit, (double)limit);
+        || FAIL(world_failure(world), RTK_ERROR_ARGUMENT, "%s is %g, but must be from %g to %g", name, (double)value,
+            (double)-limit, (double)limit);
 }
 
 bool world_accepts_vector(rtk_world* world, const char* name, rtk_vec2 value, float limit)

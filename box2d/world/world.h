@@ -46,7 +46,8 @@ struct rtk_world {
 extern const TableDesc WORLD_TABLES[WORLD_TABLE_COUNT];
 
 /* `more_tables` follow the world's own in the store, and so in every snapshot. */
-rtk_world* world_create(const rtk_world_desc* desc, const TableDesc* more_tables, uint32_t more_count, rtk_error* error);
+rtk_world* world_create(
+    const rtk_world_desc* desc, const TableDesc* more_tables, uint32_t more_count, rtk_error* error);
 
 /* The calls that the public ones make once they have checked their caller. */
 void world_step(rtk_world* world);

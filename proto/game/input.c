@@ -45,7 +45,8 @@ void input_keep_presses(const rtk_layout* layout, void* input, const void* unsee
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const rtk_field* field = &layout->fields[i];
         uint32_t size = field->type == RTK_BOOL ? 1 : field->size;
-        for (uint32_t at = field->offset; field->guess == RTK_GUESS_CLEAR && at < field->offset + field->size; at += size)
+        for (uint32_t at = field->offset; field->guess == RTK_GUESS_CLEAR && at < field->offset + field->size;
+             at += size)
             if (memory_is_zero((uint8_t*)input + at, size))
                 memcpy((uint8_t*)input + at, (const uint8_t*)unseen + at, size);
     }

@@ -9,13 +9,15 @@ static void enter(rtk_match* match, Callback callback, uint32_t subject, uint32_
     const MatchHeader* header = table_find(&match->world->tables[MATCH], 0);
     header = header ? header : &unseeded;
     uint64_t seed = callback >= IN_CONTROL ? header->shared_seed : header->secret_seed;
-    match->random = random_stream(seed, (uint64_t)match->world->settings->tick << 32 | (uint64_t)callback << 28 | subject);
+    match->random =
+        random_stream(seed, (uint64_t)match->world->settings->tick << 32 | (uint64_t)callback << 28 | subject);
     match->world->range = range;
 }
 
 rtk_match* match_create(const Rules* rules, const rtk_world_desc* desc, rtk_error* error)
 {
-    rtk_world* world = world_create(desc, rules->tables + WORLD_TABLE_COUNT, rules->table_count - WORLD_TABLE_COUNT, error);
+    rtk_world* world =
+        world_create(desc, rules->tables + WORLD_TABLE_COUNT, rules->table_count - WORLD_TABLE_COUNT, error);
     if (!world)
         return NULL;
     world->is_in_match = true;
@@ -87,7 +89,8 @@ static void control(rtk_match* match, rtk_player player, const void* input)
 
 bool entity_is_predicted(uint32_t slot, const ObjectHeader* entity, rtk_player player, const IdSet* predicted_bodies)
 {
-    return range_of_id(slot) == range_of_player(player) || (!RTK_IS_NULL(entity->body) && id_set_has(predicted_bodies, entity->body.id));
+    return range_of_id(slot) == range_of_player(player)
+        || (!RTK_IS_NULL(entity->body) && id_set_has(predicted_bodies, entity->body.id));
 }
 
 /* With no `predicted_bodies`, all of them. The list is made first, so that what an update spawns cannot spawn in turn
@@ -101,7 +104,8 @@ static void update_entities(rtk_match* match, rtk_player player, const IdSet* pr
         if (game->kinds[kind].update)
             FOR_EACH_LIVE (slot, table)
                 if (!predicted_bodies || entity_is_predicted(slot, table_find(table, slot), player, predicted_bodies))
-                    ARRAY_PUSH(match->to_update) = (rtk_entity) { kind * MAX_IDS + slot, table_generation(table, slot) };
+                    ARRAY_PUSH(match->to_update) =
+                        (rtk_entity) { kind * MAX_IDS + slot, table_generation(table, slot) };
     }
     FOR_EACH (entity, match->to_update) {
         if (!rtk_entity_exists(match, *entity))

@@ -85,24 +85,29 @@ static bool accepts_kind(rtk_match* match, uint32_t kind)
 {
     return match
         && (kind < match->rules->game->kind_count
-            || FAIL(world_failure(match->world), RTK_ERROR_ARGUMENT, "there is no kind %u: the game has %u", kind, match->rules->game->kind_count));
+            || FAIL(world_failure(match->world), RTK_ERROR_ARGUMENT, "there is no kind %u: the game has %u", kind,
+                match->rules->game->kind_count));
 }
 
 static bool accepts_entity(rtk_match* match, rtk_entity entity)
 {
-    return accepts_kind(match, rtk_entity_kind(entity)) && world_holds(match->world, table_of(entity), slot_of(entity), entity.generation);
+    return accepts_kind(match, rtk_entity_kind(entity))
+        && world_holds(match->world, table_of(entity), slot_of(entity), entity.generation);
 }
 
 bool rtk_entity_exists(rtk_match* match, rtk_entity entity)
 {
-    return match && table_of(entity) < match->rules->table_count && table_holds(&match->world->tables[table_of(entity)], slot_of(entity), entity.generation);
+    return match && table_of(entity) < match->rules->table_count
+        && table_holds(&match->world->tables[table_of(entity)], slot_of(entity), entity.generation);
 }
 
 rtk_entity rtk_body_entity(rtk_match* match, rtk_body body)
 {
-    const rtk_entity* entity = match && !RTK_IS_NULL(body) ? table_find(&match->world->tables[BODY_ENTITIES], body.id) : NULL;
+    const rtk_entity* entity =
+        match && !RTK_IS_NULL(body) ? table_find(&match->world->tables[BODY_ENTITIES], body.id) : NULL;
     /* The link outlasts a body that was destroyed by itself, and its id may have been used again. */
-    bool is_linked = entity && rtk_entity_exists(match, *entity) && RTK_SAME(header_of(match, table_of(*entity), slot_of(*entity))->body, body);
+    bool is_linked = entity && rtk_entity_exists(match, *entity)
+        && RTK_SAME(header_of(match, table_of(*entity), slot_of(*entity))->body, body);
     return is_linked ? *entity : (rtk_entity) { 0 };
 }
 
@@ -154,5 +159,6 @@ void* rtk_entity_data(rtk_match* match, rtk_entity entity)
 
 rtk_body rtk_entity_body(rtk_match* match, rtk_entity entity)
 {
-    return accepts_entity(match, entity) ? body_if_alive(match, header_of(match, table_of(entity), slot_of(entity))) : (rtk_body) { 0 };
+    return accepts_entity(match, entity) ? body_if_alive(match, header_of(match, table_of(entity), slot_of(entity)))
+                                         : (rtk_body) { 0 };
 }

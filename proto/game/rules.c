@@ -3,7 +3,8 @@
 #include "box2d/base/hash.h"
 #include "box2d/state/layout.h"
 
-_Static_assert(FIRST_KIND + RTK_MAX_KINDS <= MAX_TABLES && RTK_MAX_PLAYERS == PLAYER_RANGES, "the store must have room");
+_Static_assert(
+    FIRST_KIND + RTK_MAX_KINDS <= MAX_TABLES && RTK_MAX_PLAYERS == PLAYER_RANGES, "the store must have room");
 _Static_assert(sizeof(MatchHeader) == HEADER_BYTES && sizeof(ObjectHeader) == HEADER_BYTES, "data follows either");
 
 enum { MAX_GAME_NAME_BYTES = 63 };
@@ -29,14 +30,16 @@ static bool check_input(const rtk_layout* input, rtk_error* error)
         return false;
     for (const rtk_field* field = input->fields; field && field < input->fields + input->field_count; field++)
         if (field->server_only)
-            return FAIL(error, RTK_ERROR_ARGUMENT, "field \"%s\" comes from a client, so it cannot be server_only", field->name);
+            return FAIL(error, RTK_ERROR_ARGUMENT, "field \"%s\" comes from a client, so it cannot be server_only",
+                field->name);
     return true;
 }
 
 static bool check_game(const rtk_game* game, rtk_error* error)
 {
     if (game->max_players > RTK_MAX_PLAYERS)
-        return FAIL(error, RTK_ERROR_LIMIT, "max_players is %u, and the limit is %d", game->max_players, RTK_MAX_PLAYERS);
+        return FAIL(
+            error, RTK_ERROR_LIMIT, "max_players is %u, and the limit is %d", game->max_players, RTK_MAX_PLAYERS);
     if (game->kind_count > RTK_MAX_KINDS || (game->kind_count > 0 && !game->kinds))
         return FAIL(error, RTK_ERROR_LIMIT, "kinds must be an array of at most %d", RTK_MAX_KINDS);
     if (!check_input(&game->input, error))
@@ -92,8 +95,10 @@ Rules* rules_create(const rtk_game* game, rtk_error* error)
         add_table(rules, WORLD_TABLES[table]);
     const rtk_layout match = RTK_LAYOUT(MatchHeader, MATCH_FIELDS), object = RTK_LAYOUT(ObjectHeader, OBJECT_FIELDS);
     add_table(rules, (TableDesc) { "match", TABLE_SLOTS, with_header(match, &game->match_data), 1, 0 });
-    add_table(rules, (TableDesc) { "player", TABLE_OBJECTS, with_header(object, &game->player_data), RTK_MAX_PLAYERS, 0 });
-    add_table(rules, (TableDesc) { "entity of body", TABLE_SLOTS, RTK_LAYOUT(rtk_entity, BODY_ENTITY_FIELDS), MAX_IDS, 0 });
+    add_table(
+        rules, (TableDesc) { "player", TABLE_OBJECTS, with_header(object, &game->player_data), RTK_MAX_PLAYERS, 0 });
+    add_table(
+        rules, (TableDesc) { "entity of body", TABLE_SLOTS, RTK_LAYOUT(rtk_entity, BODY_ENTITY_FIELDS), MAX_IDS, 0 });
     for (const rtk_kind* kind = game->kinds; rules->table_count < FIRST_KIND + game->kind_count; kind++)
         add_table(rules, (TableDesc) { kind->name, TABLE_OBJECTS, with_header(object, &kind->data), MAX_IDS, 0 });
     return rules;

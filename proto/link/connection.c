@@ -1,6 +1,7 @@
 #include "proto/link/connection.h"
 
 #include "box2d/base/bytes.h"
+#include "box2d/base/memory.h"
 #include "proto/link/enet_platform.h"
 
 #include <enet/enet.h>
@@ -15,6 +16,7 @@ enum {
     MAX_HELD_BYTES = 64 << 10,
     PROBE_INTERVAL_US = 100000,
     ENET_NEVER_TIMES_OUT_MS = 120000,
+    MAX_RESEND_WAIT_MS = 300,
 };
 
 bool address_equals(const rtk_address* a, const rtk_address* b)
@@ -22,7 +24,8 @@ bool address_equals(const rtk_address* a, const rtk_address* b)
     return a->size == b->size && a->size <= sizeof a->bytes && memcmp(a->bytes, b->bytes, a->size) == 0;
 }
 
-static void send_sealed(Connection* connection, const rtk_address* to, SealedKind kind, uint8_t* buffer, size_t payload_size)
+static void send_sealed(
+    Connection* connection, const rtk_address* to, SealedKind kind, uint8_t* buffer, size_t payload_size)
 {
     size_t size = seal_datagram(&connection->seal, kind, buffer, payload_size);
     connection->bytes_sent += size;
@@ -47,9 +50,15 @@ static ENetPeer* enter_enet(Connection* connection)
     return peer;
 }
 
-void connection_open(Connection* connection, const rtk_transport* transport, const rtk_address* address, const Seal* seal, bool is_server, uint64_t now_us)
+void connection_open(Connection* connection, const rtk_transport* transport, const rtk_address* address,
+    const Seal* seal, bool is_server, uint64_t now_us)
 {
-    *connection = (Connection) { .transport = transport, .address = *address, .seal = *seal, .is_server = is_server, .now_us = now_us, .heard_at_us = now_us };
+    *connection = (Connection) { .transport = transport,
+        .address = *address,
+        .seal = *seal,
+        .is_server = is_server,
+        .now_us = now_us,
+        .heard_at_us = now_us };
     connection->host = enet_host_create(NULL, 1, CHANNEL_COUNT, 0, 0);
     connection->host->maximumPacketSize = MAX_MESSAGE_BYTES;
     connection->host->maximumWaitingData = MAX_HELD_BYTES;
@@ -71,12 +80,24 @@ void connection_close(Connection* connection)
     connection->state = CONNECTION_CLOSED;
 }
 
+/* ENet starts at half a second and doubles its wait on every loss, which makes a join on a lossy link take many
+ * seconds. Our reliable messages are few and small, so there is no congestion to back away from. */
+static void shorten_resend_waits(ENetPeer* peer)
+{
+    ENetList* sent = &peer->sentReliableCommands;
+    for (ENetListIterator node = enet_list_begin(sent); node != enet_list_end(sent); node = enet_list_next(node)) {
+        ENetOutgoingCommand* command = (ENetOutgoingCommand*)node;
+        command->roundTripTimeout = MIN(command->roundTripTimeout, (enet_uint32)MAX_RESEND_WAIT_MS);
+        peer->nextTimeout = enet_time_get();
+    }
+}
+
 void connection_flush(Connection* connection, uint64_t now_us)
 {
     connection->now_us = now_us;
     if (connection->state == CONNECTION_CLOSED)
         return;
-    enter_enet(connection);
+    shorten_resend_waits(enter_enet(connection));
     enet_host_service(connection->host, NULL, 0);
 }
 
@@ -85,7 +106,8 @@ static bool holds_too_much(ENetPeer* peer)
 {
     size_t held = 0;
     for (size_t i = 0; i < peer->channelCount; i++)
-        held += enet_list_size(&peer->channels[i].incomingReliableCommands) + enet_list_size(&peer->channels[i].incomingUnreliableCommands);
+        held += enet_list_size(&peer->channels[i].incomingReliableCommands)
+            + enet_list_size(&peer->channels[i].incomingUnreliableCommands);
     return held > MAX_HELD_MESSAGES;
 }
 
@@ -129,7 +151,8 @@ static Drop handle_token(Connection* connection, const rtk_address* from, Sealed
     return NOT_DROPPED;
 }
 
-Drop connection_receive(Connection* connection, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size)
+Drop connection_receive(
+    Connection* connection, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size)
 {
     if (size <= SEAL_BYTES || size > RTK_MAX_DATAGRAM_BYTES)
         return DROP_MALFORMED;
@@ -140,12 +163,14 @@ Drop connection_receive(Connection* connection, uint64_t now_us, const rtk_addre
     OpenResult result = seal_open(&connection->seal, datagram, size, payload, &kind);
     if (result != OPENED)
         return result == OPEN_FORGED ? DROP_FORGED : DROP_REPLAYED;
-    if (connection->is_server && !allowance_spend(&connection->arrivals, now_us, 1, CLIENT_DATAGRAMS_PER_SECOND, CLIENT_DATAGRAM_BURST))
+    if (connection->is_server
+        && !allowance_spend(&connection->arrivals, now_us, 1, CLIENT_DATAGRAMS_PER_SECOND, CLIENT_DATAGRAM_BURST))
         return DROP_RATE_LIMITED;
     connection->now_us = connection->heard_at_us = now_us;
     connection->bytes_received += size;
     if (kind != SEALED_ENET)
-        return size - SEAL_BYTES == sizeof(uint64_t) ? handle_token(connection, from, kind, load_u64(payload)) : DROP_BAD_MESSAGE;
+        return size - SEAL_BYTES == sizeof(uint64_t) ? handle_token(connection, from, kind, load_u64(payload))
+                                                     : DROP_BAD_MESSAGE;
     if (connection->is_server && size - SEAL_BYTES >= sizeof(uint64_t) && !address_equals(from, &connection->address))
         probe_new_address(connection, from);
     feed_enet(connection, payload, size - SEAL_BYTES);
@@ -160,10 +185,13 @@ bool connection_next_message(Connection* connection, Message* message)
     while (connection->state != CONNECTION_CLOSED && enet_host_check_events(connection->host, &event) > 0) {
         if (event.type == ENET_EVENT_TYPE_RECEIVE) {
             connection->delivered = event.packet;
-            *message = (Message) { (Channel)event.channelID, event.packet->data ? (const void*)event.packet->data : "", event.packet->dataLength };
+            *message = (Message) { (Channel)event.channelID, event.packet->data ? (const void*)event.packet->data : "",
+                event.packet->dataLength };
             return true;
         }
-        connection->state = event.type == ENET_EVENT_TYPE_CONNECT && event.peer->channelCount == CHANNEL_COUNT ? CONNECTION_OPEN : CONNECTION_CLOSED;
+        connection->state = event.type == ENET_EVENT_TYPE_CONNECT && event.peer->channelCount == CHANNEL_COUNT
+            ? CONNECTION_OPEN
+            : CONNECTION_CLOSED;
     }
     return false;
 }
@@ -172,7 +200,8 @@ void connection_send(Connection* connection, Channel channel, const void* bytes,
 {
     if (connection->state != CONNECTION_OPEN)
         return;
-    ENetPacket* packet = enet_packet_create(bytes, size, channel == CHANNEL_CONTROL ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
+    ENetPacket* packet = enet_packet_create(
+        bytes, size, channel == CHANNEL_CONTROL ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
     if (enet_peer_send(enter_enet(connection), (enet_uint8)channel, packet) != 0)
         enet_packet_destroy(packet);
 }

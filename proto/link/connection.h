@@ -37,8 +37,8 @@ typedef struct Connection {
     rtk_address address;
     Seal seal;
     bool is_server;
-    struct _ENetHost* host; // NOLINT(bugprone-reserved-identifier): ENet's names
-    struct _ENetPacket* delivered; // NOLINT(bugprone-reserved-identifier)
+    struct _ENetHost* host;
+    struct _ENetPacket* delivered;
     uint64_t now_us, heard_at_us;
     uint64_t bytes_sent, bytes_received;
     Allowance arrivals;
@@ -48,12 +48,14 @@ typedef struct Connection {
     uint64_t probe, probed_at_us;
 } Connection;
 
-void connection_open(Connection* connection, const rtk_transport* transport, const rtk_address* address, const Seal* seal, bool is_server, uint64_t now_us);
+void connection_open(Connection* connection, const rtk_transport* transport, const rtk_address* address,
+    const Seal* seal, bool is_server, uint64_t now_us);
 
 /* Tells the other end at once, without waiting to be heard, and frees what the connection holds. */
 void connection_close(Connection* connection);
 
-Drop connection_receive(Connection* connection, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size);
+Drop connection_receive(
+    Connection* connection, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size);
 
 /* Returns whether there was a message. It lasts until the next call. */
 bool connection_next_message(Connection* connection, Message* message);

@@ -24,14 +24,16 @@ void dialer_update(Dialer* dialer, uint64_t now_us)
     dialer->transport->send(dialer->transport->context, &dialer->server, &dialer->hello, sizeof dialer->hello);
 }
 
-DialResult dialer_receive(Dialer* dialer, uint64_t now_us, const uint8_t* datagram, size_t size, Connection* connection, rtk_error* error)
+DialResult dialer_receive(
+    Dialer* dialer, uint64_t now_us, const uint8_t* datagram, size_t size, Connection* connection, rtk_error* error)
 {
     Handshake answer;
     Seal seal;
     if (!handshake_read(datagram, size, &answer) || memcmp(answer.client_key, dialer->keys.public_key, KEY_BYTES) != 0)
         return DIAL_WAITING;
     if (answer.protocol_version != PROTOCOL_VERSION) {
-        error_set(error, RTK_ERROR_VERSION, "the server speaks protocol version %u, and this client %d", answer.protocol_version, PROTOCOL_VERSION);
+        error_set(error, RTK_ERROR_VERSION, "the server speaks protocol version %u, and this client %d",
+            answer.protocol_version, PROTOCOL_VERSION);
         return DIAL_REFUSED;
     }
     if (answer.type == HANDSHAKE_REFUSE) {
@@ -42,7 +44,8 @@ DialResult dialer_receive(Dialer* dialer, uint64_t now_us, const uint8_t* datagr
         memcpy(dialer->hello.cookie, answer.cookie, COOKIE_BYTES);
         dialer->next_hello_us = now_us;
     }
-    if (answer.type != HANDSHAKE_ACCEPT || !seal_init(&seal, answer.connection_id, false, &dialer->keys, answer.server_key))
+    if (answer.type != HANDSHAKE_ACCEPT
+        || !seal_init(&seal, answer.connection_id, false, &dialer->keys, answer.server_key))
         return DIAL_WAITING;
     connection_open(connection, dialer->transport, &dialer->server, &seal, false, now_us);
     return DIAL_CONNECTED;

@@ -19,4 +19,5 @@ void dialer_update(Dialer* dialer, uint64_t now_us);
 typedef enum { DIAL_WAITING, DIAL_CONNECTED, DIAL_REFUSED } DialResult;
 
 /* Opens the connection once the server accepts. */
-DialResult dialer_receive(Dialer* dialer, uint64_t now_us, const uint8_t* datagram, size_t size, Connection* connection, rtk_error* error);
+DialResult dialer_receive(
+    Dialer* dialer, uint64_t now_us, const uint8_t* datagram, size_t size, Connection* connection, rtk_error* error);

@@ -16,7 +16,7 @@ typedef enum {
 
 static inline const char* drop_name(Drop drop)
 {
-    static const char* const names[DROP_REASON_COUNT] = { "none", "malformed", "other_version", "unknown_connection", "forged", "replayed",
-        "rate_limited", "bad_message", "old_epoch" };
+    static const char* const names[DROP_REASON_COUNT] = { "none", "malformed", "other_version", "unknown_connection",
+        "forged", "replayed", "rate_limited", "bad_message", "old_epoch" };
     return names[drop];
 }

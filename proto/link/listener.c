@@ -37,7 +37,8 @@ void listener_free(Listener* listener)
     ARRAY_FREE(listener->callers);
 }
 
-static void bake_cookie(const Listener* listener, const rtk_address* from, const Handshake* hello, uint64_t period, uint8_t* cookie)
+static void bake_cookie(
+    const Listener* listener, const rtk_address* from, const Handshake* hello, uint64_t period, uint8_t* cookie)
 {
     struct {
         uint64_t period;
@@ -46,7 +47,8 @@ static void bake_cookie(const Listener* listener, const rtk_address* from, const
     } dough = { .period = period, .address.size = from->size };
     memcpy(dough.address.bytes, from->bytes, MIN(from->size, sizeof from->bytes));
     memcpy(dough.client_key, hello->client_key, KEY_BYTES);
-    crypto_generichash(cookie, COOKIE_BYTES, (const uint8_t*)&dough, sizeof dough, listener->cookie_key, sizeof listener->cookie_key);
+    crypto_generichash(
+        cookie, COOKIE_BYTES, (const uint8_t*)&dough, sizeof dough, listener->cookie_key, sizeof listener->cookie_key);
 }
 
 static bool has_cookie_of(const Listener* listener, const rtk_address* from, const Handshake* hello, uint64_t period)
@@ -95,7 +97,8 @@ static Drop accept_caller(Listener* listener, uint64_t now_us, const rtk_address
     return answer(listener, from, &reply);
 }
 
-static Drop handle_handshake(Listener* listener, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size)
+static Drop handle_handshake(
+    Listener* listener, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size)
 {
     Handshake hello;
     if (!handshake_read(datagram, size, &hello) || hello.type != HANDSHAKE_HELLO)
@@ -113,7 +116,8 @@ static Drop handle_handshake(Listener* listener, uint64_t now_us, const rtk_addr
     return answer(listener, from, &reply);
 }
 
-Drop listener_receive(Listener* listener, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size, Caller** caller)
+Drop listener_receive(
+    Listener* listener, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size, Caller** caller)
 {
     *caller = NULL;
     if (size <= SEAL_BYTES || size > RTK_MAX_DATAGRAM_BYTES)

@@ -28,6 +28,7 @@ bool listener_init(Listener* listener, const rtk_transport* transport, uint32_t 
 void listener_free(Listener* listener);
 
 /* Sets `caller` to the one that may now have messages or have closed, if any. */
-Drop listener_receive(Listener* listener, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size, Caller** caller);
+Drop listener_receive(Listener* listener, uint64_t now_us, const rtk_address* from, const uint8_t* datagram,
+    size_t size, Caller** caller);
 
 void listener_hang_up(Listener* listener, Caller* caller);

@@ -4,8 +4,10 @@
 
 #include <sodium.h>
 
-_Static_assert(SEAL_BYTES - SEAL_HEADER_BYTES == crypto_aead_chacha20poly1305_ietf_ABYTES && KEY_BYTES == crypto_kx_PUBLICKEYBYTES
-        && KEY_BYTES == crypto_kx_SESSIONKEYBYTES && KEY_BYTES == crypto_aead_chacha20poly1305_ietf_KEYBYTES, "libsodium's sizes");
+_Static_assert(SEAL_BYTES - SEAL_HEADER_BYTES == crypto_aead_chacha20poly1305_ietf_ABYTES
+        && KEY_BYTES == crypto_kx_PUBLICKEYBYTES && KEY_BYTES == crypto_kx_SESSIONKEYBYTES
+        && KEY_BYTES == crypto_aead_chacha20poly1305_ietf_KEYBYTES,
+    "libsodium's sizes");
 
 /* Only the counter's low 30 bits travel, above the kind. */
 enum { KIND_BITS = 2 };
@@ -29,7 +31,9 @@ void key_pair_create(KeyPair* keys)
 bool seal_init(Seal* seal, uint32_t connection_id, bool is_server, KeyPair* ours, const uint8_t* their_public_key)
 {
     *seal = (Seal) { .connection_id = connection_id };
-    if ((is_server ? crypto_kx_server_session_keys : crypto_kx_client_session_keys)(seal->receive_key, seal->send_key, ours->public_key, ours->secret_key, their_public_key) != 0)
+    if ((is_server ? crypto_kx_server_session_keys : crypto_kx_client_session_keys)(
+            seal->receive_key, seal->send_key, ours->public_key, ours->secret_key, their_public_key)
+        != 0)
         return false;
     sodium_memzero(ours->secret_key, sizeof ours->secret_key);
     return true;
@@ -41,7 +45,8 @@ size_t seal_datagram(Seal* seal, SealedKind kind, uint8_t* datagram, size_t payl
     uint8_t* payload = datagram + SEAL_HEADER_BYTES;
     store_u32(datagram, seal->connection_id);
     store_u32(datagram + 4, (uint32_t)counter << KIND_BITS | kind);
-    crypto_aead_chacha20poly1305_ietf_encrypt(payload, NULL, payload, payload_size, datagram, SEAL_HEADER_BYTES, NULL, nonce_for(counter).bytes, seal->send_key);
+    crypto_aead_chacha20poly1305_ietf_encrypt(payload, NULL, payload, payload_size, datagram, SEAL_HEADER_BYTES, NULL,
+        nonce_for(counter).bytes, seal->send_key);
     return payload_size + SEAL_BYTES;
 }
 
@@ -52,7 +57,8 @@ static uint64_t* window_word(Seal* seal, uint64_t counter)
 
 static bool was_received(Seal* seal, uint64_t counter)
 {
-    return counter <= seal->newest_received && (seal->newest_received - counter >= REPLAY_WINDOW || *window_word(seal, counter) >> counter % 64 & 1);
+    return counter <= seal->newest_received
+        && (seal->newest_received - counter >= REPLAY_WINDOW || *window_word(seal, counter) >> counter % 64 & 1);
 }
 
 static void mark_received(Seal* seal, uint64_t counter)
@@ -68,7 +74,9 @@ OpenResult seal_open(Seal* seal, const uint8_t* datagram, size_t size, uint8_t* 
     uint32_t word = load_u32(datagram + 4);
     int32_t ahead = (int32_t)(word - ((uint32_t)seal->newest_received << KIND_BITS)) >> KIND_BITS;
     uint64_t counter = seal->newest_received + (uint64_t)(int64_t)ahead;
-    if (crypto_aead_chacha20poly1305_ietf_decrypt(payload, NULL, NULL, datagram + SEAL_HEADER_BYTES, size - SEAL_HEADER_BYTES, datagram, SEAL_HEADER_BYTES, nonce_for(counter).bytes, seal->receive_key) != 0)
+    if (crypto_aead_chacha20poly1305_ietf_decrypt(payload, NULL, NULL, datagram + SEAL_HEADER_BYTES,
+            size - SEAL_HEADER_BYTES, datagram, SEAL_HEADER_BYTES, nonce_for(counter).bytes, seal->receive_key)
+        != 0)
         return OPEN_FORGED;
     if (was_received(seal, counter))
         return OPEN_REPLAYED;

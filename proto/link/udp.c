@@ -53,18 +53,23 @@ static bool split_address(const char* text, char* host, size_t capacity, unsigne
     return rest[0] == ':' && digits > 0 && !rest[1 + digits] && *port <= UINT16_MAX;
 }
 
-bool udp_parse_address(const char* text, uint16_t default_port, bool may_look_up, rtk_address* address, rtk_error* error)
+bool udp_parse_address(
+    const char* text, uint16_t default_port, bool may_look_up, rtk_address* address, rtk_error* error)
 {
     char host[256], service[24];
     unsigned long port = default_port;
     if (!split_address(text, host, sizeof host, &port))
-        return FAIL(error, RTK_ERROR_ARGUMENT, "\"%.80s\" is not an address such as 127.0.0.1:7777 or [::1]:7777", text);
+        return FAIL(
+            error, RTK_ERROR_ARGUMENT, "\"%.80s\" is not an address such as 127.0.0.1:7777 or [::1]:7777", text);
     (void)snprintf(service, sizeof service, "%lu", port);
-    struct addrinfo hints = { .ai_socktype = SOCK_DGRAM, .ai_flags = AI_NUMERICSERV | (may_look_up ? 0 : AI_NUMERICHOST) }, *found = NULL;
+    struct addrinfo hints = { .ai_socktype = SOCK_DGRAM,
+        .ai_flags = AI_NUMERICSERV | (may_look_up ? 0 : AI_NUMERICHOST) },
+                    *found = NULL;
     int status = getaddrinfo(strcmp(host, "localhost") == 0 ? "127.0.0.1" : host, service, &hints, &found);
     if (status != 0)
-        return may_look_up ? FAIL(error, RTK_ERROR_NETWORK, "cannot find the host \"%.80s\": %s", host, gai_strerror(status))
-                           : FAIL(error, RTK_ERROR_ARGUMENT, "\"%.80s\" is not a numeric IP address", host);
+        return may_look_up
+            ? FAIL(error, RTK_ERROR_NETWORK, "cannot find the host \"%.80s\": %s", host, gai_strerror(status))
+            : FAIL(error, RTK_ERROR_ARGUMENT, "\"%.80s\" is not a numeric IP address", host);
     *address = from_socket(found->ai_addr, found->ai_addrlen);
     freeaddrinfo(found);
     return true;
@@ -76,14 +81,16 @@ AddressText udp_format_address(const rtk_address* address)
     AddressText formatted = { "an unknown address" };
     char host[62], port[6];
     if (getnameinfo(&it.any, address->size, host, sizeof host, port, sizeof port, NI_NUMERICHOST | NI_NUMERICSERV) == 0)
-        (void)snprintf(formatted.text, sizeof formatted.text, it.any.sa_family == AF_INET6 ? "[%s]:%s" : "%s:%s", host, port);
+        (void)snprintf(
+            formatted.text, sizeof formatted.text, it.any.sa_family == AF_INET6 ? "[%s]:%s" : "%s:%s", host, port);
     return formatted;
 }
 
 bool udp_is_loopback(const rtk_address* address)
 {
     SocketAddress it = to_socket(address);
-    return it.any.sa_family == AF_INET6 ? IN6_IS_ADDR_LOOPBACK(&it.v6.sin6_addr) : ntohl(it.v4.sin_addr.s_addr) >> 24 == 127;
+    return it.any.sa_family == AF_INET6 ? IN6_IS_ADDR_LOOPBACK(&it.v6.sin6_addr)
+                                        : ntohl(it.v4.sin_addr.s_addr) >> 24 == 127;
 }
 
 /* A datagram that cannot be sent is lost like any other. */
@@ -107,7 +114,8 @@ static bool receive_datagram(void* context, rtk_address* from, void* buffer, siz
 
 bool udp_open_towards(Udp* udp, const rtk_address* address, rtk_error* error)
 {
-    *udp = (Udp) { socket(to_socket(address).any.sa_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), { udp, send_datagram, receive_datagram } };
+    *udp = (Udp) { socket(to_socket(address).any.sa_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0),
+        { udp, send_datagram, receive_datagram } };
     return udp->socket >= 0 || FAIL(error, RTK_ERROR_SYSTEM, "cannot open a UDP socket: %s", strerror(errno));
 }
 
@@ -120,7 +128,8 @@ bool udp_listen(Udp* udp, rtk_address* address, rtk_error* error)
     if (bind(udp->socket, &it.any, length) != 0 || getsockname(udp->socket, &it.any, &length) != 0) {
         int cause = errno;
         udp_close(udp);
-        return FAIL(error, RTK_ERROR_SYSTEM, "cannot listen on %s: %s", udp_format_address(address).text, strerror(cause));
+        return FAIL(
+            error, RTK_ERROR_SYSTEM, "cannot listen on %s: %s", udp_format_address(address).text, strerror(cause));
     }
     /* The system grants what its limits allow. */
     int size = SERVER_BUFFER_BYTES;

@@ -16,7 +16,8 @@ typedef struct {
 
 /* Reads "1.2.3.4:7777", "[::1]:7777" or "localhost:7777"; the port may be left out. Any other name has to be looked
  * up, which blocks, and is refused unless `may_look_up`. */
-bool udp_parse_address(const char* text, uint16_t default_port, bool may_look_up, rtk_address* address, rtk_error* error);
+bool udp_parse_address(
+    const char* text, uint16_t default_port, bool may_look_up, rtk_address* address, rtk_error* error);
 AddressText udp_format_address(const rtk_address* address);
 bool udp_is_loopback(const rtk_address* address);
 

@@ -24,8 +24,11 @@ static const struct {
     uint32_t count;
     Part parts[5];
 } FORMS[] = {
-    [CONTROL_JOIN] = { 5, { NUMBER(join.simulation_version), TEXT(join.game), NUMBER(join.game_version), NUMBER(join.tables_hash), TEXT(join.match) } },
-    [CONTROL_WELCOME] = { 4, { NUMBER(welcome.epoch), NUMBER(welcome.player), NUMBER(welcome.tick), NUMBER(welcome.tick_rate) } },
+    [CONTROL_JOIN] = { 5,
+        { NUMBER(join.simulation_version), TEXT(join.game), NUMBER(join.game_version), NUMBER(join.tables_hash),
+            TEXT(join.match) } },
+    [CONTROL_WELCOME] = { 4,
+        { NUMBER(welcome.epoch), NUMBER(welcome.player), NUMBER(welcome.tick), NUMBER(welcome.tick_rate) } },
     [CONTROL_FAREWELL] = { 2, { NUMBER(farewell.code), TEXT(farewell.reason) } },
     [CONTROL_RESYNC] = { 1, { NUMBER(resync.epoch) } },
 };

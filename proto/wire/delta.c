@@ -8,7 +8,8 @@ static const DeltaContext FIRST_CONTEXT = { .stream = NO_ID, .words = ZERO_WORDS
 
 static void put_three(Bits* bits, const uint32_t* expected, const uint32_t* words)
 {
-    uint32_t codes[3] = { zigzag(words[0] - expected[0]), zigzag(words[1] - expected[1]), zigzag(words[2] - expected[2]) };
+    uint32_t codes[3] = { zigzag(words[0] - expected[0]), zigzag(words[1] - expected[1]),
+        zigzag(words[2] - expected[2]) };
     uint32_t width = bit_length(codes[0] | codes[1] | codes[2]);
     put_number(bits, width);
     for (int i = 0; i < 3; i++)
@@ -55,7 +56,8 @@ static bool get_motion(Bits* bits, const uint32_t* base, uint32_t* words, int64_
     if (!get_three(bits, base + WORD_VX, words + WORD_VX))
         return false;
     extrapolate(base, words, time, pose);
-    return get_three(bits, pose, words + WORD_X) && get_changes(bits, base + WORD_GENERATION, words + WORD_GENERATION, MOTION_WORDS - WORD_GENERATION);
+    return get_three(bits, pose, words + WORD_X)
+        && get_changes(bits, base + WORD_GENERATION, words + WORD_GENERATION, MOTION_WORDS - WORD_GENERATION);
 }
 
 /* ---- Writing ---- */
@@ -180,7 +182,8 @@ static NameResult get_name(Bits* bits, const Schema* schema, DeltaContext* conte
         context->words = ZERO_WORDS;
     }
     context->next_id = (uint32_t)id + 1;
-    return context->stream < schema->streams.count && id < schema->streams.items[context->stream].id_limit ? NAME_GOOD : NAME_BAD;
+    return context->stream < schema->streams.count && id < schema->streams.items[context->stream].id_limit ? NAME_GOOD
+                                                                                                           : NAME_BAD;
 }
 
 static bool get_ticks(Bits* bits, DeltaContext* context, uint32_t tick)
@@ -199,7 +202,9 @@ static const uint32_t* find_base(const Tracks* tracks, const DeltaContext* conte
         return context->words;
     const Track* track = tracks_find(tracks, context->stream, context->next_id - 1);
     uint32_t back = track ? track_search(track, context->baseline_tick) : 0;
-    return track && back < track->count && track_version(track, back)->tick == context->baseline_tick ? track_version(track, back)->words : NULL;
+    return track && back < track->count && track_version(track, back)->tick == context->baseline_tick
+        ? track_version(track, back)->words
+        : NULL;
 }
 
 DeltaResult delta_read_units(Bits* bits, const Tracks* tracks, StateHeader* header, Decoded* decoded)
@@ -207,18 +212,23 @@ DeltaResult delta_read_units(Bits* bits, const Tracks* tracks, StateHeader* head
     DeltaContext context = FIRST_CONTEXT;
     uint32_t words[2][MAX_WORDS];
     decoded->units.count = decoded->words.count = 0;
-    for (NameResult name = get_name(bits, tracks->schema, &context); name != NAME_END; name = get_name(bits, tracks->schema, &context)) {
+    for (NameResult name = get_name(bits, tracks->schema, &context); name != NAME_END;
+         name = get_name(bits, tracks->schema, &context)) {
         if (name == NAME_BAD || !get_ticks(bits, &context, header->tick) || bits_overran(bits))
             return DELTA_MALFORMED;
         const uint32_t* base = find_base(tracks, &context);
         if (!base)
             return DELTA_LACKS_BASELINE;
-        uint32_t *unit = words[decoded->units.count % 2], count = tracks->schema->streams.items[context.stream].packer.count;
-        if (!(context.stream == MOTION_STREAM ? get_motion(bits, base, unit, time_between(tracks, &context)) : get_changes(bits, base, unit, count)))
+        uint32_t *unit = words[decoded->units.count % 2],
+                 count = tracks->schema->streams.items[context.stream].packer.count;
+        if (!(context.stream == MOTION_STREAM ? get_motion(bits, base, unit, time_between(tracks, &context))
+                                              : get_changes(bits, base, unit, count)))
             return DELTA_MALFORMED;
 
-        uint32_t hash = unit_hash(tracks->schema, context.stream, context.next_id - 1, unit), first_word = decoded->words.count;
-        ARRAY_PUSH(decoded->units) = (DecodedUnit) { context.stream, context.next_id - 1, context.version_tick, hash, first_word };
+        uint32_t hash = unit_hash(tracks->schema, context.stream, context.next_id - 1, unit),
+                 first_word = decoded->words.count;
+        ARRAY_PUSH(decoded->units) =
+            (DecodedUnit) { context.stream, context.next_id - 1, context.version_tick, hash, first_word };
         ARRAY_RESIZE(decoded->words, first_word + count);
         memcpy(decoded->words.items + first_word, unit, count * sizeof *unit);
         context.words = unit;

@@ -8,7 +8,9 @@
 static WordRule rule_for(const rtk_field* field, uint32_t remaining)
 {
     if (field->precision > 0 && field->type == RTK_ROTATION)
-        return (WordRule) { .kind = WORD_TURN, .size = sizeof(Rotation), .steps_per_unit = 1 / (TURN * (double)field->precision) };
+        return (WordRule) {
+            .kind = WORD_TURN, .size = sizeof(Rotation), .steps_per_unit = 1 / (TURN * (double)field->precision)
+        };
     if (field->precision > 0)
         return (WordRule) { .kind = WORD_STEPS, .size = sizeof(float), .steps_per_unit = 1 / (double)field->precision };
     uint32_t size = field->type == RTK_TEXT ? remaining : field_scalar_size(field);
@@ -44,7 +46,8 @@ void pack_words(Packer packer, const void* record, uint32_t* words)
         if (rule->kind == WORD_STEPS) {
             words[i] = round_to_word((double)load_float(value) * rule->steps_per_unit);
         } else if (rule->kind == WORD_TURN) {
-            words[i] = round_to_word((double)angle_of(load_float(value), load_float(value + sizeof(float))) * rule->steps_per_unit);
+            words[i] = round_to_word(
+                (double)angle_of(load_float(value), load_float(value + sizeof(float))) * rule->steps_per_unit);
         } else if (rule->size == 4) {
             words[i] = load_u32(value);
         } else {

@@ -4,7 +4,8 @@
 
 _Static_assert(RTK_MAX_INPUT_BYTES <= MAX_WORDS, "an input is never divided");
 
-static const rtk_field MOTION_UNIT_FIELDS[] = { { RTK_FIELD(MotionUnit, generation, RTK_U32) }, { RTK_FIELD(MotionUnit, asleep, RTK_BOOL) } };
+static const rtk_field MOTION_UNIT_FIELDS[] = { { RTK_FIELD(MotionUnit, generation, RTK_U32) },
+    { RTK_FIELD(MotionUnit, asleep, RTK_BOOL) } };
 static const rtk_field SHAPE_UNIT_FIELDS[] = { { RTK_FIELD(ShapeUnit, points, RTK_VEC2) } };
 
 static void add_streams(Schema* schema, uint32_t table)
@@ -20,7 +21,8 @@ static void add_streams(Schema* schema, uint32_t table)
         schema->player_stream = schema->streams.count;
     uint32_t second_table = table == MOTIONS ? BODIES : table == SHAPES ? POINTS : table;
     for (; first < schema->words.count; first += MAX_WORDS)
-        ARRAY_PUSH(schema->streams) = (Stream) { table, second_table, desc->id_limit, { NULL, MIN(schema->words.count - first, (uint32_t)MAX_WORDS) } };
+        ARRAY_PUSH(schema->streams) = (Stream) { table, second_table, desc->id_limit,
+            { NULL, MIN(schema->words.count - first, (uint32_t)MAX_WORDS) } };
 }
 
 Schema* schema_create(const rtk_game* game, rtk_error* error)

@@ -59,7 +59,8 @@ Track* tracks_add(Tracks* tracks, uint32_t stream, uint32_t id, uint32_t tick, c
     if (track->count == track->capacity && may_grow(tracks, track)) {
         uint32_t capacity = track->capacity;
         track->stride = (uint16_t)(sizeof(Version) / sizeof(uint32_t) + word_count);
-        track->versions = memory_grow(track->versions, &capacity, MAX(1U, 2 * capacity), track->stride * sizeof(uint32_t));
+        track->versions =
+            memory_grow(track->versions, &capacity, MAX(1U, 2 * capacity), track->stride * sizeof(uint32_t));
         track->capacity = (uint16_t)capacity;
     }
     track->newest = track->count == 0 ? 0 : (uint16_t)((track->newest + 1U) & (track->capacity - 1U));
@@ -73,5 +74,6 @@ Track* tracks_add(Tracks* tracks, uint32_t stream, uint32_t id, uint32_t tick, c
 
 uint32_t unit_hash(const Schema* schema, uint32_t stream, uint32_t id, const uint32_t* words)
 {
-    return (uint32_t)hash_bytes(words, schema->streams.items[stream].packer.count * sizeof *words, (uint64_t)stream << 32 | id);
+    return (uint32_t)hash_bytes(
+        words, schema->streams.items[stream].packer.count * sizeof *words, (uint64_t)stream << 32 | id);
 }

@@ -38,7 +38,8 @@ static inline Track* tracks_find(const Tracks* tracks, uint32_t stream, uint32_t
 /* `back` is 0 for the newest, and less than the count. */
 static inline const Version* track_version(const Track* track, uint32_t back)
 {
-    return (const Version*)(track->versions + (size_t)((track->newest - back) & (track->capacity - 1U)) * track->stride);
+    return (
+        const Version*)(track->versions + (size_t)((track->newest - back) & (track->capacity - 1U)) * track->stride);
 }
 
 /* How far back the version that held at `tick` is. The count, if it is no longer kept. */

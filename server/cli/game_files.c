@@ -19,11 +19,13 @@ static bool find_module(const char* name, char* path, size_t capacity, rtk_error
     char program[PATH_MAX / 2];
     size_t size = sizeof program;
     if (uv_exepath(program, &size) != 0 || !strrchr(program, '/'))
-        return FAIL(error, RTK_ERROR_SYSTEM, "cannot find the bundled games, because this program's own path is unknown");
+        return FAIL(
+            error, RTK_ERROR_SYSTEM, "cannot find the bundled games, because this program's own path is unknown");
     *strrchr(program, '/') = '\0';
     (void)snprintf(path, capacity, "%s/../lib/retick/%.255s.so", program, name);
     return access(path, F_OK) == 0
-        || FAIL(error, RTK_ERROR_ARGUMENT, "there is no bundled game \"%s\": try " DEFAULT_GAME ", or a path such as ./mygame.so", name);
+        || FAIL(error, RTK_ERROR_ARGUMENT,
+            "there is no bundled game \"%s\": try " DEFAULT_GAME ", or a path such as ./mygame.so", name);
 }
 
 static bool load_game(GameFiles* files, rtk_error* error)
@@ -39,7 +41,8 @@ static bool load_game(GameFiles* files, rtk_error* error)
     if (!module)
         return FAIL(error, RTK_ERROR_FORMAT, "%s is not a game module: it lacks RTK_EXPORT_GAME", path);
     if (module->version != RTK_MODULE_VERSION)
-        return FAIL(error, RTK_ERROR_VERSION, "%s was built for module version %u, and this is %d: rebuild it", path, module->version, RTK_MODULE_VERSION);
+        return FAIL(error, RTK_ERROR_VERSION, "%s was built for module version %u, and this is %d: rebuild it", path,
+            module->version, RTK_MODULE_VERSION);
     files->game = module->game;
     files->schema = schema_create(module->game, error);
     return files->schema || FAIL_AT(error, "%s", path);

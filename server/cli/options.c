@@ -28,12 +28,14 @@ static bool set_option(const Option* option, const char* text, rtk_error* error)
     } else if (option->seed) {
         *option->seed = strtoull(text, &end, 10);
         if (end == text || *end || errno || strchr(text, '-'))
-            return FAIL(error, RTK_ERROR_ARGUMENT, "--%s must be a whole number from 0 to 2^64 - 1, not \"%s\"", option->name, text);
+            return FAIL(error, RTK_ERROR_ARGUMENT, "--%s must be a whole number from 0 to 2^64 - 1, not \"%s\"",
+                option->name, text);
     } else {
         double value = strtod(text, &end);
-        if (end == text || *end || !(value >= option->min && value <= option->max) || (option->whole && value != (uint32_t)value))
-            return FAIL(error, RTK_ERROR_ARGUMENT, "--%s must be a %snumber from %.10g to %.10g, not \"%s\"", option->name,
-                option->whole ? "whole " : "", option->min, option->max, text);
+        if (end == text || *end || !(value >= option->min && value <= option->max)
+            || (option->whole && value != (uint32_t)value))
+            return FAIL(error, RTK_ERROR_ARGUMENT, "--%s must be a %snumber from %.10g to %.10g, not \"%s\"",
+                option->name, option->whole ? "whole " : "", option->min, option->max, text);
         if (option->whole)
             *option->whole = (uint32_t)value;
         else
@@ -81,14 +83,18 @@ void options_parse(const CommandLine* command, int argc, char** argv)
     for (size_t i = 0; i < MIN(command->option_count, (size_t)MAX_OPTIONS); i++) {
         const Option* option = &command->options[i];
         write_help(option, helps[i], sizeof helps[i]);
-        options[i] = (struct argp_option) { .name = option->name, .key = FIRST_KEY + (int)i, .arg = option->value_name, .doc = helps[i] };
+        options[i] = (struct argp_option) {
+            .name = option->name, .key = FIRST_KEY + (int)i, .arg = option->value_name, .doc = helps[i]
+        };
     }
     char* typed = argv[0];
     (void)snprintf(name, sizeof name, "%s", command->name);
     argv[0] = name;
     argp_err_exit_status = EXIT_BAD_INPUT;
     argp_program_version = "retick " RTK_VERSION;
-    struct argp parser = { .options = options, .parser = handle_argument, .args_doc = command->operand_name, .doc = command->help };
+    struct argp parser = {
+        .options = options, .parser = handle_argument, .args_doc = command->operand_name, .doc = command->help
+    };
     argp_parse(&parser, argc, argv, 0, NULL, (void*)command);
     argv[0] = typed;
 }

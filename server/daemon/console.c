@@ -45,7 +45,8 @@ void console_show_status(Console* console, const Server* server, uint64_t now_us
     const ServerCounts *now = &server->counts, *then = &console->counts;
     double seconds = (double)MAX(now_us - console->at_us, 1U) / 1e6;
     char line[sizeof console->status];
-    (void)snprintf(line, sizeof line, "%u match%s, %u player%s | %.0f ticks/s | %.1f%% busy | %.0f kB/s | %" PRIu64 " rollbacks | %" PRIu64 " drops",
+    (void)snprintf(line, sizeof line,
+        "%u match%s, %u player%s | %.0f ticks/s | %.1f%% busy | %.0f kB/s | %" PRIu64 " rollbacks | %" PRIu64 " drops",
         server->room_count, server->room_count == 1 ? "" : "es", server->seat_count, server->seat_count == 1 ? "" : "s",
         (double)(now->ticks - then->ticks) / seconds, (double)(busy_us - console->busy_us) / seconds / 1e4,
         (double)(now->bytes_sent - then->bytes_sent) / seconds / 1e3, now->timeline.rollbacks, total_drops(now));
@@ -63,11 +64,14 @@ void console_finish(Console* console, const ServerCounts* counts)
 {
     char line[768];
     size_t used = (size_t)snprintf(line, sizeof line,
-        "stopped: matches=%" PRIu64 " ticks=%" PRIu64 " stalls=%" PRIu64 " rollbacks=%" PRIu64 " inputs=%" PRIu64 " lost_inputs=%" PRIu64 " hash_mismatches=%" PRIu64,
-        counts->matches_started, counts->ticks, counts->stalls, counts->timeline.rollbacks, counts->timeline.inputs, counts->timeline.lost_inputs, counts->resyncs);
+        "stopped: matches=%" PRIu64 " ticks=%" PRIu64 " stalls=%" PRIu64 " rollbacks=%" PRIu64 " inputs=%" PRIu64
+        " lost_inputs=%" PRIu64 " hash_mismatches=%" PRIu64,
+        counts->matches_started, counts->ticks, counts->stalls, counts->timeline.rollbacks, counts->timeline.inputs,
+        counts->timeline.lost_inputs, counts->resyncs);
     for (Drop drop = DROP_MALFORMED; drop < DROP_REASON_COUNT; drop++)
         if (counts->drops[drop] > 0)
-            used += (size_t)snprintf(line + used, sizeof line - used, " dropped_%s=%" PRIu64, drop_name(drop), counts->drops[drop]);
+            used += (size_t)snprintf(
+                line + used, sizeof line - used, " dropped_%s=%" PRIu64, drop_name(drop), counts->drops[drop]);
     console->status[0] = '\0';
     console_log(console, line);
 }

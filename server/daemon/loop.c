@@ -89,7 +89,8 @@ static int start_handles(uv_loop_t* loop, Daemon* daemon, const Udp* udp, uint64
     return uv_timer_start(&daemon->status, on_status, status_ms, status_ms);
 }
 
-bool daemon_run(Server* server, const Udp* udp, Console* console, uint32_t status_seconds, const char* ready_line, rtk_error* error)
+bool daemon_run(
+    Server* server, const Udp* udp, Console* console, uint32_t status_seconds, const char* ready_line, rtk_error* error)
 {
     Daemon daemon = { .server = server, .console = console };
     uv_loop_t loop = { .data = &daemon };

@@ -17,7 +17,9 @@ typedef struct {
 
 static DaemonOptions read_options(int argc, char** argv)
 {
-    DaemonOptions it = { .files.game_name = DEFAULT_GAME, .server = server_defaults(), .host = "127.0.0.1", .port = DEFAULT_PORT };
+    DaemonOptions it = {
+        .files.game_name = DEFAULT_GAME, .server = server_defaults(), .host = "127.0.0.1", .port = DEFAULT_PORT
+    };
     it.status_seconds = isatty(STDERR_FILENO) ? 1 : 60;
     const Option options[] = {
         GAME_OPTION(it.files),
@@ -25,16 +27,24 @@ static DaemonOptions read_options(int argc, char** argv)
         { "port", "N", "The UDP port; 0 picks a free one", .whole = &it.port, .max = UINT16_MAX },
         { "listen", "ADDRESS", "The IPv4 or IPv6 address to listen on", .text = &it.host },
         { "open", NULL, "Let anyone who can reach the address play; needed for any but loopback", .flag = &it.is_open },
-        { "data", "DIR", "A folder for the daemon's files, made if missing; DIR/address says where it listens", .text = &it.data_folder },
-        { "tick-rate", "HZ", "Ticks a second", .whole = &it.server.tick_rate, .min = RTK_MIN_TICK_RATE, .max = RTK_MAX_TICK_RATE },
-        { "late-window", "MS", "How late an input may come and still count", .whole = &it.server.late_window_ms, .max = MAX_LATE_WINDOW_MS },
-        { "empty-timeout", "SECONDS", "How long a match outlasts its last player", .whole = &it.server.empty_seconds, .max = 86400 },
-        { "max-matches", "N", "Refuse to start more matches than this", .whole = &it.server.max_matches, .min = 1, .max = MAX_CONNECTIONS },
-        { "max-connections", "N", "Refuse more clients than this", .whole = &it.server.max_connections, .min = 1, .max = MAX_CONNECTIONS },
-        { "status", "SECONDS", "How often to show the status line; 0 for never", .whole = &it.status_seconds, .max = 86400 },
+        { "data", "DIR", "A folder for the daemon's files, made if missing; DIR/address says where it listens",
+            .text = &it.data_folder },
+        { "tick-rate", "HZ", "Ticks a second", .whole = &it.server.tick_rate, .min = RTK_MIN_TICK_RATE,
+            .max = RTK_MAX_TICK_RATE },
+        { "late-window", "MS", "How late an input may come and still count", .whole = &it.server.late_window_ms,
+            .max = MAX_LATE_WINDOW_MS },
+        { "empty-timeout", "SECONDS", "How long a match outlasts its last player", .whole = &it.server.empty_seconds,
+            .max = 86400 },
+        { "max-matches", "N", "Refuse to start more matches than this", .whole = &it.server.max_matches, .min = 1,
+            .max = MAX_CONNECTIONS },
+        { "max-connections", "N", "Refuse more clients than this", .whole = &it.server.max_connections, .min = 1,
+            .max = MAX_CONNECTIONS },
+        { "status", "SECONDS", "How often to show the status line; 0 for never", .whole = &it.status_seconds,
+            .max = 86400 },
     };
     const CommandLine command = { "retickd",
-        "Serves matches of one game over UDP, until SIGINT or SIGTERM. A match starts when the first client asks for it by name."
+        "Serves matches of one game over UDP, until SIGINT or SIGTERM. A match starts when the first client asks for "
+        "it by name."
         "\vTo see it work, run this beside it: retick bots 127.0.0.1:7777 --count 8",
         .options = options, .option_count = COUNT_OF(options) };
     options_parse(&command, argc, argv);
@@ -46,7 +56,9 @@ static bool choose_address(const DaemonOptions* options, rtk_address* address, r
     if (!udp_parse_address(options->host, (uint16_t)options->port, false, address, error))
         return FAIL_AT(error, "--listen");
     return udp_is_loopback(address) || options->is_open
-        || FAIL(error, RTK_ERROR_ARGUMENT, "anyone who can reach %s could play there; add --open if that is what you want", udp_format_address(address).text);
+        || FAIL(error, RTK_ERROR_ARGUMENT,
+            "anyone who can reach %s could play there; add --open if that is what you want",
+            udp_format_address(address).text);
 }
 
 static bool make_folders(const char* folder)
@@ -87,7 +99,8 @@ static bool serve(const DaemonOptions* options, const Udp* udp, const rtk_addres
     if (!server)
         return false;
     char ready[256];
-    (void)snprintf(ready, sizeof ready, "retickd " RTK_VERSION " is serving %s at %u Hz on %s", options->files.game->name, config.tick_rate, udp_format_address(address).text);
+    (void)snprintf(ready, sizeof ready, "retickd " RTK_VERSION " is serving %s at %u Hz on %s",
+        options->files.game->name, config.tick_rate, udp_format_address(address).text);
     bool has_run = daemon_run(server, udp, &console, options->status_seconds, ready, error);
     ServerCounts counts = server->counts;
     server_destroy(server, monotonic_us());
@@ -103,7 +116,8 @@ int main(int argc, char** argv)
     rtk_error error;
     rtk_address address;
     Udp udp = { 0 };
-    bool is_ready = choose_address(&options, &address, &error) && game_files_open(&options.files, &error) && udp_listen(&udp, &address, &error)
+    bool is_ready = choose_address(&options, &address, &error) && game_files_open(&options.files, &error)
+        && udp_listen(&udp, &address, &error)
         && (!options.data_folder || write_address_file(options.data_folder, address_file, &address, &error));
     bool has_served = is_ready && serve(&options, &udp, &address, &error);
     if (is_ready && options.data_folder)

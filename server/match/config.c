@@ -5,7 +5,9 @@
 
 ServerConfig server_defaults(void)
 {
-    return (ServerConfig) { .tick_rate = 60, .late_window_ms = 100, .empty_seconds = 10, .max_matches = 1024, .max_connections = 8192 };
+    return (ServerConfig) {
+        .tick_rate = 60, .late_window_ms = 100, .empty_seconds = 10, .max_matches = 1024, .max_connections = 8192
+    };
 }
 
 void server_log(const ServerConfig* config, const char* format, ...)

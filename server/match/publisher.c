@@ -2,7 +2,8 @@
 
 void publisher_init(Publisher* publisher, const Schema* schema, uint32_t tick_rate)
 {
-    *publisher = (Publisher) { .news = id_sets_create(schema->streams.count), .known = id_sets_create(schema->streams.count) };
+    *publisher =
+        (Publisher) { .news = id_sets_create(schema->streams.count), .known = id_sets_create(schema->streams.count) };
     tracks_init(&publisher->tracks, schema, tick_rate);
 }
 
@@ -18,7 +19,8 @@ static void publish_page(Publisher* publisher, const Store* store, uint32_t numb
     const Schema* schema = publisher->tracks.schema;
     const Stream* stream = &schema->streams.items[number];
     /* A rollback can take back a record that was sent, so the units that have versions are looked at too. */
-    uint64_t slots = low_bits(UINT32_MAX, stream_page_size(stream, store, page, publisher->tick)) | id_set_page(&publisher->known[number], page);
+    uint64_t slots = low_bits(UINT32_MAX, stream_page_size(stream, store, page, publisher->tick))
+        | id_set_page(&publisher->known[number], page);
     uint32_t changed = 0, words[MAX_WORDS];
     FOR_EACH_BIT (slot, slots) {
         uint32_t id = page * PAGE_SLOTS + (uint32_t)slot;
@@ -40,7 +42,8 @@ void publish(Publisher* publisher, rtk_world* world)
     for (uint32_t number = 0; number < schema->streams.count; number++) {
         const Stream* stream = &schema->streams.items[number];
         id_set_clear(&publisher->news[number]);
-        for (uint32_t page = stream_next_changed_page(stream, &world->store, 0); page != NO_ID; page = stream_next_changed_page(stream, &world->store, page + 1))
+        for (uint32_t page = stream_next_changed_page(stream, &world->store, 0); page != NO_ID;
+             page = stream_next_changed_page(stream, &world->store, page + 1))
             publish_page(publisher, &world->store, number, page);
     }
     for (uint32_t table = 0; table < world->store.table_count; table++)

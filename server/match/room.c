@@ -5,7 +5,8 @@
 
 enum { MAX_CATCH_UP_US = 250000, RESYNCS_PER_SECOND = 1, RESYNC_BURST = 8, MAX_FAILURES_LOGGED = 5 };
 
-Room* room_create(const char* name, const ServerConfig* config, ServerCounts* counts, ReplayBudget* budget, uint64_t now_us, rtk_error* error)
+Room* room_create(const char* name, const ServerConfig* config, ServerCounts* counts, ReplayBudget* budget,
+    uint64_t now_us, rtk_error* error)
 {
     rtk_world_desc desc = scene_world_desc(config->scene);
     desc.tick_rate = config->tick_rate;
@@ -52,7 +53,8 @@ static void log_failed_calls(Room* room)
     if (world->failure_count == room->failures_seen || room->failures_logged == MAX_FAILURES_LOGGED)
         return;
     room->failures_seen = world->failure_count;
-    server_log(room->config, "match \"%s\": a call by the game failed at tick %u: %s%s", room->name, world->settings->tick, world->error.message,
+    server_log(room->config, "match \"%s\": a call by the game failed at tick %u: %s%s", room->name,
+        world->settings->tick, world->error.message,
         ++room->failures_logged == MAX_FAILURES_LOGGED ? " (no more will be logged)" : "");
 }
 
@@ -68,7 +70,8 @@ static void send_tick(Seat* seat, uint64_t due_us, uint64_t now_us)
         rtk_body body = rtk_player_body(room->match, seat->player);
         own_body = RTK_IS_NULL(body) ? NO_ID : body.id;
         /* It travels as 16 bits, so it must stay near the tick. */
-        header.inputs_heard_until = MAX(room->timeline.voices[seat->player].heard_until, header.inputs_heard_until - MIN(header.inputs_heard_until, (uint32_t)INT16_MAX));
+        header.inputs_heard_until = MAX(room->timeline.voices[seat->player].heard_until,
+            header.inputs_heard_until - MIN(header.inputs_heard_until, (uint32_t)INT16_MAX));
     }
     uint64_t sent_before = seat->connection->bytes_sent;
     sender_send_tick(&seat->sender, seat->connection, header, own_body);
@@ -97,7 +100,9 @@ static void begin_epoch(Seat* seat, uint8_t epoch)
 {
     const Room* room = seat->room;
     sender_init(&seat->sender, &room->publisher, epoch);
-    control_send(seat->connection, &(Control) { CONTROL_WELCOME, .welcome = { epoch, seat->player, timeline_tick(&room->timeline), room->config->tick_rate } });
+    control_send(seat->connection,
+        &(Control) { CONTROL_WELCOME,
+            .welcome = { epoch, seat->player, timeline_tick(&room->timeline), room->config->tick_rate } });
 }
 
 Seat* room_seat(Room* room, Connection* connection, uint64_t now_us)
@@ -140,11 +145,13 @@ Drop seat_receive_inputs(Seat* seat, uint64_t now_us, const void* message, size_
         return DROP_BAD_MESSAGE;
     if (inputs.epoch != seat->sender.epoch)
         return DROP_OLD_EPOCH;
-    if (seat->has_joined && !timeline_hear(&room->timeline, now_us, seat->player, inputs.first_tick, inputs.inputs, inputs.count))
+    if (seat->has_joined
+        && !timeline_hear(&room->timeline, now_us, seat->player, inputs.first_tick, inputs.inputs, inputs.count))
         return DROP_BAD_MESSAGE;
 
     /* Of a tick's messages, the one that took longest tells the client most. */
-    int64_t slower_by_ms = (int64_t)(now_us - seat->echo_arrived_us) / 1000 - (int16_t)(uint16_t)(inputs.stamp - seat->echo_stamp);
+    int64_t slower_by_ms =
+        (int64_t)(now_us - seat->echo_arrived_us) / 1000 - (int16_t)(uint16_t)(inputs.stamp - seat->echo_stamp);
     if (!seat->has_echo || slower_by_ms > 0) {
         seat->has_echo = true;
         seat->echo_stamp = inputs.stamp;
@@ -164,7 +171,8 @@ bool seat_resync(Seat* seat, uint64_t now_us, uint64_t epoch)
         return true;
     if (!allowance_spend(&seat->resyncs, now_us, 1, RESYNCS_PER_SECOND, RESYNC_BURST))
         return false;
-    server_log(seat->room->config, "match \"%s\": player %u found a hash mismatch before tick %u, and gets a fresh baseline", seat->room->name,
+    server_log(seat->room->config,
+        "match \"%s\": player %u found a hash mismatch before tick %u, and gets a fresh baseline", seat->room->name,
         seat->player, timeline_tick(&seat->room->timeline));
     seat->room->counts->resyncs++;
     sender_free(&seat->sender);

@@ -37,7 +37,8 @@ struct Room {
     Room* next;
 };
 
-Room* room_create(const char* name, const ServerConfig* config, ServerCounts* counts, ReplayBudget* budget, uint64_t now_us, rtk_error* error);
+Room* room_create(const char* name, const ServerConfig* config, ServerCounts* counts, ReplayBudget* budget,
+    uint64_t now_us, rtk_error* error);
 
 /* Every seat has been left. */
 void room_destroy(Room* room);

@@ -80,7 +80,8 @@ static bool add_pending_between(Outbox* outbox, UnitKey from, UnitKey to, UnitKe
     Sender* sender = outbox->sender;
     for (uint32_t stream = from / MAX_IDS; stream * MAX_IDS < to; stream++) {
         const IdSet* pending = &sender->streams[stream].pending;
-        for (uint32_t id = id_set_next(pending, stream == from / MAX_IDS ? from % MAX_IDS : 0); id != NO_ID; id = id_set_next(pending, id + 1)) {
+        for (uint32_t id = id_set_next(pending, stream == from / MAX_IDS ? from % MAX_IDS : 0); id != NO_ID;
+             id = id_set_next(pending, id + 1)) {
             UnitKey key = stream * MAX_IDS + id;
             if (key >= to)
                 break;
@@ -112,7 +113,8 @@ void sender_send_tick(Sender* sender, Connection* connection, StateHeader header
         first = MOTION_STREAM * MAX_IDS + own_body;
     }
     sender->resume_at = 0;
-    outbox.header.is_everything = add_pending_between(&outbox, start, stream_count(sender) * MAX_IDS, first) && add_pending_between(&outbox, 0, start, first);
+    outbox.header.is_everything = add_pending_between(&outbox, start, stream_count(sender) * MAX_IDS, first)
+        && add_pending_between(&outbox, 0, start, first);
     outbox.header.is_last_part = true;
     send_part(&outbox);
 }

@@ -85,15 +85,17 @@ static bool check_versions(const Rules* rules, const Control* request, rtk_error
 {
     const rtk_game* game = rules->game;
     if (strcmp(request->join.game, game->name) != 0)
-        return FAIL(error, RTK_ERROR_VERSION, "the server runs the game \"%s\", not \"%s\"", game->name, request->join.game);
+        return FAIL(
+            error, RTK_ERROR_VERSION, "the server runs the game \"%s\", not \"%s\"", game->name, request->join.game);
     if (request->join.simulation_version != SIMULATION_VERSION)
-        return FAIL(error, RTK_ERROR_VERSION, "the server has simulation version %d, and the client %llu", SIMULATION_VERSION,
-            (unsigned long long)request->join.simulation_version);
+        return FAIL(error, RTK_ERROR_VERSION, "the server has simulation version %d, and the client %llu",
+            SIMULATION_VERSION, (unsigned long long)request->join.simulation_version);
     if (request->join.game_version != game->version)
-        return FAIL(error, RTK_ERROR_VERSION, "the server runs version %u of \"%s\", and the client version %llu", game->version, game->name,
-            (unsigned long long)request->join.game_version);
+        return FAIL(error, RTK_ERROR_VERSION, "the server runs version %u of \"%s\", and the client version %llu",
+            game->version, game->name, (unsigned long long)request->join.game_version);
     return request->join.tables_hash == rules->tables_hash
-        || FAIL(error, RTK_ERROR_VERSION, "the server and the client were built with different field tables for \"%s\"", game->name);
+        || FAIL(error, RTK_ERROR_VERSION, "the server and the client were built with different field tables for \"%s\"",
+            game->name);
 }
 
 static Room* find_or_start_room(Server* server, const char* name, uint64_t now_us, rtk_error* error)
@@ -102,7 +104,8 @@ static Room* find_or_start_room(Server* server, const char* name, uint64_t now_u
     if (room)
         return room;
     if (server->room_count >= server->config.max_matches) {
-        error_set(error, RTK_ERROR_REFUSED, "the server cannot start another match: it has its limit of %u", server->config.max_matches);
+        error_set(error, RTK_ERROR_REFUSED, "the server cannot start another match: it has its limit of %u",
+            server->config.max_matches);
         return NULL;
     }
     room = room_create(name, &server->config, &server->counts, &server->replay_budget, now_us, error);
@@ -118,7 +121,8 @@ static Room* find_or_start_room(Server* server, const char* name, uint64_t now_u
 static void handle_join(Server* server, Caller* caller, uint64_t now_us, const Control* request)
 {
     rtk_error error;
-    bool is_welcome = check_versions(server->config.schema->rules, request, &error) && match_name_check(request->join.match, &error);
+    bool is_welcome =
+        check_versions(server->config.schema->rules, request, &error) && match_name_check(request->join.match, &error);
     Room* room = is_welcome ? find_or_start_room(server, request->join.match, now_us, &error) : NULL;
     Seat* seat = room ? room_seat(room, &caller->connection, now_us) : NULL;
     if (seat) {
@@ -128,7 +132,8 @@ static void handle_join(Server* server, Caller* caller, uint64_t now_us, const C
         return;
     }
     if (room)
-        error_set(&error, RTK_ERROR_REFUSED, "the match \"%s\" is full: it takes %u players", room->name, room->match->rules->max_players);
+        error_set(&error, RTK_ERROR_REFUSED, "the match \"%s\" is full: it takes %u players", room->name,
+            room->match->rules->max_players);
     server_log(&server->config, "refused a client: %s", error.message);
     dismiss(server, caller, now_us, error.code, error.message);
 }
@@ -141,7 +146,8 @@ static Drop handle_message(Server* server, Caller* caller, uint64_t now_us, cons
         return NOT_DROPPED;
     if (message->channel == CHANNEL_TICKS)
         return seat ? seat_receive_inputs(seat, now_us, message->bytes, message->size) : DROP_BAD_MESSAGE;
-    if (!control_read(message->bytes, message->size, &control) || control.type != (seat ? CONTROL_RESYNC : CONTROL_JOIN))
+    if (!control_read(message->bytes, message->size, &control)
+        || control.type != (seat ? CONTROL_RESYNC : CONTROL_JOIN))
         return DROP_BAD_MESSAGE;
     if (!seat)
         handle_join(server, caller, now_us, &control);
@@ -224,7 +230,8 @@ uint64_t server_advance(Server* server, uint64_t now_us)
             if (*caller)
                 look_in_on(server, *caller, now_us);
     }
-    return server->first_room ? MIN(room_next_tick_us(server->first_room), server->next_rounds_us) : server->next_rounds_us;
+    return server->first_room ? MIN(room_next_tick_us(server->first_room), server->next_rounds_us)
+                              : server->next_rounds_us;
 }
 
 void server_destroy(Server* server, uint64_t now_us)

@@ -26,14 +26,16 @@ static uint8_t* input_at(const Timeline* timeline, uint32_t tick, rtk_player pla
     return timeline->inputs + ((size_t)(tick % timeline->capacity) * rules->max_players + player) * input_stride(rules);
 }
 
-void timeline_init(Timeline* timeline, rtk_match* match, uint32_t late_window_ms, ReplayBudget* budget, TimelineCounts* counts)
+void timeline_init(
+    Timeline* timeline, rtk_match* match, uint32_t late_window_ms, ReplayBudget* budget, TimelineCounts* counts)
 {
     *timeline = (Timeline) { .match = match, .budget = budget, .counts = counts, .capacity = 1 };
     timeline->late_window_ticks = late_window_in_ticks(late_window_ms, tick_rate_of(timeline));
     while (timeline->capacity <= timeline->late_window_ticks + MAX_INPUT_LEAD_SECONDS * tick_rate_of(timeline))
         timeline->capacity *= 2;
     timeline->ticks = memory_zeroed(timeline->capacity * sizeof *timeline->ticks);
-    timeline->inputs = memory_zeroed((size_t)timeline->capacity * match->rules->max_players * input_stride(match->rules));
+    timeline->inputs =
+        memory_zeroed((size_t)timeline->capacity * match->rules->max_players * input_stride(match->rules));
 }
 
 void timeline_free(Timeline* timeline)
@@ -75,7 +77,8 @@ static bool may_replay_from(Timeline* timeline, uint64_t now_us, Voice* voice, u
         return true;
     ReplayBudget* budget = timeline->budget;
     if (!allowance_spend(&voice->rollbacks, now_us, 1, PLAYER_ROLLBACKS_PER_SECOND, PLAYER_ROLLBACK_BURST)
-        || !allowance_spend(&budget->allowance, now_us, due_from - tick, budget->ticks_per_second, budget->ticks_per_second))
+        || !allowance_spend(
+            &budget->allowance, now_us, due_from - tick, budget->ticks_per_second, budget->ticks_per_second))
         return false;
     timeline->replay_from = tick;
     return true;
@@ -100,7 +103,8 @@ static void skip_to(Timeline* timeline, rtk_player player, uint32_t tick)
     voice->heard_until = tick;
 }
 
-bool timeline_hear(Timeline* timeline, uint64_t now_us, rtk_player player, uint32_t first_tick, const Input* inputs, uint32_t count)
+bool timeline_hear(
+    Timeline* timeline, uint64_t now_us, rtk_player player, uint32_t first_tick, const Input* inputs, uint32_t count)
 {
     Voice* voice = &timeline->voices[player];
     uint32_t now = timeline_tick(timeline);
@@ -145,7 +149,8 @@ void timeline_advance(Timeline* timeline)
         timeline->counts->replayed_ticks += next - timeline->replay_from;
         timeline->replay_from = 0;
     }
-    timeline->ticks[next % timeline->capacity] = (TickInput) { timeline->leaving, timeline->joining, input_at(timeline, next, 0) };
+    timeline->ticks[next % timeline->capacity] =
+        (TickInput) { timeline->leaving, timeline->joining, input_at(timeline, next, 0) };
     timeline->leaving = timeline->joining = 0;
     run(timeline, next);
 }

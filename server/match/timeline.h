@@ -44,7 +44,8 @@ typedef struct {
 uint32_t late_window_in_ticks(uint32_t late_window_ms, uint32_t tick_rate);
 
 /* The match has begun, and its ring reaches back over the late window. */
-void timeline_init(Timeline* timeline, rtk_match* match, uint32_t late_window_ms, ReplayBudget* budget, TimelineCounts* counts);
+void timeline_init(
+    Timeline* timeline, rtk_match* match, uint32_t late_window_ms, ReplayBudget* budget, TimelineCounts* counts);
 void timeline_free(Timeline* timeline);
 
 /* Both take effect in the next tick. */
@@ -53,7 +54,8 @@ void timeline_leave(Timeline* timeline, rtk_player player);
 
 /* Inputs for consecutive ticks. One that was heard before is never replaced. Returns false, and takes none, if they
  * reach too far ahead. */
-bool timeline_hear(Timeline* timeline, uint64_t now_us, rtk_player player, uint32_t first_tick, const Input* inputs, uint32_t count);
+bool timeline_hear(
+    Timeline* timeline, uint64_t now_us, rtk_player player, uint32_t first_tick, const Input* inputs, uint32_t count);
 
 /* Rolls back if late input calls for it, then runs one new tick. */
 void timeline_advance(Timeline* timeline);

@@ -11,7 +11,10 @@ static bool expected(JsonReader* reader, const char* key, const char* what, cons
     char shown[48];
     size_t length = json_dumpb(found, shown, sizeof shown - 1, JSON_ENCODE_ANY | JSON_REAL_PRECISION(9));
     shown[length < sizeof shown ? length : 0] = '\0';
-    const char* instead = shown[0] ? shown : json_is_object(found) ? "an object" : json_is_array(found) ? "this list" : "this text";
+    const char* instead = shown[0] ? shown
+        : json_is_object(found)    ? "an object"
+        : json_is_array(found)     ? "this list"
+                                   : "this text";
     reader->has_failed = true;
     return key ? FAIL(reader->error, RTK_ERROR_FORMAT, "\"%s\" must be %s, not %s", key, what, instead)
                : FAIL(reader->error, RTK_ERROR_FORMAT, "expected %s, not %s", what, instead);
@@ -40,13 +43,15 @@ static bool to_float(const json_t* json, float* value)
 {
     if (!json_is_number(json) || fabs(json_number_value(json)) > 1e38)
         return false;
-    *value = (float)json_number_value(json);
+    /* Exporters write -0.0, which would hash differently. */
+    *value = (float)json_number_value(json) + 0.0f;
     return true;
 }
 
 static bool to_vector(const json_t* json, rtk_vec2* value)
 {
-    return json_array_size(json) == 2 && to_float(json_array_get(json, 0), &value->x) && to_float(json_array_get(json, 1), &value->y);
+    return json_array_size(json) == 2 && to_float(json_array_get(json, 0), &value->x)
+        && to_float(json_array_get(json, 1), &value->y);
 }
 
 bool read_number(JsonReader* reader, const char* key, float* value)
@@ -96,7 +101,8 @@ bool read_points(JsonReader* reader, const char* key, rtk_vec2* points, uint32_t
         return false;
     if (json_array_size(json) > capacity) {
         reader->has_failed = true;
-        return FAIL(reader->error, RTK_ERROR_LIMIT, "\"%s\" has %zu points, and the limit is %u", key, json_array_size(json), capacity);
+        return FAIL(reader->error, RTK_ERROR_LIMIT, "\"%s\" has %zu points, and the limit is %u", key,
+            json_array_size(json), capacity);
     }
     for (*count = 0; *count < json_array_size(json); ++*count)
         if (!to_vector(json_array_get(json, *count), &points[*count]))
@@ -108,7 +114,11 @@ static void list_names(const char* const* names, size_t count, char* text, size_
 {
     size_t used = 0;
     for (size_t i = 0; i < count && used < capacity; i++)
-        used += (size_t)snprintf(text + used, capacity - used, "%s\"%s\"", i == 0 ? "" : i + 1 == count ? " or " : ", ", names[i]);
+        used += (size_t)snprintf(text + used, capacity - used, "%s\"%s\"",
+            i == 0               ? ""
+                : i + 1 == count ? " or "
+                                 : ", ",
+            names[i]);
 }
 
 bool read_choice(JsonReader* reader, const char* key, const char* const* names, uint32_t* index)
@@ -156,5 +166,6 @@ bool read_finish(JsonReader* reader)
         entry = json_object_iter_next(reader->object, entry);
     char keys[320] = "";
     list_names(reader->known, reader->known_count, keys, sizeof keys);
-    return FAIL(reader->error, RTK_ERROR_FORMAT, "unknown key \"%.40s\"; expected %s", json_object_iter_key(entry), keys);
+    return FAIL(
+        reader->error, RTK_ERROR_FORMAT, "unknown key \"%.40s\"; expected %s", json_object_iter_key(entry), keys);
 }

@@ -8,7 +8,9 @@
 #include <errno.h>
 #include <string.h>
 
-const char* const BODY_TYPE_NAMES[] = { [RTK_STATIC] = "static", [RTK_KINEMATIC] = "kinematic", [RTK_DYNAMIC] = "dynamic", NULL };
+const char* const BODY_TYPE_NAMES[] = {
+    [RTK_STATIC] = "static", [RTK_KINEMATIC] = "kinematic", [RTK_DYNAMIC] = "dynamic", NULL
+};
 
 struct Scene {
     json_t* root;
@@ -46,7 +48,8 @@ static bool read_shape(json_t* json, rtk_shape_desc* desc, rtk_error* error)
     if (is_box + is_circle + is_polygon != 1)
         return FAIL(error, RTK_ERROR_FORMAT, "a shape needs exactly one of \"box\", \"circle\" and \"polygon\"");
     if (is_box && !(size.x >= 0.002f && size.y >= 0.002f))
-        return FAIL(error, RTK_ERROR_GEOMETRY, "a box's width and height must be at least 0.002, not %g and %g", (double)size.x, (double)size.y);
+        return FAIL(error, RTK_ERROR_GEOMETRY, "a box's width and height must be at least 0.002, not %g and %g",
+            (double)size.x, (double)size.y);
     for (uint32_t i = 0; i < desc->point_count; i++)
         desc->points[i] = to_world(pose_at(offset, angle), desc->points[i]);
     return true;
@@ -77,7 +80,8 @@ static bool read_body(json_t* json, rtk_body_desc* desc, json_t** shapes, rtk_er
 static void remember_name(const Builder* builder, const char* name, rtk_body body)
 {
     if (name && builder->ids_by_name)
-        json_object_set_new(builder->ids_by_name, name, json_object_get(builder->ids_by_name, name) ? json_null() : json_integer(body.id));
+        json_object_set_new(builder->ids_by_name, name,
+            json_object_get(builder->ids_by_name, name) ? json_null() : json_integer(body.id));
 }
 
 static bool add_body(const Builder* builder, json_t* json, rtk_body_desc* desc)
@@ -105,7 +109,8 @@ static bool find_body(const Builder* builder, const char* key, const char* name,
         return FAIL(builder->error, RTK_ERROR_FORMAT, "\"%s\" is missing", key);
     const json_t* id = json_object_get(builder->ids_by_name, name);
     if (!json_is_integer(id))
-        return FAIL(builder->error, RTK_ERROR_FORMAT, "\"%s\": %s body is named \"%.70s\"", key, id ? "more than one" : "no", name);
+        return FAIL(builder->error, RTK_ERROR_FORMAT, "\"%s\": %s body is named \"%.70s\"", key,
+            id ? "more than one" : "no", name);
     *body = (rtk_body) { (uint32_t)json_integer_value(id), 1 };
     return true;
 }
@@ -180,10 +185,12 @@ Scene* scene_parse(const char* text, size_t size, rtk_error* error)
     }
     size_t byte_order_mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     json_error_t syntax;
-    json_t* root = json_loadb(text + byte_order_mark, size - byte_order_mark, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &syntax);
+    json_t* root = json_loadb(
+        text + byte_order_mark, size - byte_order_mark, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &syntax);
     if (!root) {
         bool is_encoding = json_error_code(&syntax) == json_error_invalid_utf8;
-        error_set(error, RTK_ERROR_FORMAT, "line %d, column %d: %s%s", syntax.line, syntax.column, syntax.text, is_encoding ? "; save the file as UTF-8" : "");
+        error_set(error, RTK_ERROR_FORMAT, "line %d, column %d: %s%s", syntax.line, syntax.column, syntax.text,
+            is_encoding ? "; save the file as UTF-8" : "");
         return NULL;
     }
     Scene* scene = NEW(Scene);
@@ -207,7 +214,9 @@ static bool read_file(const char* path, Text* text, rtk_error* error)
     }
     bool is_read = !ferror(file) || FAIL(error, RTK_ERROR_SYSTEM, "%s", strerror(errno));
     (void)fclose(file);
-    return is_read && (text->count <= MAX_SCENE_BYTES || FAIL(error, RTK_ERROR_LIMIT, "a scene may have at most %d MiB", MAX_SCENE_BYTES >> 20));
+    return is_read
+        && (text->count <= MAX_SCENE_BYTES
+            || FAIL(error, RTK_ERROR_LIMIT, "a scene may have at most %d MiB", MAX_SCENE_BYTES >> 20));
 }
 
 Scene* scene_open(const char* path, rtk_error* error)

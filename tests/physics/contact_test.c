@@ -194,6 +194,8 @@ TEST(a_slow_platform_carries_its_load_and_never_sleeps)
 
 RUN_TESTS(CASE(a_pyramid_30_wide_stands_and_falls_asleep), CASE(a_plank_carries_200_crates),
     CASE(boxes_and_balls_cross_seams_without_snagging_or_hopping),
-    CASE(a_fast_box_neither_sticks_to_nor_crosses_a_thin_floor_that_it_starts_on), CASE(fast_bodies_stop_at_a_thin_wall),
-    CASE(only_a_bullet_is_swept_against_moving_bodies), CASE(thin_shapes_and_corner_first_landings_still_collide),
-    CASE(islands_sleep_and_wake_together_and_apart_from_others), CASE(a_slow_platform_carries_its_load_and_never_sleeps))
+    CASE(a_fast_box_neither_sticks_to_nor_crosses_a_thin_floor_that_it_starts_on),
+    CASE(fast_bodies_stop_at_a_thin_wall), CASE(only_a_bullet_is_swept_against_moving_bodies),
+    CASE(thin_shapes_and_corner_first_landings_still_collide),
+    CASE(islands_sleep_and_wake_together_and_apart_from_others),
+    CASE(a_slow_platform_carries_its_load_and_never_sleeps))

@@ -175,7 +175,8 @@ TEST(an_island_does_not_feel_other_islands)
             top = add_crate(worlds[w], 0.2f * (float)i, 0.6f + 1.1f * (float)i);
     }
     for (int i = 0; i < 60; i++)
-        add_body(worlds[1], RTK_DYNAMIC, 50 + 0.1f * (float)i, 1 + (float)i, with_material(rtk_circle(0.4f), 0.5f, 0.5f));
+        add_body(
+            worlds[1], RTK_DYNAMIC, 50 + 0.1f * (float)i, 1 + (float)i, with_material(rtk_circle(0.4f), 0.5f, 0.5f));
     step(worlds[0], 200);
     step(worlds[1], 200);
     assert_true(rtk_body_position(worlds[0], top).y < 5);

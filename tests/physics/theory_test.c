@@ -19,7 +19,8 @@ TEST(a_crate_slides_v_squared_over_two_mu_g)
     for (size_t i = 0; i < COUNT_OF(frictions); i++) {
         rtk_world* world = new_world();
         add_body(world, RTK_STATIC, 0, -0.5f, with_material(rtk_box(200, 1), 1, 0));
-        rtk_body crate = add_body(world, RTK_DYNAMIC, 0, 0.25f, with_material(rtk_box(1, 0.5f), square(frictions[i]), 0));
+        rtk_body crate =
+            add_body(world, RTK_DYNAMIC, 0, 0.25f, with_material(rtk_box(1, 0.5f), square(frictions[i]), 0));
         rtk_body_set_velocity(world, crate, vec(6, 0));
         step(world, 420);
         float expected = 36 / (20 * frictions[i]);
@@ -120,7 +121,8 @@ TEST(a_hinge_obeys_its_motor_and_limits_and_counts_turns)
     rtk_joint_desc wheel = rtk_revolute(post, add_body(world, RTK_DYNAMIC, 0, 0, rtk_circle(1)), vec(0, 0));
     wheel.motor_speed = 10;
     wheel.max_motor_torque = 1e4f;
-    rtk_joint_desc winch = wheel, flap = rtk_revolute(post, add_body(world, RTK_DYNAMIC, 12, 0, rtk_box(4, 0.2f)), vec(10, 0));
+    rtk_joint_desc winch = wheel,
+                   flap = rtk_revolute(post, add_body(world, RTK_DYNAMIC, 12, 0, rtk_box(4, 0.2f)), vec(10, 0));
     winch.b = add_body(world, RTK_DYNAMIC, -10, 0, rtk_circle(1));
     winch.anchor = vec(-10, 0);
     winch.limit = flap.limit = true;
@@ -137,8 +139,8 @@ TEST(a_hinge_obeys_its_motor_and_limits_and_counts_turns)
 TEST(collisions_keep_linear_and_angular_momentum)
 {
     rtk_world* world = new_weightless_world();
-    rtk_body bodies[] = { add_body(world, RTK_DYNAMIC, -3, 0.3f, with_material(rtk_circle(0.8f), 0.5f, 0.4f)), add_crate(world, 0, 0),
-        add_body(world, RTK_DYNAMIC, 1.6f, -0.4f, rtk_box(0.5f, 3)) };
+    rtk_body bodies[] = { add_body(world, RTK_DYNAMIC, -3, 0.3f, with_material(rtk_circle(0.8f), 0.5f, 0.4f)),
+        add_crate(world, 0, 0), add_body(world, RTK_DYNAMIC, 1.6f, -0.4f, rtk_box(0.5f, 3)) };
     const float gyration_squared[] = { 0.32f, 2.0f / 12, 9.25f / 12 };
     rtk_body_set_velocity(world, bodies[0], vec(7, 0));
     step(world, 120);
@@ -242,7 +244,8 @@ TEST(calm_motion_agrees_with_stock_box2d)
         for (rtk_body body = { 0 }; body = rtk_body_next(world, body), !RTK_IS_NULL(body);) {
             /* Stock rests its shapes 15 mm apart, and its longer step runs 12 cm ahead in two seconds of free fall. */
             const StockBody* theirs = twin.bodies.items[body.id];
-            assert_between(vec_length(vec_sub(rtk_body_position(world, body), stock_position(theirs))), 0, RTK_SAME(body, thrown) ? 0.13 : 0.07);
+            assert_between(vec_length(vec_sub(rtk_body_position(world, body), stock_position(theirs))), 0,
+                RTK_SAME(body, thrown) ? 0.13 : 0.07);
             assert_near(angle_wrap(rtk_body_angle(world, body) - stock_angle(theirs)), 0, 0.1);
         }
     }
@@ -251,9 +254,9 @@ TEST(calm_motion_agrees_with_stock_box2d)
 }
 
 RUN_TESTS(CASE(a_body_falls_half_g_t_squared), CASE(a_crate_slides_v_squared_over_two_mu_g),
-    CASE(a_crate_holds_on_a_slope_until_its_tangent_passes_the_friction), CASE(a_sliding_disc_rolls_at_two_thirds_of_its_speed),
-    CASE(a_bounce_reaches_the_height_times_restitution_squared), CASE(a_pendulum_keeps_its_period_and_its_length),
-    CASE(a_hinge_obeys_its_motor_and_limits_and_counts_turns), CASE(collisions_keep_linear_and_angular_momentum),
-    CASE(equal_elastic_balls_swap_velocities), CASE(forces_torques_and_damping_follow_their_laws),
-    CASE(a_lopsided_body_turns_about_its_centre_of_mass), CASE(trigonometry_is_within_an_ulp_or_two_of_the_true_value),
-    CASE(calm_motion_agrees_with_stock_box2d))
+    CASE(a_crate_holds_on_a_slope_until_its_tangent_passes_the_friction),
+    CASE(a_sliding_disc_rolls_at_two_thirds_of_its_speed), CASE(a_bounce_reaches_the_height_times_restitution_squared),
+    CASE(a_pendulum_keeps_its_period_and_its_length), CASE(a_hinge_obeys_its_motor_and_limits_and_counts_turns),
+    CASE(collisions_keep_linear_and_angular_momentum), CASE(equal_elastic_balls_swap_velocities),
+    CASE(forces_torques_and_damping_follow_their_laws), CASE(a_lopsided_body_turns_about_its_centre_of_mass),
+    CASE(trigonometry_is_within_an_ulp_or_two_of_the_true_value), CASE(calm_motion_agrees_with_stock_box2d))

@@ -28,7 +28,9 @@ static rtk_shape_desc random_shape(Random* random)
         Rotation at = rotation_from_angle(2 * RTK_PI * (float)i / (float)count);
         corners[i] = vec(size * at.cosine, other * at.sine);
     }
-    rtk_shape_desc shape = kind == 0 ? rtk_circle(size) : kind == 1 ? rtk_box(2 * size, other) : rtk_polygon(corners, count);
+    rtk_shape_desc shape = kind == 0 ? rtk_circle(size)
+        : kind == 1                  ? rtk_box(2 * size, other)
+                                     : rtk_polygon(corners, count);
     rtk_vec2 offset = chance(random, 4) ? random_vector(random, 1) : vec(0, 0);
     shape.density = chance(random, 20) ? 0 : random_between(random, 0.2f, 5);
     shape.friction = random_between(random, 0, 1);
@@ -129,7 +131,8 @@ rtk_world* random_world(uint64_t seed)
 
     rtk_body pen = add_body(world, RTK_STATIC, 0, 0, shifted(rtk_box(1, 40), -8.5f, 20));
     for (int tile = -8; tile <= 8; tile++) {
-        rtk_shape_desc shape = tile < 8 ? shifted(rtk_box(1, 1), (float)tile + 0.5f, -0.5f) : shifted(rtk_box(1, 40), 8.5f, 20);
+        rtk_shape_desc shape =
+            tile < 8 ? shifted(rtk_box(1, 1), (float)tile + 0.5f, -0.5f) : shifted(rtk_box(1, 40), 8.5f, 20);
         rtk_shape_create(world, pen, &shape);
     }
     /* More contacts on one body than there are colours. */

@@ -27,9 +27,11 @@
 void check_between(double value, double low, double high, const char* what, const char* file, int line);
 void check_contains(const char* text, const char* part, const char* file, int line);
 
-#define assert_between(value, low, high) check_between((double)(value), (double)(low), (double)(high), #value, __FILE__, __LINE__)
+#define assert_between(value, low, high)                                                                               \
+    check_between((double)(value), (double)(low), (double)(high), #value, __FILE__, __LINE__)
 #define assert_near(value, expected, tolerance)                                                                        \
-    check_between((double)(value), (double)(expected) - (double)(tolerance), (double)(expected) + (double)(tolerance), #value, __FILE__, __LINE__)
+    check_between((double)(value), (double)(expected) - (double)(tolerance), (double)(expected) + (double)(tolerance), \
+        #value, __FILE__, __LINE__)
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 
 /* How many seeds a property test tries: `usual`, unless SEEDS in the environment says otherwise. */

@@ -17,7 +17,8 @@ static double run_ours(const BenchScene* scene, uint32_t ticks)
     uint64_t start = uv_hrtime();
     for (uint32_t i = 0; i < ticks; i++) {
         for (uint32_t player = 0; player < scene->player_count; player++)
-            rtk_body_apply_force(scene->world, scene->players[player], bench_player_force(scene, player, rtk_world_tick(scene->world)));
+            rtk_body_apply_force(
+                scene->world, scene->players[player], bench_player_force(scene, player, rtk_world_tick(scene->world)));
         rtk_world_step(scene->world);
         rtk_world_save(scene->world);
     }

@@ -35,7 +35,8 @@ static void drop_players(BenchScene* scene, uint32_t count, float spacing)
 {
     scene->player_force = 60;
     for (; scene->player_count < count; scene->player_count++)
-        scene->players[scene->player_count] = add(scene->world, RTK_DYNAMIC, centred(scene->player_count, count, spacing), 8, rtk_circle(0.7f));
+        scene->players[scene->player_count] =
+            add(scene->world, RTK_DYNAMIC, centred(scene->player_count, count, spacing), 8, rtk_circle(0.7f));
 }
 
 static void duel(BenchScene* scene)
@@ -83,7 +84,8 @@ static void ropes(BenchScene* scene)
         rtk_body above = floor;
         for (int bead = 0; bead < 20; bead++) {
             rtk_vec2 anchor = { (float)(45 * rope + bead), 30 };
-            rtk_joint_desc hinge = rtk_revolute(above, add(scene->world, RTK_DYNAMIC, anchor.x + 0.5f, anchor.y, rtk_circle(0.4f)), anchor);
+            rtk_joint_desc hinge = rtk_revolute(
+                above, add(scene->world, RTK_DYNAMIC, anchor.x + 0.5f, anchor.y, rtk_circle(0.4f)), anchor);
             rtk_joint_create(scene->world, &hinge);
             above = hinge.b;
         }
@@ -108,7 +110,9 @@ BenchScene reference_scene(uint32_t index, rtk_error* error)
 {
     rtk_world_desc desc = rtk_world_defaults();
     desc.sleeping = SCENES[index].sleeping;
-    BenchScene scene = { .name = SCENES[index].name, .world = rtk_world_create(&desc, error), .settle_ticks = SCENES[index].settle_ticks };
+    BenchScene scene = {
+        .name = SCENES[index].name, .world = rtk_world_create(&desc, error), .settle_ticks = SCENES[index].settle_ticks
+    };
     if (scene.world)
         SCENES[index].build(&scene);
     return scene;
@@ -120,5 +124,6 @@ rtk_vec2 bench_player_force(const BenchScene* scene, uint32_t player, uint32_t t
     uint32_t spell = tick / 30 * MAX_SCENE_PLAYERS + player + 1, bits = spell * 0x9E3779B1U;
     bits = (bits ^ bits >> 15) * 0x85EBCA77U;
     bool goes_right = bits & 1U << 20, lifts = (bits & 3U << 24) == 0;
-    return (rtk_vec2) { goes_right ? scene->player_force : -scene->player_force, lifts ? 0.4f * scene->player_force : 0 };
+    return (
+        rtk_vec2) { goes_right ? scene->player_force : -scene->player_force, lifts ? 0.4f * scene->player_force : 0 };
 }

@@ -13,7 +13,8 @@ bool twin_open(Twin* twin, rtk_world* original, rtk_error* error)
         for (rtk_shape shape = { 0 }; shape = rtk_shape_next(original, body, shape), !RTK_IS_NULL(shape);) {
             rtk_shape_desc outline = rtk_shape_describe(original, shape);
             if (outline.point_count > STOCK_MAX_POLYGON_POINTS)
-                return FAIL(error, RTK_ERROR_LIMIT, "body %u has a polygon of %u corners, and stock Box2D takes at most %d", body.id,
+                return FAIL(error, RTK_ERROR_LIMIT,
+                    "body %u has a polygon of %u corners, and stock Box2D takes at most %d", body.id,
                     outline.point_count, STOCK_MAX_POLYGON_POINTS);
             stock_add_shape(twin->bodies.items[body.id], &outline);
         }

@@ -30,11 +30,12 @@ static bool measure(BenchScene scene, json_t* results, rtk_error* error)
     text_make_printable(name);
     if (results)
         json_array_append_new(results,
-            json_pack("{s:s, s:f, s:f, s:I, s:f}", "name", name, "tick_us", times.tick_us, "restore_us", times.restore_us,
-                "snapshot_bytes", (json_int_t)times.snapshot_bytes, "stock_step_us", times.stock_step_us));
+            json_pack("{s:s, s:f, s:f, s:I, s:f}", "name", name, "tick_us", times.tick_us, "restore_us",
+                times.restore_us, "snapshot_bytes", (json_int_t)times.snapshot_bytes, "stock_step_us",
+                times.stock_step_us));
     else
-        printf("%10.1f %10.1f %11.2f %11.1f %15zu  %s\n", times.tick_us, times.stock_step_us, times.tick_us / times.stock_step_us,
-            times.restore_us, times.snapshot_bytes, name);
+        printf("%10.1f %10.1f %11.2f %11.1f %15zu  %s\n", times.tick_us, times.stock_step_us,
+            times.tick_us / times.stock_step_us, times.restore_us, times.snapshot_bytes, name);
     return true;
 }
 
@@ -54,11 +55,14 @@ int command_bench(int argc, char** argv)
 
     rtk_error error;
     const Kernels* kernels = kernels_from_environment(&error);
-    if (!kernels || !(strcmp(benchmark, "physics") == 0 || FAIL(&error, RTK_ERROR_ARGUMENT, "there is no benchmark \"%s\"; try physics", benchmark)))
+    if (!kernels
+        || !(strcmp(benchmark, "physics") == 0
+            || FAIL(&error, RTK_ERROR_ARGUMENT, "there is no benchmark \"%s\"; try physics", benchmark)))
         return report_error(command.name, &error);
     BenchScene first = path ? users_scene(path, &error) : reference_scene(0, &error);
     if (first.world && !as_json)
-        printf("%10s %10s %11s %11s %15s  scene (%u lanes)\n", "tick us", "stock us", "tick/stock", "restore us", "snapshot bytes", kernels->lanes);
+        printf("%10s %10s %11s %11s %15s  scene (%u lanes)\n", "tick us", "stock us", "tick/stock", "restore us",
+            "snapshot bytes", kernels->lanes);
     json_t* results = as_json ? json_array() : NULL;
     bool is_good = measure(first, results, &error);
     for (uint32_t i = 1; is_good && !path && i < REFERENCE_SCENE_COUNT; i++)

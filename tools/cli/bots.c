@@ -54,8 +54,10 @@ static bool open_bots(const BotOptions* options, rtk_client** bots, rtk_error* e
     uint32_t match_count = options->match_count ? options->match_count : (options->count + seats - 1) / seats;
     for (uint32_t i = 0; i < options->count; i++) {
         char match[256];
-        (void)snprintf(match, sizeof match, match_count > 1 ? "%.200s-%u" : "%.200s", options->match, 1 + i % match_count);
-        bots[i] = rtk_client_open(&(rtk_client_desc) { .game = options->files.game, .address = numeric.text, .match = match }, error);
+        (void)snprintf(
+            match, sizeof match, match_count > 1 ? "%.200s-%u" : "%.200s", options->match, 1 + i % match_count);
+        bots[i] = rtk_client_open(
+            &(rtk_client_desc) { .game = options->files.game, .address = numeric.text, .match = match }, error);
         if (!bots[i])
             return false;
     }
@@ -80,7 +82,8 @@ static void play(const BotOptions* options, rtk_client** bots, BotReport* report
             closed += state == RTK_CLOSED;
             report->connected += state == RTK_PLAYING;
         }
-        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &(struct timespec) { (time_t)(next_us / 1000000), (long)(next_us % 1000000) * 1000 }, NULL);
+        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME,
+            &(struct timespec) { (time_t)(next_us / 1000000), (long)(next_us % 1000000) * 1000 }, NULL);
     }
     report->fewest_ticks = UINT64_MAX;
     for (uint32_t i = 0; i < options->count; i++) {
@@ -97,18 +100,22 @@ static void play(const BotOptions* options, rtk_client** bots, BotReport* report
 static int print_report(const BotOptions* options, BotReport* report)
 {
     if (options->as_json)
-        print_json(json_pack("{s:I, s:I, s:I, s:I, s:f}", "connected", (json_int_t)report->connected, "ticks", (json_int_t)report->fewest_ticks,
-            "hash_mismatches", (json_int_t)report->hash_mismatches, "rollbacks", (json_int_t)report->rollbacks, "rtt_ms", report->rtt_ms));
+        print_json(json_pack("{s:I, s:I, s:I, s:I, s:f}", "connected", (json_int_t)report->connected, "ticks",
+            (json_int_t)report->fewest_ticks, "hash_mismatches", (json_int_t)report->hash_mismatches, "rollbacks",
+            (json_int_t)report->rollbacks, "rtt_ms", report->rtt_ms));
     else
-        printf("%u of %u bots connected at the end; each played at least %" PRIu64 " ticks; %" PRIu64 " hash mismatches\n", report->connected,
-            options->count, report->fewest_ticks, report->hash_mismatches);
+        printf("%u of %u bots connected at the end; each played at least %" PRIu64 " ticks; %" PRIu64
+               " hash mismatches\n",
+            report->connected, options->count, report->fewest_ticks, report->hash_mismatches);
     if (report->hash_mismatches > 0)
         return EXIT_DIFFERENCE;
     if (report->connected == options->count || is_interrupted)
         return 0;
     if (report->first_error.code == RTK_OK)
-        error_set(&report->first_error, RTK_ERROR_NETWORK, "time ran out before they had joined; is retickd running at %s?", options->address);
-    error_locate(&report->first_error, "%u of %u bots are not playing", options->count - report->connected, options->count);
+        error_set(&report->first_error, RTK_ERROR_NETWORK,
+            "time ran out before they had joined; is retickd running at %s?", options->address);
+    error_locate(
+        &report->first_error, "%u of %u bots are not playing", options->count - report->connected, options->count);
     return report_error("retick bots", &report->first_error);
 }
 
@@ -120,12 +127,15 @@ int command_bots(int argc, char** argv)
         { "count", "N", "How many bots", .whole = &it.count, .min = 1, .max = MAX_BOTS },
         { "seconds", "S", "How long they play; 0 for until Ctrl-C", .number = &it.seconds, .max = 1e7 },
         { "match", "NAME", "The match to join", .text = &it.match },
-        { "matches", "N", "Spread them over NAME-1 to NAME-N; by default over as few matches as will hold them", .whole = &it.match_count, .min = 1, .max = MAX_BOTS },
+        { "matches", "N", "Spread them over NAME-1 to NAME-N; by default over as few matches as will hold them",
+            .whole = &it.match_count, .min = 1, .max = MAX_BOTS },
         JSON_OPTION(&it.as_json),
     };
     const CommandLine command = { "retick bots",
-        "Plays on a running retickd over UDP, through the same library that games use. The exit status is 1 if a bot found "
-        "a hash mismatch, and 2 if one could not join or stay.\vExample: retick bots 127.0.0.1:7777 --count 16 --matches 2",
+        "Plays on a running retickd over UDP, through the same library that games use. The exit status is 1 if a bot "
+        "found "
+        "a hash mismatch, and 2 if one could not join or stay.\vExample: retick bots 127.0.0.1:7777 --count 16 "
+        "--matches 2",
         "HOST:PORT", &it.address, options, COUNT_OF(options) };
     options_parse(&command, argc, argv);
 

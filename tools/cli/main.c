@@ -31,10 +31,13 @@ json_t* json_hash(uint64_t hash)
 
 static void print_usage(FILE* to)
 {
-    (void)fputs("Usage: retick COMMAND [OPTION...]\nTools for retick, the rollback physics server. The server itself is retickd.\n\n", to);
+    (void)fputs("Usage: retick COMMAND [OPTION...]\nTools for retick, the rollback physics server. The server itself "
+                "is retickd.\n\n",
+        to);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         (void)fprintf(to, "  %-10s %s\n", COMMANDS[i].name, COMMANDS[i].summary);
-    (void)fputs("\nEach has its own --help. Exit status: 0 good, 1 a check found a difference, 2 bad usage or input.\n", to);
+    (void)fputs(
+        "\nEach has its own --help. Exit status: 0 good, 1 a check found a difference, 2 bad usage or input.\n", to);
 }
 
 static int run(int argc, char** argv, rtk_error* error)

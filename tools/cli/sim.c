@@ -46,7 +46,8 @@ static bool play(Sim* sim, uint32_t ticks, uint64_t* final_hash, rtk_error* erro
         FOR_EACH (client, sim->clients)
             closed += (*client)->state == RTK_CLOSED;
         if (closed == sim->clients.count)
-            return FAIL(error, RTK_ERROR_NETWORK, "no client could stay connected: %s", first_client_error(sim)->message);
+            return FAIL(
+                error, RTK_ERROR_NETWORK, "no client could stay connected: %s", first_client_error(sim)->message);
     }
 }
 
@@ -72,11 +73,13 @@ static void log_game_failure(void* context, const char* line)
 static bool simulate(SimOptions* options, SimReport* report, rtk_error* error)
 {
     if (strcmp(options->mode, "thin") != 0)
-        return FAIL(error, RTK_ERROR_ARGUMENT, "--mode is \"%s\", but this version has only thin clients", options->mode);
+        return FAIL(
+            error, RTK_ERROR_ARGUMENT, "--mode is \"%s\", but this version has only thin clients", options->mode);
     if (!game_files_open(&options->files, error))
         return false;
     if (options->clients > options->files.schema->rules->max_players)
-        return FAIL(error, RTK_ERROR_ARGUMENT, "--clients is %u, but the game takes at most %u players", options->clients, options->files.schema->rules->max_players);
+        return FAIL(error, RTK_ERROR_ARGUMENT, "--clients is %u, but the game takes at most %u players",
+            options->clients, options->files.schema->rules->max_players);
     options->server.schema = options->files.schema;
     options->server.scene = options->files.scene;
     options->server.log = log_game_failure;
@@ -101,14 +104,17 @@ static double ratio(uint64_t part, uint64_t whole)
 static void print_report(const SimOptions* options, const SimReport* report)
 {
     const TimelineCounts* timeline = &report->server.timeline;
-    double lost = 100 * ratio(timeline->lost_inputs, timeline->inputs), late = 100 * ratio(timeline->late_inputs, timeline->inputs);
-    double down = ratio(report->server.bytes_sent, report->server.states_sent), up = ratio(report->clients.bytes_sent, report->server.states_sent);
+    double lost = 100 * ratio(timeline->lost_inputs, timeline->inputs),
+           late = 100 * ratio(timeline->late_inputs, timeline->inputs);
+    double down = ratio(report->server.bytes_sent, report->server.states_sent),
+           up = ratio(report->clients.bytes_sent, report->server.states_sent);
     if (options->as_json) {
-        print_json(json_pack("{s:I, s:I, s:o, s:I, s:f, s:f, s:f, s:f, s:I, s:I, s:I}", "ticks", (json_int_t)options->ticks, "connected",
-            (json_int_t)report->connected, "final_hash", json_hash(report->final_hash), "hash_mismatches", (json_int_t)report->clients.hash_mismatches,
-            "inputs_lost_percent", lost, "inputs_late_percent", late, "down_bytes_per_tick", down, "up_bytes_per_tick", up, "server_rollbacks",
-            (json_int_t)timeline->rollbacks, "client_rollbacks", (json_int_t)report->clients.rollbacks, "client_corrections",
-            (json_int_t)report->clients.corrections));
+        print_json(json_pack("{s:I, s:I, s:o, s:I, s:f, s:f, s:f, s:f, s:I, s:I, s:I}", "ticks",
+            (json_int_t)options->ticks, "connected", (json_int_t)report->connected, "final_hash",
+            json_hash(report->final_hash), "hash_mismatches", (json_int_t)report->clients.hash_mismatches,
+            "inputs_lost_percent", lost, "inputs_late_percent", late, "down_bytes_per_tick", down, "up_bytes_per_tick",
+            up, "server_rollbacks", (json_int_t)timeline->rollbacks, "client_rollbacks",
+            (json_int_t)report->clients.rollbacks, "client_corrections", (json_int_t)report->clients.corrections));
         return;
     }
     printf("clients          %u of %u playing at the end\n", report->connected, options->clients);
@@ -116,28 +122,37 @@ static void print_report(const SimOptions* options, const SimReport* report)
     printf("hash mismatches  %" PRIu64 "\n", report->clients.hash_mismatches);
     printf("inputs           %.3f%% late but in time, %.3f%% lost\n", late, lost);
     printf("bytes a tick     %.0f down, %.0f up, for each client\n", down, up);
-    printf("rollbacks        %" PRIu64 " on the server; %" PRIu64 " on the clients, of which %" PRIu64 " corrected the player's own body\n",
+    printf("rollbacks        %" PRIu64 " on the server; %" PRIu64 " on the clients, of which %" PRIu64
+           " moved the player over 2 cm\n",
         timeline->rollbacks, report->clients.rollbacks, report->clients.corrections);
 }
 
 int command_sim(int argc, char** argv)
 {
-    SimOptions it = { .files.game_name = DEFAULT_GAME, .server = server_defaults(), .clients = 4, .ticks = 600, .seed = 1, .mode = "thin" };
+    SimOptions it = { .files.game_name = DEFAULT_GAME,
+        .server = server_defaults(),
+        .clients = 4,
+        .ticks = 600,
+        .seed = 1,
+        .mode = "thin" };
     const Option options[] = {
         GAME_OPTION(it.files),
         SCENE_OPTION(it.files),
         { "clients", "N", "How many bots play", .whole = &it.clients, .min = 1, .max = RTK_MAX_PLAYERS },
         { "ticks", "N", "How long the match lasts", .whole = &it.ticks, .min = 1, .max = 1e8 },
-        { "tick-rate", "HZ", "Ticks a second", .whole = &it.server.tick_rate, .min = RTK_MIN_TICK_RATE, .max = RTK_MAX_TICK_RATE },
+        { "tick-rate", "HZ", "Ticks a second", .whole = &it.server.tick_rate, .min = RTK_MIN_TICK_RATE,
+            .max = RTK_MAX_TICK_RATE },
         { "mode", "MODE", "How clients follow the match", .text = &it.mode },
         { "rtt", "MS", "The round trip", .number = &it.conditions.rtt_ms, .max = 1000 },
-        { "jitter", "MS", "Each way takes up to this much more or less", .number = &it.conditions.jitter_ms, .max = 500 },
+        { "jitter", "MS", "Each way takes up to this much more or less", .number = &it.conditions.jitter_ms,
+            .max = 500 },
         { "loss", "PERCENT", "Of the datagrams, each way", .number = &it.conditions.loss_percent, .max = 100 },
         { "seed", "N", "For the network, the bots and the match", .seed = &it.seed },
         JSON_OPTION(&it.as_json),
     };
     const CommandLine command = { "retick sim",
-        "Runs a server and its clients in one process, on a simulated network and faster than real time. The same options "
+        "Runs a server and its clients in one process, on a simulated network and faster than real time. The same "
+        "options "
         "always give the same result. The exit status is 1 if a client found a hash mismatch."
         "\vExample: retick sim --clients 8 --rtt 150 --jitter 20 --loss 5",
         .options = options, .option_count = COUNT_OF(options) };

@@ -11,11 +11,13 @@ static void print_as_json(rtk_world* world, uint64_t hash)
     for (rtk_body body = { 0 }; body = rtk_body_next(world, body), !RTK_IS_NULL(body);) {
         rtk_body_desc it = rtk_body_describe(world, body);
         json_array_append_new(bodies,
-            json_pack("{s:s, s:s, s:[ff], s:f, s:[ff], s:f, s:b}", "name", it.name, "type", BODY_TYPE_NAMES[it.type], "position",
-                (double)it.position.x, (double)it.position.y, "angle", (double)it.angle, "velocity", (double)it.velocity.x,
-                (double)it.velocity.y, "spin", (double)it.spin, "asleep", rtk_body_is_asleep(world, body)));
+            json_pack("{s:s, s:s, s:[ff], s:f, s:[ff], s:f, s:b}", "name", it.name, "type", BODY_TYPE_NAMES[it.type],
+                "position", (double)it.position.x, (double)it.position.y, "angle", (double)it.angle, "velocity",
+                (double)it.velocity.x, (double)it.velocity.y, "spin", (double)it.spin, "asleep",
+                rtk_body_is_asleep(world, body)));
     }
-    print_json(json_pack("{s:I, s:o, s:o}", "ticks", (json_int_t)rtk_world_tick(world), "hash", json_hash(hash), "bodies", bodies));
+    print_json(json_pack(
+        "{s:I, s:o, s:o}", "ticks", (json_int_t)rtk_world_tick(world), "hash", json_hash(hash), "bodies", bodies));
 }
 
 static void print_as_table(rtk_world* world, uint64_t hash)
@@ -26,9 +28,9 @@ static void print_as_table(rtk_world* world, uint64_t hash)
         char name[RTK_MAX_NAME_BYTES + 1];
         (void)(it.name[0] ? snprintf(name, sizeof name, "%s", it.name) : snprintf(name, sizeof name, "#%u", body.id));
         text_make_printable(name);
-        printf("%-16s %-9s %10.4f %10.4f %8.4f %9.4f %9.4f %8.4f%s\n", name, BODY_TYPE_NAMES[it.type], (double)it.position.x,
-            (double)it.position.y, (double)it.angle, (double)it.velocity.x, (double)it.velocity.y, (double)it.spin,
-            rtk_body_is_asleep(world, body) ? "  asleep" : "");
+        printf("%-16s %-9s %10.4f %10.4f %8.4f %9.4f %9.4f %8.4f%s\n", name, BODY_TYPE_NAMES[it.type],
+            (double)it.position.x, (double)it.position.y, (double)it.angle, (double)it.velocity.x,
+            (double)it.velocity.y, (double)it.spin, rtk_body_is_asleep(world, body) ? "  asleep" : "");
     }
     printf("tick %u, hash %016" PRIx64 "\n", rtk_world_tick(world), hash);
 }

@@ -8,13 +8,16 @@
 static void print_result(const SyncResult* result, bool as_json)
 {
     if (as_json && result->is_ok)
-        print_json(json_pack("{s:b, s:I, s:o}", "ok", true, "ticks", (json_int_t)result->ticks, "hash", json_hash(result->hash)));
+        print_json(json_pack(
+            "{s:b, s:I, s:o}", "ok", true, "ticks", (json_int_t)result->ticks, "hash", json_hash(result->hash)));
     else if (as_json)
-        print_json(json_pack("{s:b, s:I, s:s}", "ok", false, "first_tick", (json_int_t)result->ticks, "difference", result->difference));
+        print_json(json_pack(
+            "{s:b, s:I, s:s}", "ok", false, "first_tick", (json_int_t)result->ticks, "difference", result->difference));
     else if (result->is_ok)
         printf("ok: %u ticks, each rolled back and run again; hash %016" PRIx64 "\n", result->ticks, result->hash);
     else
-        printf("tick %u came out differently: %s\nLook for state outside the game's data, such as a static variable, rand() or a clock.\n",
+        printf("tick %u came out differently: %s\nLook for state outside the game's data, such as a static variable, "
+               "rand() or a clock.\n",
             result->ticks, result->difference);
 }
 
@@ -27,13 +30,15 @@ int command_synctest(int argc, char** argv)
         GAME_OPTION(files),
         SCENE_OPTION(files),
         { "ticks", "N", "How many ticks to play", .whole = &test.ticks, .min = 1, .max = 1e8 },
-        { "players", "N", "How many bots play, if the game takes so many", .whole = &test.players, .max = RTK_MAX_PLAYERS },
+        { "players", "N", "How many bots play, if the game takes so many", .whole = &test.players,
+            .max = RTK_MAX_PLAYERS },
         { "depth", "N", "The most ticks to roll back", .whole = &test.depth, .min = 1, .max = MAX_SYNCTEST_DEPTH },
         { "seed", "N", "For the bots and the match", .seed = &test.seed },
         JSON_OPTION(&as_json),
     };
     const CommandLine command = { "retick synctest",
-        "Plays a game with bots, rolling back on every tick and running the same ticks again. If one comes out differently, "
+        "Plays a game with bots, rolling back on every tick and running the same ticks again. If one comes out "
+        "differently, "
         "it names the tick and the field, and the exit status is 1.",
         .options = options, .option_count = COUNT_OF(options) };
     options_parse(&command, argc, argv);

@@ -79,7 +79,8 @@ static void cover_shape(Yard* yard, const rtk_shape_desc* shape, rtk_vec2 origin
     for (const rtk_vec2* point = shape->points; point < shape->points + shape->point_count; point++) {
         float x = origin.x + point->x * rtk_cos(angle) - point->y * rtk_sin(angle);
         float y = origin.y + point->x * rtk_sin(angle) + point->y * rtk_cos(angle);
-        yard->lower = (rtk_vec2) { smaller(yard->lower.x, x - shape->radius), smaller(yard->lower.y, y - shape->radius) };
+        yard->lower =
+            (rtk_vec2) { smaller(yard->lower.x, x - shape->radius), smaller(yard->lower.y, y - shape->radius) };
         yard->upper = (rtk_vec2) { larger(yard->upper.x, x + shape->radius), larger(yard->upper.y, y + shape->radius) };
     }
 }
@@ -111,11 +112,13 @@ static rtk_vec2 find_spawn_point(rtk_match* match)
     rtk_world* world = rtk_match_world(match);
     const Yard* yard = rtk_match_data(match);
     for (int attempt = 0; attempt < 64; attempt++) {
-        rtk_ray down = { .from.x = yard->lower.x + (yard->upper.x - yard->lower.x) * rtk_match_random(match, 0.05f, 0.95f) };
+        rtk_ray down = { .from.x =
+                             yard->lower.x + (yard->upper.x - yard->lower.x) * rtk_match_random(match, 0.05f, 0.95f) };
         down.from.y = attempt < 48 ? rtk_match_random(match, yard->lower.y, yard->upper.y) : yard->upper.y + 1;
         down.to = (rtk_vec2) { down.from.x, yard->lower.y };
         rtk_hit ground;
-        if (rtk_world_cast_ray(world, &down, &ground) && ground.normal.y > 0.5f && has_room(world, (rtk_vec2) { ground.point.x, ground.point.y + 2 * RADIUS }))
+        if (rtk_world_cast_ray(world, &down, &ground) && ground.normal.y > 0.5f
+            && has_room(world, (rtk_vec2) { ground.point.x, ground.point.y + 2 * RADIUS }))
             return (rtk_vec2) { ground.point.x, ground.point.y + 2 * RADIUS };
     }
     return (rtk_vec2) { (yard->lower.x + yard->upper.x) / 2, yard->upper.y + 2 * RADIUS };
@@ -144,7 +147,8 @@ static void shove(rtk_world* world, rtk_body hero, Player* player)
 {
     float direction = player->faces_left ? -1 : 1;
     rtk_hit target;
-    player->next_shove_tick = rtk_world_tick(world) + (uint32_t)(SHOVE_SECONDS * (float)rtk_world_describe(world).tick_rate);
+    player->next_shove_tick =
+        rtk_world_tick(world) + (uint32_t)(SHOVE_SECONDS * (float)rtk_world_describe(world).tick_rate);
     if (!find_target(world, hero, direction, &target))
         return;
     float impulse = SHOVE_SPEED * smaller(rtk_body_mass(world, target.body), rtk_body_mass(world, hero));
@@ -164,7 +168,8 @@ static void control(rtk_match* match, rtk_player who, const void* raw)
     if (input->move != 0) {
         player->faces_left = input->move < 0;
         float headroom = 1 - velocity.x * (player->faces_left ? -1 : 1) / TOP_SPEED;
-        rtk_body_apply_force(world, hero, (rtk_vec2) { mass * ACCELERATION * input->move * smaller(larger(headroom, 0), 1), 0 });
+        rtk_body_apply_force(
+            world, hero, (rtk_vec2) { mass * ACCELERATION * input->move * smaller(larger(headroom, 0), 1), 0 });
     }
     if (input->jump && velocity.y < JUMP_SPEED && rtk_body_is_grounded(world, hero))
         rtk_body_set_velocity(world, hero, (rtk_vec2) { velocity.x, JUMP_SPEED });
@@ -179,7 +184,8 @@ static void bring_back_the_fallen(rtk_match* match)
     for (rtk_player who = RTK_NOBODY; who = rtk_player_next(match, who), who != RTK_NOBODY;) {
         rtk_body hero = rtk_player_body(match, who);
         rtk_vec2 at = rtk_body_position(world, hero);
-        if (at.y > yard->lower.y - FALL_DEPTH && at.y < yard->upper.y + 4 * FALL_DEPTH && at.x > yard->lower.x - FALL_DEPTH && at.x < yard->upper.x + FALL_DEPTH)
+        if (at.y > yard->lower.y - FALL_DEPTH && at.y < yard->upper.y + 4 * FALL_DEPTH
+            && at.x > yard->lower.x - FALL_DEPTH && at.x < yard->upper.x + FALL_DEPTH)
             continue;
         rtk_body_teleport(world, hero, find_spawn_point(match), 0);
         rtk_body_set_velocity(world, hero, (rtk_vec2) { 0, 0 });

@@ -8,9 +8,10 @@ static void press_at_random(const rtk_layout* layout, Random* random, Input* inp
     for (const rtk_field* field = layout->fields; field && field < layout->fields + layout->field_count; field++)
         for (uint32_t at = 0; at < field->size && field->type != RTK_TEXT; at += field_scalar_size(field)) {
             double share = (double)random_between(random, 0, 1);
-            double value = field_has_range(field) ? field->min + share * (field->max - field->min + !field_is_float(field))
-                : field_is_float(field)           ? 2 * share - 1
-                                                  : share < 0.3;
+            double value = field_has_range(field)
+                ? field->min + share * (field->max - field->min + !field_is_float(field))
+                : field_is_float(field) ? 2 * share - 1
+                                        : share < 0.3;
             field_write(field, input->bytes + field->offset + at, value);
         }
 }

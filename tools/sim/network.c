@@ -36,7 +36,9 @@ static Datagram* pop(Host* host)
 static Host* find_host(const Network* network, const rtk_address* address)
 {
     uint32_t number = load_u32(address->bytes);
-    return number < network->hosts.count && address_equals(&network->hosts.items[number]->address, address) ? network->hosts.items[number] : NULL;
+    return number < network->hosts.count && address_equals(&network->hosts.items[number]->address, address)
+        ? network->hosts.items[number]
+        : NULL;
 }
 
 static void send_datagram(void* context, const rtk_address* to, const void* bytes, size_t size)

@@ -42,7 +42,10 @@ SimClient* sim_add_client(Sim* sim, const rtk_game* game, const char* match, rtk
     if (!client)
         return NULL;
     SimClient* added = NEW(SimClient);
-    *added = (SimClient) { .client = client, .host = host, .frame_us = FRAME_US, .next_frame_us = sim->network.now_us + random_below(&sim->network.random, FRAME_US) };
+    *added = (SimClient) { .client = client,
+        .host = host,
+        .frame_us = FRAME_US,
+        .next_frame_us = sim->network.now_us + random_below(&sim->network.random, FRAME_US) };
     ARRAY_PUSH(sim->clients) = added;
     return added;
 }
@@ -58,8 +61,10 @@ void sim_remove_client(SimClient* client)
 static void run_frame(const Sim* sim, SimClient* client)
 {
     rtk_match* match = rtk_client_match(client->client);
-    Input input = match && !client->held_input ? bot_input(match, rtk_client_player(client->client), sim->seed) : (Input) { 0 };
-    client->state = rtk_client_update(client->client, sim->network.now_us, client->held_input ? client->held_input : &input);
+    Input input =
+        match && !client->held_input ? bot_input(match, rtk_client_player(client->client), sim->seed) : (Input) { 0 };
+    client->state =
+        rtk_client_update(client->client, sim->network.now_us, client->held_input ? client->held_input : &input);
     client->next_frame_us = sim->network.now_us + client->frame_us;
 }
 

@@ -43,7 +43,8 @@ static void play_new_tick(const Run* run, rtk_match* match)
     const SyncTest* test = run->test;
     uint32_t tick = rtk_world_tick(match->world) + 1;
     Played* played = played_at(run, tick);
-    played->input = (TickInput) { .joined = tick <= test->players ? (uint64_t)1 << (tick - 1) : 0, .inputs = played->inputs };
+    played->input =
+        (TickInput) { .joined = tick <= test->players ? (uint64_t)1 << (tick - 1) : 0, .inputs = played->inputs };
     if (tick % TURNOVER_EVERY == 0 && test->players > 0) {
         uint32_t turn = tick / TURNOVER_EVERY - 1;
         *(turn % 2 ? &played->input.joined : &played->input.left) = (uint64_t)1 << turn / 2 % test->players;
@@ -94,7 +95,8 @@ static bool loads_the_same(const Run* run, uint32_t from, uint32_t to)
         is_same = replays_the_same(run, fresh, to, "after loading a snapshot into a new match");
     } else {
         *run->result = (SyncResult) { .ticks = from };
-        (void)snprintf(run->result->difference, sizeof run->result->difference, "its snapshot does not load: %s", fresh->world->error.message);
+        (void)snprintf(run->result->difference, sizeof run->result->difference, "its snapshot does not load: %s",
+            fresh->world->error.message);
     }
     match_destroy(fresh);
     return is_same;
@@ -120,10 +122,12 @@ static void test_match(const Run* run, rtk_match* match)
         play_new_tick(run, match);
         uint32_t from = tick - MIN(tick, 1 + (tick - 1) % run->test->depth);
         world_restore(match->world, from);
-        is_ok = replays_the_same(run, match, tick, "after a rollback") && (tick % FRESH_MATCH_EVERY != 0 || loads_the_same(run, from, tick));
+        is_ok = replays_the_same(run, match, tick, "after a rollback")
+            && (tick % FRESH_MATCH_EVERY != 0 || loads_the_same(run, from, tick));
     }
     if (is_ok)
-        *run->result = (SyncResult) { .is_ok = true, .ticks = run->test->ticks, .hash = played_at(run, run->test->ticks)->hash };
+        *run->result =
+            (SyncResult) { .is_ok = true, .ticks = run->test->ticks, .hash = played_at(run, run->test->ticks)->hash };
 }
 
 bool synctest_run(const SyncTest* test, SyncResult* result, rtk_error* error)

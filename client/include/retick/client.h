@@ -73,7 +73,7 @@ typedef struct rtk_client_stats {
     float rtt_ms;
     uint64_t ticks_played;
     uint64_t rollbacks; /* times that the prediction was run again from a state of the server's */
-    uint64_t corrections; /* those in which the player's own body had been wrong */
+    uint64_t corrections; /* those that moved the player's own body by more than 2 cm */
     uint64_t hash_mismatches; /* states that did not decode to what the server sent; each brings a fresh baseline */
     uint64_t bytes_sent, bytes_received; /* UDP payload */
 } rtk_client_stats;
