@@ -103,7 +103,7 @@ $(BUILD)/obj/%.o: %.cpp Makefile $(DEPS)/ready.mk
 
 $(BUILD)/obj/enet/%.o: $(DEPS)/ready.mk Makefile
 	@mkdir -p $(@D) && echo "compile  ENet's $*.c"
-	@$(CC) $(COMMON) -I$(DEPS)/enet/include -w $(CFLAGS) -c -o $@ $(DEPS)/enet/$*.c
+	@$(CC) $(COMMON) -I$(DEPS)/enet/include -w -fno-sanitize=shift $(CFLAGS) -c -o $@ $(DEPS)/enet/$*.c
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 

@@ -131,7 +131,7 @@ static void send_inputs(Play* play, Connection* connection, uint64_t now_us)
     message.first_tick = end - message.count;
     for (uint32_t i = 0; i < message.count; i++)
         message.inputs[i] = *predictor_input(predictor, message.first_tick + i);
-    Bits bits;
+    Bits bits = { .at = 0 };
     input_message_write(&bits, play->view.schema, &message);
     connection_send(connection, CHANNEL_TICKS, bits.bytes, bits_size(&bits));
     play->owes_message = false;

@@ -4,13 +4,17 @@
 
 void reconciler_init(Reconciler* reconciler, View* view, const Roles* roles, rtk_world* world, rtk_player player)
 {
-    *reconciler = (Reconciler) { view, roles, world, player, .suspects = id_sets_create(view->schema->streams.count) };
+    *reconciler = (Reconciler) { view, roles, world, player,
+        .suspects = memory_zeroed(view->schema->streams.count * sizeof(Suspects)) };
 }
 
 void reconciler_free(Reconciler* reconciler)
 {
-    if (reconciler->view)
-        id_sets_destroy(reconciler->suspects, reconciler->view->schema->streams.count);
+    for (uint32_t stream = 0; reconciler->view && stream < reconciler->view->schema->streams.count; stream++) {
+        id_set_free(&reconciler->suspects[stream].ids);
+        ARRAY_FREE(reconciler->suspects[stream].disputed_since);
+    }
+    memory_free(reconciler->suspects);
     ARRAY_FREE(reconciler->differences);
 }
 
@@ -47,7 +51,12 @@ static Motion wanted_motion(const Reconciler* reconciler, uint32_t id)
     MotionUnit unit = { 0 };
     wanted_motion_words(reconciler, id, words);
     unpack_words(stream_of(reconciler, (Unit) { MOTION_STREAM, id })->packer, words, &unit);
-    unit.motion.next_asleep = unit.asleep;
+    /* One that may be touched falls asleep by itself, with its island. Put to sleep alone, it would lose its contacts.
+     */
+    if (unit.asleep && role_of(reconciler->roles, id) != ROLE_FAR)
+        unit.motion.rest_seconds = SECONDS_TO_SLEEP;
+    else
+        unit.motion.next_asleep = unit.asleep;
     return unit.motion;
 }
 
@@ -72,8 +81,18 @@ static bool agrees(const Reconciler* reconciler, Unit unit)
     return words_agree(stream->packer, local, wanted);
 }
 
-/* When some of a tick was lost or left out, what the view has may be older than what the prediction has. */
-static bool view_is_current(const Reconciler* reconciler, Unit unit)
+static uint32_t ticks_in_dispute(Reconciler* reconciler, Unit unit)
+{
+    IdList* since = &reconciler->suspects[unit.stream].disputed_since;
+    if (unit.id >= since->count)
+        ARRAY_RESIZE(*since, unit.id + 1);
+    since->items[unit.id] = since->items[unit.id] ? since->items[unit.id] : reconciler->view->tick;
+    return reconciler->view->tick - since->items[unit.id];
+}
+
+/* When some of a tick was lost or left out, what the view has may be older than what the prediction has. If ticks are
+ * never complete, half a second of silence about a unit has to count as the server's word. */
+static bool view_is_current(Reconciler* reconciler, Unit unit)
 {
     const View* view = reconciler->view;
     const Track* track = tracks_find(&view->tracks, unit.stream, unit.id);
@@ -82,7 +101,9 @@ static bool view_is_current(const Reconciler* reconciler, Unit unit)
     const uint32_t* words = view_words(view, unit.stream, unit.id);
     bool moves_on = unit.stream == MOTION_STREAM && role_of(reconciler->roles, unit.id) != ROLE_FAR
         && (words[WORD_VX] | words[WORD_VY] | words[WORD_SPIN]);
-    return id_set_has(&view->news[unit.stream], unit.id) && !moves_on;
+    return !moves_on
+        && (id_set_has(&view->news[unit.stream], unit.id)
+            || ticks_in_dispute(reconciler, unit) >= view->tracks.tick_rate / 2);
 }
 
 static bool is_in_view(const View* view, rtk_body body)
@@ -130,7 +151,10 @@ static bool could_change_prediction(const Reconciler* reconciler, Unit unit)
 
 static void clear_suspicion(Reconciler* reconciler, Unit unit)
 {
-    id_set_remove(&reconciler->suspects[unit.stream], unit.id);
+    Suspects* suspects = &reconciler->suspects[unit.stream];
+    id_set_remove(&suspects->ids, unit.id);
+    if (unit.id < suspects->disputed_since.count)
+        suspects->disputed_since.items[unit.id] = 0;
     id_set_remove(&reconciler->view->news[unit.stream], unit.id);
 }
 
@@ -143,11 +167,11 @@ static void gather_suspects(Reconciler* reconciler, uint32_t number)
         FOR_EACH_ID (id, &reconciler->roles->changed)
             if (tracks_find(&view->tracks, number, id))
                 id_set_add(&view->news[number], id);
-    id_set_add_all(&reconciler->suspects[number], &view->news[number]);
+    id_set_add_all(&reconciler->suspects[number].ids, &view->news[number]);
     for (uint32_t page = stream_next_changed_page(stream, store, 0); page != NO_ID;
          page = stream_next_changed_page(stream, store, page + 1))
-        id_set_add_mask(&reconciler->suspects[number], page,
-            (uint32_t)low_bits(UINT32_MAX, stream_page_size(stream, store, page, view->tick)));
+        id_set_add_mask(&reconciler->suspects[number].ids, page,
+            (uint32_t)low_bits(UINT32_MAX, MIN(stream->id_limit, (uint32_t)PAGE_SLOTS)));
 }
 
 /* A page that changed after the view's tick has to be compared again when the view gets there. */
@@ -168,7 +192,7 @@ void reconciler_compare(Reconciler* reconciler)
     reconciler->needs_replay = false;
     for (uint32_t stream = 0; stream < reconciler->view->schema->streams.count; stream++) {
         gather_suspects(reconciler, stream);
-        FOR_EACH_ID (id, &reconciler->suspects[stream]) {
+        FOR_EACH_ID (id, &reconciler->suspects[stream].ids) {
             Unit unit = { stream, id };
             if (agrees(reconciler, unit)) {
                 clear_suspicion(reconciler, unit);

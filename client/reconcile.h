@@ -7,13 +7,19 @@ typedef struct {
     uint32_t stream, id;
 } Unit;
 
+/* The units of a stream that are not known to agree. */
+typedef struct {
+    IdSet ids;
+    IdList disputed_since; /* by id: a tick, or 0 */
+} Suspects;
+
 typedef struct {
     View* view;
     const Roles* roles;
     rtk_world* world;
     rtk_player player;
 
-    IdSet* suspects; /* for each stream, the units that are not known to agree */
+    Suspects* suspects; /* for each stream */
     ARRAY(Unit) differences; /* in an order in which they can be written */
     bool needs_replay; /* a difference could have changed the prediction since */
 } Reconciler;

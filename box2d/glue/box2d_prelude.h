@@ -14,4 +14,5 @@
 #include <string.h>
 
 /* Virtual destructors refer to operator delete, which Box2D never calls. Pointing it at free spares the C++ runtime. */
+// NOLINTNEXTLINE(cert-dcl54-cpp,misc-new-delete-overloads,readability-redundant-declaration)
 void operator delete(void* memory) noexcept __asm__("free");

@@ -103,7 +103,7 @@ static Frame* frame_for(Ring* ring, uint32_t tick)
     if (ring->count > 0 && ring_newest_tick(ring) == tick)
         return nth_frame(ring, ring->count - 1);
     if (ring->count == ring->capacity) {
-        ring->oldest = (ring->oldest + 1) % ring->capacity;
+        ring->oldest = ring->oldest + 1 < ring->capacity ? ring->oldest + 1 : 0;
         if (--ring->count > 0)
             make_oldest(ring, nth_frame(ring, 0));
     }

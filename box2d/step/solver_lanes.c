@@ -269,7 +269,7 @@ static void measure_turns(Solver* solver)
         Wide sine = x
             + x * x2
                 * ((-1.0f / 6 + x2 * (1.0f / 120))
-                    + x4 * ((-1.0f / 5040 + x2 * (1.0f / 362880)) - x4 * (1.0f / 39916800)));
+                    + x4 * ((-1.0f / 5040 + x2 * (1.0f / 362880)) - x4 * (1.0f / 39916800.0f)));
         Wide cosine =
             (1 - x2 * 0.5f) + x4 * ((1.0f / 24 - x2 * (1.0f / 720)) + x4 * (1.0f / 40320 - x2 * (1.0f / 3628800)));
         store_run(solver->offset + i, (Wide4) { shift.x, shift.y, -2 * sine * sine, 2 * sine * cosine });

@@ -13,11 +13,6 @@ static bool is_live(const rtk_world* world, uint32_t table, uint32_t id)
     return generation_is_live(table_generation(&world->tables[table], id));
 }
 
-static bool fail_with_too_many_shapes(rtk_error* error)
-{
-    return FAIL(error, RTK_ERROR_LIMIT, "a body that moves has more than %d shapes", RTK_MAX_MOVING_SHAPES);
-}
-
 bool mirror_settings(rtk_world* world, const Settings* record, rtk_error* error)
 {
     Settings settings = *record;
@@ -39,7 +34,7 @@ static void reset_contacts(rtk_world* world, const BodyCache* body)
 static Motion as_its_own_island(const Motion* motion, uint32_t id, const Body* record)
 {
     Motion alone = record->type == RTK_STATIC ? (Motion) { .pose = motion->pose } : *motion;
-    alone.next_asleep = alone.next_asleep ? id + 1 : 0;
+    alone.next_asleep = alone.next_asleep && record->type == RTK_KINEMATIC ? id + 1 : 0;
     return alone;
 }
 
@@ -52,7 +47,7 @@ bool mirror_body(rtk_world* world, uint32_t id, const Body* record, const Motion
             || !check_fields(MOTIONS, motion, error)))
         return false;
     if (stays && record->type != RTK_STATIC && body_cache(world, id)->shapes.count > RTK_MAX_MOVING_SHAPES)
-        return fail_with_too_many_shapes(error);
+        return FAIL(error, RTK_ERROR_LIMIT, "a body that moves has more than %d shapes", RTK_MAX_MOVING_SHAPES);
 
     if (!stays && is_live(world, BODIES, id))
         body_remove(world, id);
@@ -77,10 +72,7 @@ bool mirror_motion(rtk_world* world, rtk_body body, const Motion* motion, rtk_er
         return false;
     BodyCache* cache = body_cache(world, body.id);
     Motion wanted = as_its_own_island(motion, body.id, &cache->built);
-    /* A dynamic body that sleeps alone may touch nothing that is awake. */
-    if (wanted.next_asleep && cache->built.type == RTK_DYNAMIC)
-        reset_contacts(world, cache);
-    else if (!wanted.next_asleep || cache->motion->next_asleep != wanted.next_asleep)
+    if (!wanted.next_asleep || cache->motion->next_asleep != wanted.next_asleep)
         body_move(world, cache, wanted.pose);
     *edit_motion(world, cache) = wanted;
     sync_motion(world, cache);
@@ -95,7 +87,7 @@ bool mirror_shape(rtk_world* world, uint32_t id, const Shape* record, const rtk_
     const BodyCache* body = lives ? body_cache(world, record->body.id) : NULL;
     bool replaces_sibling = is_live(world, SHAPES, id) && shape_cache(world, id)->body == body;
     if (body && body->built.type != RTK_STATIC && body->shapes.count - replaces_sibling >= RTK_MAX_MOVING_SHAPES)
-        return fail_with_too_many_shapes(error);
+        return true;
 
     if (is_live(world, SHAPES, id))
         shape_remove(world, id);
@@ -104,7 +96,7 @@ bool mirror_shape(rtk_world* world, uint32_t id, const Shape* record, const rtk_
     wanted.generation = record->generation;
     wanted.resets_contacts = old->resets_contacts;
     shape_put(world, id, &wanted, points);
-    if (lives && body->built.type == RTK_STATIC)
+    if (body && body->built.type == RTK_STATIC)
         shape_wake_neighbours(world, id);
     return true;
 }

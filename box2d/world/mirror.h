@@ -9,9 +9,10 @@ bool mirror_settings(rtk_world* world, const Settings* record, rtk_error* error)
 /* A body that is new starts with this motion. */
 bool mirror_body(rtk_world* world, uint32_t id, const Body* record, const Motion* motion, rtk_error* error);
 
-/* Does nothing if the body is not there. Any `next_asleep` but zero means that it sleeps by itself. */
+/* Does nothing if the body is not there. A kinematic one sleeps by itself for any `next_asleep` but zero. */
 bool mirror_motion(rtk_world* world, rtk_body body, const Motion* motion, rtk_error* error);
 
+/* Does nothing if the body has no room, since the removal that makes room may be yet to come. */
 bool mirror_shape(rtk_world* world, uint32_t id, const Shape* record, const rtk_vec2* points, rtk_error* error);
 bool mirror_joint(rtk_world* world, uint32_t id, const Joint* record, rtk_error* error);
 

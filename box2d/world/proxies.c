@@ -8,6 +8,8 @@
 #define IDLE_SLACK 0.03f
 #define TICKS_AHEAD 6.0f
 
+enum { FREE_OVERLAPS = 250000, OVERLAPS_PER_SHAPE = 32 };
+
 static void place_proxy(rtk_world* world, uint32_t id)
 {
     ShapeCache* shape = shape_cache(world, id);
@@ -117,4 +119,27 @@ static void visit_if_within(void* context, uint32_t id)
 void visit_shapes_within(const rtk_world* world, Tree tree, Bounds bounds, ShapeVisitor* visit, void* context)
 {
     glue_query(world->glue, tree, bounds, visit_if_within, &(ExactSearch) { world, bounds, visit, context });
+}
+
+static void count_shape(void* count, uint32_t id)
+{
+    (void)id;
+    ++*(uint64_t*)count;
+}
+
+uint32_t world_find_heap(rtk_world* world)
+{
+    STANDARD_FLOAT_MODE;
+    proxies_refit(world);
+    uint64_t overlaps = 0, allowed = FREE_OVERLAPS;
+    FOR_EACH_LIVE (id, &world->tables[SHAPES])
+        allowed += OVERLAPS_PER_SHAPE;
+    FOR_EACH_LIVE (id, &world->tables[SHAPES]) {
+        const ShapeCache* shape = shape_cache(world, id);
+        visit_shapes_within(
+            world, MOVING_TREE, outline_bounds(outline_of(shape), shape->motion->pose), count_shape, &overlaps);
+        if (overlaps > allowed)
+            return shape->body->id;
+    }
+    return NO_ID;
 }

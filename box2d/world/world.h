@@ -61,6 +61,10 @@ bool world_check_references(const Store* store, rtk_error* error);
 /* Throws away what the caches know, to show that results do not depend on it. */
 void world_disturb_caches(rtk_world* world);
 
+/* A step costs the square of the number of shapes in one place. Returns the id of a body in a heap too large to be
+ * meant, or NO_ID. */
+uint32_t world_find_heap(rtk_world* world);
+
 /* Caps the solver's width, and returns the width now in use. */
 uint32_t world_limit_lanes(rtk_world* world, uint32_t lanes);
 

@@ -34,7 +34,14 @@ void match_destroy(rtk_match* match)
     match->world->is_in_match = false;
     rtk_world_destroy(match->world);
     ARRAY_FREE(match->to_update);
+    ARRAY_FREE(match->destroyed);
     memory_free(match);
+}
+
+static uint64_t save(rtk_match* match)
+{
+    match_sweep_destroyed(match);
+    return world_save(match->world);
 }
 
 static void run_for_match(rtk_match* match, Callback callback, void (*function)(rtk_match*))
@@ -49,7 +56,7 @@ void match_begin(rtk_match* match, uint64_t secret_seed, uint64_t shared_seed)
     STANDARD_FLOAT_MODE;
     *(MatchHeader*)table_edit(&match->world->tables[MATCH], 0) = (MatchHeader) { secret_seed, shared_seed };
     run_for_match(match, IN_SETUP, match->rules->game->setup);
-    world_save(match->world);
+    save(match);
 }
 
 static bool is_present(const rtk_match* match, rtk_player player)
@@ -130,7 +137,7 @@ uint64_t match_tick(rtk_match* match, const TickInput* input)
     run_for_match(match, IN_BEFORE_STEP, match->rules->game->before_step);
     world_step(match->world);
     run_for_match(match, IN_AFTER_STEP, match->rules->game->after_step);
-    return world_save(match->world);
+    return save(match);
 }
 
 void match_predict_tick(rtk_match* match, rtk_player player, const Input* input, const IdSet* predicted_bodies)
@@ -140,7 +147,7 @@ void match_predict_tick(rtk_match* match, rtk_player player, const Input* input,
         control(match, player, input);
     update_entities(match, player, predicted_bodies);
     world_step(match->world);
-    world_save(match->world);
+    save(match);
 }
 
 rtk_world* rtk_match_world(rtk_match* match)

@@ -24,7 +24,7 @@ struct rtk_match {
     const Rules* rules;
     rtk_world* world;
     Random random; /* of the running callback; it is seeded afresh for each, so it is not state */
-    ARRAY(rtk_entity) to_update;
+    ARRAY(rtk_entity) to_update, destroyed;
 };
 
 /* With an empty world. */
@@ -42,6 +42,9 @@ static inline uint32_t range_of_player(rtk_player player)
 {
     return 1 + player;
 }
+
+/* Empties again the slots of entities that this tick destroyed, which the game may have gone on writing to. */
+void match_sweep_destroyed(rtk_match* match);
 
 /* Whether a client runs this entity's updates. */
 bool entity_is_predicted(uint32_t slot, const ObjectHeader* entity, rtk_player player, const IdSet* predicted_bodies);

@@ -140,7 +140,18 @@ bool rtk_entity_destroy(rtk_match* match, rtk_entity entity)
         rtk_body_destroy(match->world, body);
     }
     table_release(&match->world->tables[table_of(entity)], slot_of(entity), entity.generation + 1);
+    ARRAY_PUSH(match->destroyed) = (rtk_entity) { entity.id, entity.generation + 1 };
     return true;
+}
+
+void match_sweep_destroyed(rtk_match* match)
+{
+    FOR_EACH (entity, match->destroyed) {
+        Table* table = &match->world->tables[table_of(*entity)];
+        if (table_generation(table, slot_of(*entity)) == entity->generation)
+            table_release(table, slot_of(*entity), entity->generation);
+    }
+    match->destroyed.count = 0;
 }
 
 rtk_entity rtk_entity_next(rtk_match* match, uint32_t kind, rtk_entity previous)

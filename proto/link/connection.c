@@ -101,14 +101,19 @@ void connection_flush(Connection* connection, uint64_t now_us)
     enet_host_service(connection->host, NULL, 0);
 }
 
-/* ENet counts the bytes that it holds back, but not empty messages, and it searches them on every arrival. */
+/* ENet counts the bytes that it holds back, but not empty messages, nor the table that it makes for a message that
+ * claims a million fragments. Honest ends never fragment. */
 static bool holds_too_much(ENetPeer* peer)
 {
     size_t held = 0;
-    for (size_t i = 0; i < peer->channelCount; i++)
-        held += enet_list_size(&peer->channels[i].incomingReliableCommands)
-            + enet_list_size(&peer->channels[i].incomingUnreliableCommands);
-    return held > MAX_HELD_MESSAGES;
+    for (size_t i = 0; i < 2 * peer->channelCount; i++) {
+        ENetChannel* channel = &peer->channels[i / 2];
+        ENetList* list = i % 2 ? &channel->incomingReliableCommands : &channel->incomingUnreliableCommands;
+        for (ENetListIterator node = enet_list_begin(list); node != enet_list_end(list); node = enet_list_next(node))
+            if (++held > MAX_HELD_MESSAGES || ((ENetIncomingCommand*)node)->fragmentCount > 0)
+                return true;
+    }
+    return false;
 }
 
 static void feed_enet(Connection* connection, const uint8_t* payload, size_t size)
@@ -117,6 +122,7 @@ static void feed_enet(Connection* connection, const uint8_t* payload, size_t siz
     enet_call.incoming = payload;
     enet_call.incoming_size = size;
     enet_host_service(connection->host, NULL, 0);
+    enet_call.incoming = NULL;
     if (holds_too_much(peer))
         connection->state = CONNECTION_CLOSED;
 }

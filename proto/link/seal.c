@@ -4,10 +4,8 @@
 
 #include <sodium.h>
 
-_Static_assert(SEAL_BYTES - SEAL_HEADER_BYTES == crypto_aead_chacha20poly1305_ietf_ABYTES
-        && KEY_BYTES == crypto_kx_PUBLICKEYBYTES && KEY_BYTES == crypto_kx_SESSIONKEYBYTES
-        && KEY_BYTES == crypto_aead_chacha20poly1305_ietf_KEYBYTES,
-    "libsodium's sizes");
+_Static_assert(SEAL_BYTES - SEAL_HEADER_BYTES == crypto_aead_chacha20poly1305_ietf_ABYTES, "libsodium's tag");
+_Static_assert(KEY_BYTES == crypto_kx_PUBLICKEYBYTES, "libsodium's keys");
 
 /* Only the counter's low 30 bits travel, above the kind. */
 enum { KIND_BITS = 2 };

@@ -107,9 +107,9 @@ static void begin_epoch(Seat* seat, uint8_t epoch)
 
 Seat* room_seat(Room* room, Connection* connection, uint64_t now_us)
 {
-    rtk_player player = ~room->taken ? (rtk_player)__builtin_ctzll(~room->taken) : RTK_MAX_PLAYERS;
-    if (player >= room->match->rules->max_players)
+    if (room->taken == UINT64_MAX >> (RTK_MAX_PLAYERS - room->match->rules->max_players))
         return NULL;
+    rtk_player player = (rtk_player)__builtin_ctzll(~room->taken);
     Seat* seat = room->seats[player] = NEW(Seat);
     room->taken |= (uint64_t)1 << player;
     seat->room = room;

@@ -10,6 +10,7 @@ static uint32_t stream_count(const Sender* sender)
 void sender_init(Sender* sender, const Publisher* publisher, uint8_t epoch)
 {
     *sender = (Sender) { .publisher = publisher, .epoch = epoch };
+    ARRAY_RESIZE(sender->sent, 2 * publisher->tracks.tick_rate * PARTS_PER_TICK);
     sender->streams = memory_zeroed(stream_count(sender) * sizeof *sender->streams);
     for (uint32_t stream = 0; stream < stream_count(sender); stream++) {
         id_set_add_all(&sender->streams[stream].pending, &publisher->known[stream]);
@@ -24,8 +25,9 @@ void sender_free(Sender* sender)
         id_set_free(&state->unseen);
         ARRAY_FREE(state->acknowledged_ticks);
     }
-    for (uint32_t i = 0; i < MESSAGES_IN_FLIGHT; i++)
-        ARRAY_FREE(sender->sent[i].units);
+    FOR_EACH (message, sender->sent)
+        ARRAY_FREE(message->units);
+    ARRAY_FREE(sender->sent);
     FOR_EACH (list, sender->spare_lists)
         ARRAY_FREE(*list);
     ARRAY_FREE(sender->spare_lists);
@@ -44,7 +46,7 @@ static void begin_part(Outbox* outbox)
 {
     Sender* sender = outbox->sender;
     outbox->header.sequence = sender->next_sequence++;
-    SentMessage* message = outbox->message = &sender->sent[outbox->header.sequence % MESSAGES_IN_FLIGHT];
+    SentMessage* message = outbox->message = &sender->sent.items[outbox->header.sequence % sender->sent.count];
     if (!message->units.items && sender->spare_lists.count > 0)
         message->units = sender->spare_lists.items[--sender->spare_lists.count];
     message->sequence = outbox->header.sequence;
@@ -141,7 +143,7 @@ void sender_acknowledge(Sender* sender, Acks acks)
 {
     FOR_EACH_BIT (back, acks.bits) {
         uint32_t sequence = acks.sequence - (uint32_t)back;
-        SentMessage* message = &sender->sent[sequence % MESSAGES_IN_FLIGHT];
+        SentMessage* message = &sender->sent.items[sequence % sender->sent.count];
         if (message->sequence == sequence && message->units.items)
             acknowledge_message(sender, message);
     }

@@ -5,7 +5,7 @@
 #include "proto/wire/inputs.h"
 #include "server/match/publisher.h"
 
-enum { PARTS_PER_TICK = 4, MESSAGES_IN_FLIGHT = 512 };
+enum { PARTS_PER_TICK = 4 };
 
 /* A stream's number and an id, in the order of sending. */
 typedef uint32_t UnitKey;
@@ -27,7 +27,7 @@ typedef struct {
     uint32_t next_sequence;
     UnitKey resume_at; /* where the last tick ran out of room */
     StreamState* streams;
-    SentMessage sent[MESSAGES_IN_FLIGHT];
+    ARRAY(SentMessage) sent; /* circular: two seconds' worth, which is longer than any round trip that can be played */
     ARRAY(IdList) spare_lists;
 } Sender;
 

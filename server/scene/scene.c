@@ -1,8 +1,6 @@
 #include "server/scene/scene.h"
 
-#include "box2d/base/error.h"
-#include "box2d/base/memory.h"
-#include "box2d/base/vec.h"
+#include "box2d/world/world.h"
 #include "server/scene/json_reader.h"
 
 #include <errno.h>
@@ -157,6 +155,16 @@ static bool build(const Scene* scene, rtk_world* world, rtk_error* error)
     return is_good;
 }
 
+static bool check_for_heap(rtk_world* world, rtk_error* error)
+{
+    uint32_t id = world_find_heap(world);
+    rtk_vec2 at = id == NO_ID ? vec(0, 0) : body_cache(world, id)->motion->pose.position;
+    return id == NO_ID
+        || FAIL(error, RTK_ERROR_LIMIT,
+            "hundreds of shapes lie on top of each other near (%g, %g); is \"position\" missing?", (double)at.x,
+            (double)at.y);
+}
+
 static bool read_scene(Scene* scene, rtk_error* error)
 {
     JsonReader top = json_reader(scene->root, error);
@@ -172,7 +180,7 @@ static bool read_scene(Scene* scene, rtk_error* error)
     rtk_world* trial = read_finish(&reader) ? rtk_world_create(&scene->world, error) : NULL;
     if (!trial)
         return FAIL_AT(error, "world");
-    bool builds = build(scene, trial, error);
+    bool builds = build(scene, trial, error) && check_for_heap(trial, error);
     rtk_world_destroy(trial);
     return builds;
 }

@@ -76,6 +76,10 @@ TEST(an_entity_is_updated_and_takes_its_body_with_it)
     assert_false(rtk_entity_exists(match, stone) || rtk_body_exists(match->world, body));
     assert_null(rtk_entity_data(match, stone));
     assert_null(rtk_entity_data(match, (rtk_entity) { UINT32_MAX, 1 }));
+
+    /* The update wrote to its data after destroying it, and the slot is free all the same. */
+    play(&bench, 0, 0, (WorkshopInput) { .fire = true });
+    assert_int_equal(rtk_entity_next(match, STONE, (rtk_entity) { 0 }).id, stone.id);
     end(&bench);
 }
 

@@ -127,7 +127,7 @@ static uint64_t rollbacks_for_a_player_who_is_always_late(double budget)
 TEST(a_player_who_is_late_on_purpose_runs_out_of_rollbacks)
 {
     assert_between(rollbacks_for_a_player_who_is_always_late(1e6), 60, 20 + 5 * 10);
-    assert_between(rollbacks_for_a_player_who_is_always_late(8), 15, 8 * 11 / 4);
+    assert_between(rollbacks_for_a_player_who_is_always_late(8), 15, 22);
 }
 
 TEST(a_rollback_across_a_change_of_player_keeps_each_ones_inputs)

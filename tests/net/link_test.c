@@ -1,6 +1,8 @@
 /* The handshake and the seal, and both ends against datagrams and messages that are not what they should be. */
 #include "tests/support/sims.h"
 
+#include <enet/enet.h>
+
 static void inject(Sim* sim, const Host* from, const void* bytes, size_t size)
 {
     from->transport.send(from->transport.context, &sim->server_host->address, bytes, size);
@@ -287,10 +289,32 @@ TEST(a_server_that_sends_nonsense_closes_the_client_at_worst)
     assert_true(closed > 10);
 }
 
+TEST(a_client_that_starts_a_huge_fragmented_message_is_cut_off)
+{
+    Sim* sim = start_sim(CLEAN_LINK, 1);
+    SimClient* rogue = add_player(sim);
+    Connection* connection = &rogue->client->connection;
+    const ENetPeer* peer = connection->host->peers;
+    struct __attribute__((packed)) {
+        uint8_t seal[SEAL_HEADER_BYTES];
+        uint16_t peer;
+        ENetProtocolSendFragment command;
+        uint8_t data, tag[SEAL_BYTES - SEAL_HEADER_BYTES];
+    } datagram = { .peer = htons((uint16_t)(peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT)),
+        .command = { { ENET_PROTOCOL_COMMAND_SEND_FRAGMENT, 0, htons(9) }, htons(9), htons(1), htonl(1 << 20), 0,
+            htonl(2), 0 } };
+    inject(sim, rogue->host, &datagram,
+        seal_datagram(&connection->seal, SEALED_ENET, (uint8_t*)&datagram, sizeof datagram - SEAL_BYTES));
+    sim_run(sim, SECOND);
+    assert_true(rogue->state == RTK_CLOSED && sim->server->listener.caller_count == 0);
+    stop_sim(sim);
+}
+
 RUN_TESTS(CASE(a_slot_takes_a_fresh_cookie_for_that_address_and_key),
     CASE(another_protocol_version_is_refused_in_the_format_that_never_changes),
     CASE(replayed_forged_and_malformed_datagrams_are_counted_and_no_match_notices),
     CASE(the_replay_window_takes_each_datagram_once_in_any_order),
     CASE(a_connection_follows_its_client_to_a_new_address_but_not_to_a_forged_one),
     CASE(a_rise_in_the_round_trip_drops_no_state), CASE(a_client_with_keys_that_sends_nonsense_harms_only_itself),
-    CASE(a_flood_from_a_client_is_rate_limited), CASE(a_server_that_sends_nonsense_closes_the_client_at_worst))
+    CASE(a_flood_from_a_client_is_rate_limited), CASE(a_server_that_sends_nonsense_closes_the_client_at_worst),
+    CASE(a_client_that_starts_a_huge_fragmented_message_is_cut_off))

@@ -1,5 +1,7 @@
 /* Whole matches on the virtual network, as players feel them. */
+#include "box2d/step/stepper.h"
 #include "tests/support/sims.h"
+#include "tests/support/worlds.h"
 
 #include <stdio.h>
 
@@ -242,6 +244,16 @@ TEST(a_hash_mismatch_is_counted_and_mended_by_a_new_epoch)
     stop_sim(sim);
 }
 
+static uint32_t fatal_tick;
+
+static void destroy_the_floor_on_clients(rtk_match* match, rtk_player player, const void* input)
+{
+    (void)player, (void)input;
+    bool is_client = ((const WorkshopMatch*)rtk_match_data(match))->secret == 0;
+    if (is_client && rtk_world_tick(match->world) == fatal_tick)
+        rtk_body_destroy(match->world, rtk_body_find(match->world, "floor"));
+}
+
 TEST(a_world_too_large_for_a_tick_is_joined_and_kept_current_under_loss)
 {
     enum { BALLS = 3000 };
@@ -253,7 +265,9 @@ TEST(a_world_too_large_for_a_tick_is_joined_and_kept_current_under_loss)
             3 + i % 17, 15 + i % 14, 85 + i % 5, i + 1 < BALLS ? "," : "]}");
     ServerConfig config = server_defaults();
     Scene* scene = scene_parse(json, size, NULL);
+    rtk_game game = WORKSHOP;
     config.scene = scene;
+    config.schema = schema_create(&game, NULL);
     Sim* sim = start_sim_with(config, BAD_LINK, 1);
     SimClient* client = add_player(sim);
     client->held_input = &(WorkshopInput) { .move = 0.75f };
@@ -268,6 +282,16 @@ TEST(a_world_too_large_for_a_tick_is_joined_and_kept_current_under_loss)
     for (uint32_t id = 0; id < 2000; id++)
         assert_between(view->tick - tracks_find(&view->tracks, MOTION_STREAM, id)->heard_tick, 0, 15);
     assert_true(stats_of(client).corrections == 0 && stats_of(client).hash_mismatches == 0);
+
+    /* No tick is complete, so the server never says outright that the floor is still there. */
+    rtk_world* local = rtk_client_match(client->client)->world;
+    rtk_body floor = rtk_body_find(local, "floor");
+    game.control = destroy_the_floor_on_clients;
+    fatal_tick = stats_of(client).tick + 1;
+    sim_run(sim, 2 * client->frame_us);
+    assert_false(rtk_body_exists(local, floor));
+    sim_run(sim, 3 * SECOND / 2);
+    assert_true(room_of(sim)->seats[0]->sender.resume_at != 0 && RTK_SAME(rtk_body_find(local, "floor"), floor));
     stop_sim(sim);
     scene_close(scene);
     free(json);
@@ -289,6 +313,32 @@ TEST(play_crosses_the_wrap_of_every_16_bit_count)
     stop_sim(sim);
 }
 
+TEST(a_client_beside_a_sleeping_heap_comes_to_rest)
+{
+    for (uint64_t seed = 0; seed < seed_count(8); seed++) {
+        rtk_game game = WORKSHOP;
+        game.after_step = NULL;
+        ServerConfig config = server_defaults();
+        config.schema = schema_create(&game, NULL);
+        Sim* sim = start_sim_with(config, (Conditions) { .rtt_ms = 150 }, seed);
+        SimClient* client = add_player(sim);
+        Random random = random_stream(seed, 0);
+        for (int i = 0; i < 30; i++)
+            add_body(room_of(sim)->match->world, RTK_DYNAMIC, random_between(&random, -2, 2), 2 + (float)i,
+                rtk_box(random_between(&random, 0.5f, 1.5f), 0.6f));
+        sim_run(sim, 2 * SECOND);
+        client->held_input = &(WorkshopInput) { .move = 1 };
+        sim_run(sim, 2 * SECOND);
+        client->held_input = &NO_INPUT;
+        sim_run(sim, 20 * SECOND);
+        uint64_t rollbacks = stats_of(client).rollbacks;
+        sim_run(sim, 2 * SECOND);
+        assert_true(rollbacks > 0 && room_of(sim)->match->world->stepper->bodies.count == 1);
+        assert_int_equal(stats_of(client).rollbacks, rollbacks);
+        stop_sim(sim);
+    }
+}
+
 RUN_TESTS(CASE(a_match_on_a_bad_link_has_no_mismatch_converges_and_repeats_for_its_seed),
     CASE(play_goes_on_at_300_ms_and_20_percent_loss),
     CASE(own_input_shows_at_once_and_a_lone_player_is_never_visibly_corrected),
@@ -297,4 +347,4 @@ RUN_TESTS(CASE(a_match_on_a_bad_link_has_no_mismatch_converges_and_repeats_for_i
     CASE(game_data_arrives_but_server_only_fields_do_not), CASE(clients_recover_from_a_stall_and_an_outage),
     CASE(a_hash_mismatch_is_counted_and_mended_by_a_new_epoch),
     CASE(a_world_too_large_for_a_tick_is_joined_and_kept_current_under_loss),
-    CASE(play_crosses_the_wrap_of_every_16_bit_count))
+    CASE(play_crosses_the_wrap_of_every_16_bit_count), CASE(a_client_beside_a_sleeping_heap_comes_to_rest))

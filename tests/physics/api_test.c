@@ -231,9 +231,21 @@ TEST(the_most_violent_use_leaves_a_state_that_loads)
     rtk_world_destroy(copy);
 }
 
+TEST(a_ray_from_far_away_is_as_exact_as_one_from_near_by)
+{
+    rtk_world* world = new_world();
+    add_body(world, RTK_DYNAMIC, 0, 0, rtk_circle(0.25f));
+    for (int i = -300; i <= 300; i += 7) {
+        float y = 0.001f * (float)i;
+        assert_int_equal(
+            rtk_world_cast_ray(world, &(rtk_ray) { .from = { -3000, y }, .to = { 10, y } }, NULL), abs(i) < 250);
+    }
+    rtk_world_destroy(world);
+}
+
 RUN_TESTS(CASE(bad_numbers_are_refused_by_name_and_change_nothing), CASE(degenerate_and_concave_shapes_are_refused),
     CASE(a_polygon_may_be_clockwise_or_repeat_corners), CASE(null_arguments_crash_nothing),
     CASE(a_handle_dies_with_its_object_even_when_the_id_is_used_again),
     CASE(one_players_spawns_never_shift_anothers_ids_and_run_out_with_an_error),
     CASE(touch_and_part_come_once_and_name_even_a_destroyed_body), CASE(a_ray_finds_the_nearest_hit),
-    CASE(the_most_violent_use_leaves_a_state_that_loads))
+    CASE(the_most_violent_use_leaves_a_state_that_loads), CASE(a_ray_from_far_away_is_as_exact_as_one_from_near_by))

@@ -121,5 +121,19 @@ TEST(what_is_not_a_scene_file_is_refused_at_once)
     free(deep);
 }
 
+TEST(thousands_of_bodies_in_one_place_are_refused)
+{
+    enum { COUNT = 5000 };
+    char* json = malloc(40 * (size_t)COUNT);
+    size_t size = (size_t)sprintf(json, "{\"bodies\": [");
+    for (int i = 1; i <= COUNT; i++)
+        size += (size_t)sprintf(json + size, "{\"shapes\": [{\"circle\": 1}]}%s", i < COUNT ? "," : "]}");
+    rtk_error error;
+    assert_null(scene_parse(json, size, &error));
+    assert_contains(error.message, "on top of each other near (0, 0)");
+    free(json);
+}
+
 RUN_TESTS(CASE(every_key_reaches_the_world), CASE(how_a_file_was_saved_changes_nothing),
-    CASE(a_mistake_is_named_with_its_place), CASE(what_is_not_a_scene_file_is_refused_at_once))
+    CASE(a_mistake_is_named_with_its_place), CASE(what_is_not_a_scene_file_is_refused_at_once),
+    CASE(thousands_of_bodies_in_one_place_are_refused))

@@ -84,9 +84,9 @@ static void control(rtk_match* match, rtk_player who, const void* raw)
 static void burn(rtk_match* match, rtk_entity entity, void* data)
 {
     Fuse* fuse = data;
-    fuse->luck = rtk_match_random(match, 0, 1);
     if (--fuse->ticks_left == 0)
         rtk_entity_destroy(match, entity);
+    fuse->luck = rtk_match_random(match, 0, 1);
 }
 
 static void after_step(rtk_match* match)

@@ -167,7 +167,7 @@ static void control(rtk_match* match, rtk_player who, const void* raw)
 
     if (input->move != 0) {
         player->faces_left = input->move < 0;
-        float headroom = 1 - velocity.x * (player->faces_left ? -1 : 1) / TOP_SPEED;
+        float headroom = 1 - velocity.x * (player->faces_left ? -1.0f : 1.0f) / TOP_SPEED;
         rtk_body_apply_force(
             world, hero, (rtk_vec2) { mass * ACCELERATION * input->move * smaller(larger(headroom, 0), 1), 0 });
     }

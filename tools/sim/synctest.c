@@ -43,8 +43,8 @@ static void play_new_tick(const Run* run, rtk_match* match)
     const SyncTest* test = run->test;
     uint32_t tick = rtk_world_tick(match->world) + 1;
     Played* played = played_at(run, tick);
-    played->input =
-        (TickInput) { .joined = tick <= test->players ? (uint64_t)1 << (tick - 1) : 0, .inputs = played->inputs };
+    played->input = (TickInput) { .joined = tick <= test->players ? (uint64_t)1 << (tick - 1) % RTK_MAX_PLAYERS : 0,
+        .inputs = played->inputs };
     if (tick % TURNOVER_EVERY == 0 && test->players > 0) {
         uint32_t turn = tick / TURNOVER_EVERY - 1;
         *(turn % 2 ? &played->input.joined : &played->input.left) = (uint64_t)1 << turn / 2 % test->players;

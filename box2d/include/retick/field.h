@@ -32,8 +32,8 @@ typedef struct rtk_field {
     const char* name;
     rtk_field_type type;
     uint32_t offset, size; /* in bytes; a member that holds several values of `type` is an array */
-    double min, max; /* the range that an input is clamped to; equal for none */
     float precision; /* the step to which a float is rounded on the wire; 0 sends it exactly */
+    double min, max; /* the range that an input is clamped to; equal for none */
     rtk_guess guess; /* for an input */
     bool server_only; /* never sent to thin clients */
 } rtk_field;
