@@ -1,4 +1,4 @@
-/* What every retick header shares: errors, vectors, and maths that gives the same bits on every machine. */
+/* What every retick header shares: errors and vectors. */
 #ifndef RETICK_BASE_H
 #define RETICK_BASE_H
 
@@ -39,11 +39,5 @@ typedef struct rtk_error {
     rtk_error_code code;
     char message[508];
 } rtk_error;
-
-/* Use these in game code, since the C library's differ between platforms. sqrtf is exact and so is safe.
- * Angles beyond a billion radians, and NaN, count as zero. */
-RTK_API float rtk_sin(float radians);
-RTK_API float rtk_cos(float radians);
-RTK_API float rtk_atan2(float y, float x);
 
 #endif

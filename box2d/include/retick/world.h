@@ -1,46 +1,37 @@
 /* A 2D physics world that can be saved, hashed and rolled back. Units are metres, kilograms, seconds and radians;
- * y is up and angles turn counter-clockwise.
+ * y is up and angles turn counter-clockwise. Including this brings in all of the physics.
  *
  * A call that cannot be done changes nothing, returns false, zero or a null handle, and leaves its reason in
- * rtk_world_error. A world belongs to one thread at a time. */
+ * rtk_world_error. A world belongs to one thread at a time.
+ *
+ * Most things have a description, which starts from a constructor. `describe` reads it back, and `change` applies an
+ * edited one, at any tick. */
 #ifndef RETICK_WORLD_H
 #define RETICK_WORLD_H
 
-#include <retick/base.h>
+#include <retick/body.h>
+#include <retick/character.h>
+#include <retick/joint.h>
+#include <retick/maths.h>
+#include <retick/query.h>
+#include <retick/shape.h>
 
-#define RTK_MAX_POLYGON_POINTS 16
-#define RTK_MAX_NAME_BYTES 63
-#define RTK_MAX_MOVING_SHAPES 256 /* on one body that is not static */
 #define RTK_MIN_TICK_RATE 15
 #define RTK_MAX_TICK_RATE 240
 
-typedef struct rtk_world rtk_world;
-
-/* Handles are plain values that may be kept in game data. All zeros is the null handle. One whose object is gone
- * is refused, even after the id has been used again. */
-typedef struct rtk_body {
-    uint32_t id, generation;
-} rtk_body;
-
-typedef struct rtk_shape {
-    uint32_t id, generation;
-} rtk_shape;
-
-typedef struct rtk_joint {
-    uint32_t id, generation;
-} rtk_joint;
-
-#define RTK_IS_NULL(handle) ((handle).generation == 0)
-#define RTK_SAME(a, b) ((a).id == (b).id && (a).generation == (b).generation)
-
-/* ---- The world ---- */
-
 typedef struct rtk_world_desc {
     rtk_vec2 gravity; /* (0, -10) */
-    uint32_t tick_rate; /* 60 steps a second */
+    uint32_t tick_rate; /* 60 steps a second; it cannot change */
     uint32_t substeps; /* 4, up to 64 */
     bool sleeping; /* true: bodies at rest fall asleep and cost nothing */
-    uint32_t history_ticks; /* 64: how far back rtk_world_restore reaches, up to 4,096 */
+    uint32_t history_ticks; /* 64: how far back rtk_world_restore reaches, up to 4,096; it cannot change */
+    float contact_stiffness; /* 30 Hz, but never more than an eighth of the sub-step rate */
+    float contact_damping; /* 10; under 1, contacts spring */
+    float contact_speed; /* 3: the fastest that an overlap is pushed apart */
+    float bounce_speed; /* 1: shapes that meet slower do not bounce */
+    float hit_speed; /* 1: shapes that meet slower raise no hit event */
+    float max_speed; /* 400, up to 4,000 */
+    rtk_vec2 lower_bound, upper_bound; /* 100 km each way: a body that moves outside is disabled, with an event */
 } rtk_world_desc;
 
 RTK_API rtk_world_desc rtk_world_defaults(void);
@@ -56,10 +47,10 @@ RTK_API bool rtk_world_step(rtk_world* world);
 /* How many steps have been taken. */
 RTK_API uint32_t rtk_world_tick(const rtk_world* world);
 
-/* The settings in force. */
 RTK_API rtk_world_desc rtk_world_describe(const rtk_world* world);
 
-/* Wakes every body if the gravity is new. */
+/* A new gravity, or turning sleep off, wakes every body. */
+RTK_API bool rtk_world_change(rtk_world* world, const rtk_world_desc* desc);
 RTK_API bool rtk_world_set_gravity(rtk_world* world, rtk_vec2 gravity);
 
 /* ---- Snapshots ---- */
@@ -77,162 +68,78 @@ RTK_API size_t rtk_world_serialize(rtk_world* world, uint32_t tick, void* buffer
 /* Replaces the state by a snapshot, which need not be trusted. The ring then holds that tick alone. */
 RTK_API bool rtk_world_load(rtk_world* world, const void* snapshot, size_t size);
 
-/* ---- Bodies ---- */
-
-typedef enum rtk_body_type {
-    RTK_STATIC, /* never moves by itself */
-    RTK_KINEMATIC, /* moves by its velocity, whatever is in the way */
-    RTK_DYNAMIC /* is moved by gravity, forces and contacts */
-} rtk_body_type;
-
-typedef struct rtk_body_desc {
-    rtk_body_type type; /* RTK_DYNAMIC */
-    const char* name; /* optional, and copied */
-    rtk_vec2 position;
-    float angle;
-    rtk_vec2 velocity; /* of the centre of mass */
-    float spin;
-    float linear_damping, angular_damping; /* per second */
-    float gravity_scale; /* 1 */
-    float sleep_speed; /* 0.05: it may sleep after half a second below this */
-    bool fixed_rotation;
-    bool bullet; /* when fast, it is swept against moving bodies as well as static ones */
-} rtk_body_desc;
-
-RTK_API rtk_body_desc rtk_body_defaults(void);
-
-/* A dynamic body weighs what its shapes weigh. While that is nothing, it weighs 1 kg and contacts cannot turn it. */
-RTK_API rtk_body rtk_body_create(rtk_world* world, const rtk_body_desc* desc);
-
-/* Takes its shapes and joints with it, and wakes what it touched. */
-RTK_API bool rtk_body_destroy(rtk_world* world, rtk_body body);
-
-/* Never an error. */
-RTK_API bool rtk_body_exists(const rtk_world* world, rtk_body body);
-
-/* Visits bodies in id order: start from the null handle, and stop at it. Destroying the current one is allowed. */
-RTK_API rtk_body rtk_body_next(const rtk_world* world, rtk_body previous);
-
-/* The first body of that name, or the null handle. Its cost grows with the number of names, so keep the result. */
-RTK_API rtk_body rtk_body_find(const rtk_world* world, const char* name);
-
-/* The body as it is now. The name is "" if it has none, and lasts until the world next changes. */
-RTK_API rtk_body_desc rtk_body_describe(rtk_world* world, rtk_body body);
-
-RTK_API rtk_vec2 rtk_body_position(rtk_world* world, rtk_body body);
-RTK_API float rtk_body_angle(rtk_world* world, rtk_body body); /* from -pi to pi */
-RTK_API rtk_vec2 rtk_body_velocity(rtk_world* world, rtk_body body);
-RTK_API float rtk_body_spin(rtk_world* world, rtk_body body);
-RTK_API float rtk_body_mass(rtk_world* world, rtk_body body); /* 0 unless dynamic */
-RTK_API bool rtk_body_is_asleep(rtk_world* world, rtk_body body); /* a static body never is */
-
-/* Whether it touches something that holds it up against gravity, at a slope of up to 50 degrees. */
-RTK_API bool rtk_body_is_grounded(rtk_world* world, rtk_body body);
-
-/* Puts it somewhere else at once, and wakes it and what it touched or lands on. */
-RTK_API bool rtk_body_teleport(rtk_world* world, rtk_body body, rtk_vec2 position, float angle);
-
-/* These wake the body unless the value is zero. A static body ignores them. */
-RTK_API bool rtk_body_set_velocity(rtk_world* world, rtk_body body, rtk_vec2 velocity);
-RTK_API bool rtk_body_set_spin(rtk_world* world, rtk_body body, float spin);
-
-/* These act at the centre of mass of a dynamic body, and wake it unless the value is zero; other bodies ignore them.
- * Forces and torques add up and last for the next step. */
-RTK_API bool rtk_body_apply_force(rtk_world* world, rtk_body body, rtk_vec2 force);
-RTK_API bool rtk_body_apply_torque(rtk_world* world, rtk_body body, float torque);
-RTK_API bool rtk_body_apply_impulse(rtk_world* world, rtk_body body, rtk_vec2 impulse);
-
-/* ---- Shapes ---- */
-
-typedef enum rtk_shape_kind { RTK_CIRCLE = 1, RTK_POLYGON } rtk_shape_kind;
-
-/* In the body's frame. A circle has its centre as its one point. */
-typedef struct rtk_shape_desc {
-    rtk_shape_kind kind;
-    uint32_t point_count;
-    rtk_vec2 points[RTK_MAX_POLYGON_POINTS];
-    float radius;
-    float density; /* 1 kg per square metre */
-    float friction; /* 0.6; a contact uses the geometric mean of the two */
-    float restitution; /* 0; a contact uses the larger of the two */
-} rtk_shape_desc;
-
-/* Descriptions with the default material. A polygon's corners may come in any order, but must be convex. */
-RTK_API rtk_shape_desc rtk_box(float width, float height);
-RTK_API rtk_shape_desc rtk_circle(float radius);
-RTK_API rtk_shape_desc rtk_polygon(const rtk_vec2* corners, uint32_t count);
-
-RTK_API rtk_shape rtk_shape_create(rtk_world* world, rtk_body body, const rtk_shape_desc* desc);
-RTK_API bool rtk_shape_destroy(rtk_world* world, rtk_shape shape);
-RTK_API bool rtk_shape_exists(const rtk_world* world, rtk_shape shape);
-RTK_API rtk_body rtk_shape_body(rtk_world* world, rtk_shape shape);
-
-/* A polygon's corners come back counter-clockwise. */
-RTK_API rtk_shape_desc rtk_shape_describe(rtk_world* world, rtk_shape shape);
-
-/* Visits a body's shapes as rtk_body_next visits bodies. */
-RTK_API rtk_shape rtk_shape_next(rtk_world* world, rtk_body body, rtk_shape previous);
-
-/* ---- Joints ---- */
-
-typedef enum rtk_joint_type { RTK_REVOLUTE = 1 } rtk_joint_type;
-
-typedef struct rtk_joint_desc {
-    rtk_joint_type type;
-    rtk_body a, b;
-    rtk_vec2 anchor; /* in the world, with the bodies where they are now */
-    bool collide; /* whether the two bodies still collide with each other */
-    bool limit;
-    float lower, upper; /* b's angle against a's, counted from when the joint is made */
-    float motor_speed;
-    float max_motor_torque; /* 0 for no motor */
-} rtk_joint_desc;
-
-/* A hinge with no limit and no motor. */
-RTK_API rtk_joint_desc rtk_revolute(rtk_body a, rtk_body b, rtk_vec2 anchor);
-
-RTK_API rtk_joint rtk_joint_create(rtk_world* world, const rtk_joint_desc* desc);
-RTK_API bool rtk_joint_destroy(rtk_world* world, rtk_joint joint);
-RTK_API bool rtk_joint_exists(const rtk_world* world, rtk_joint joint);
-RTK_API rtk_joint rtk_joint_next(const rtk_world* world, rtk_joint previous);
-RTK_API rtk_joint_desc rtk_joint_describe(rtk_world* world, rtk_joint joint);
-
-/* How far b has turned against a since the joint was made, counting whole turns. */
-RTK_API float rtk_joint_angle(rtk_world* world, rtk_joint joint);
-
 /* ---- Events ---- */
 
+/* Handles say what it was even if that has been destroyed. */
 typedef enum rtk_event_kind {
-    RTK_TOUCH = 1, /* two shapes came within 2 cm of each other */
-    RTK_PART /* they moved apart, or one was destroyed; its handles still say which it was */
+    RTK_TOUCH = 1, /* two solid shapes came within 2 cm of each other; it has a point and normal */
+    RTK_PART, /* they moved apart, or one was destroyed, disabled or changed */
+    RTK_HIT, /* they met faster than the world's hit_speed; it has a point, normal, speed and impulse */
+    RTK_JOINT_BROKE, /* it has the joint, which is gone, and its bodies */
+    RTK_OUT_OF_BOUNDS, /* body_a left the world's bounds at `point`, and is now disabled */
+    RTK_SENSOR_ENTER, /* a is the sensor, and b the visitor */
+    RTK_SENSOR_LEAVE
 } rtk_event_kind;
 
 typedef struct rtk_event {
     rtk_event_kind kind;
     rtk_body body_a, body_b;
     rtk_shape shape_a, shape_b;
-    rtk_vec2 point, normal; /* of a touch; the normal points from a to b */
+    rtk_joint joint;
+    rtk_vec2 point, normal; /* the normal points from a to b */
+    float speed; /* at which they closed */
+    float impulse; /* that parted them in this step */
 } rtk_event;
 
-/* The last step's events, in an order that is the same everywhere. They are part of the snapshot, and the array
- * lasts until the next step, restore or load. */
+/* The last step's events: touches and parts, then hits, broken joints, bodies out of bounds, and sensors, each in
+ * order of id. They are part of the snapshot, and the array lasts until the next step, restore or load. */
 RTK_API const rtk_event* rtk_world_events(const rtk_world* world, uint32_t* count);
 
-/* ---- Queries ---- */
+/* ---- The contact hook ---- */
 
-typedef struct rtk_ray {
-    rtk_vec2 from, to;
-    rtk_body ignore; /* optional */
-} rtk_ray;
+/* Called in each step for each contact of an awake shape that has `calls_hook`, in order of id, before it is solved.
+ * It may change the contact's friction and restitution for this step, and returns whether the contact acts at all.
+ * It may read the world but not change it, and must depend on nothing else. */
+typedef bool rtk_contact_hook(void* context, rtk_world* world, rtk_contact* contact);
 
-typedef struct rtk_hit {
-    rtk_body body;
-    rtk_shape shape;
-    rtk_vec2 point, normal;
-    float fraction; /* of the way from `from` to `to` */
-} rtk_hit;
+/* The hook is code, not state, so give it to every world that loads the snapshot. A game sets rtk_game.contact. */
+RTK_API bool rtk_world_set_contact_hook(rtk_world* world, rtk_contact_hook* hook, void* context);
 
-/* Finds the nearest hit. A ray that starts inside a shape hits it at fraction 0, with a zero normal. */
-RTK_API bool rtk_world_cast_ray(rtk_world* world, const rtk_ray* ray, rtk_hit* hit);
+/* ---- Looking inside ---- */
+
+typedef struct rtk_profile {
+    /* Of the last step, in the clock's unit; zero without a clock. */
+    uint64_t characters, broad_phase, contacts, sleep, solve, move, sensors, total;
+    uint32_t bodies, shapes, joints; /* that exist */
+    uint32_t awake_bodies, solved_contacts, solved_joints, swept_bodies; /* in the last step */
+} rtk_profile;
+
+/* retick reads no clock of its own. NULL stops the timing. */
+RTK_API void rtk_world_set_clock(rtk_world* world, uint64_t (*now)(void));
+RTK_API rtk_profile rtk_world_profile(const rtk_world* world);
+
+typedef enum rtk_ink {
+    RTK_INK_STATIC,
+    RTK_INK_KINEMATIC,
+    RTK_INK_AWAKE,
+    RTK_INK_ASLEEP,
+    RTK_INK_SENSOR,
+    RTK_INK_DISABLED,
+    RTK_INK_JOINT,
+    RTK_INK_CONTACT,
+    RTK_INK_VELOCITY
+} rtk_ink;
+
+typedef struct rtk_pen {
+    void* context;
+    /* All that is within `radius` of the convex figure of these world points: one for a circle, two for a capsule or a
+     * segment, more for a polygon. */
+    void (*shape)(void* context, const rtk_vec2* points, uint32_t count, float radius, rtk_ink ink, rtk_shape shape);
+    /* Joints, contact normals and a tenth of a second of each velocity. Either function may be NULL. */
+    void (*line)(void* context, rtk_vec2 from, rtk_vec2 to, rtk_ink ink);
+} rtk_pen;
+
+/* The pen may read the world but not change it. */
+RTK_API bool rtk_world_draw(rtk_world* world, const rtk_pen* pen);
 
 #endif

@@ -1,0 +1,25 @@
+/* Handles are plain values that may be kept in game data. All zeros is the null handle. One whose object is gone is
+ * refused, even after the id has been used again. */
+#ifndef RETICK_HANDLES_H
+#define RETICK_HANDLES_H
+
+#include <retick/base.h>
+
+typedef struct rtk_world rtk_world;
+
+typedef struct rtk_body {
+    uint32_t id, generation;
+} rtk_body;
+
+typedef struct rtk_shape {
+    uint32_t id, generation;
+} rtk_shape;
+
+typedef struct rtk_joint {
+    uint32_t id, generation;
+} rtk_joint;
+
+#define RTK_IS_NULL(handle) ((handle).generation == 0)
+#define RTK_SAME(a, b) ((a).id == (b).id && (a).generation == (b).generation)
+
+#endif

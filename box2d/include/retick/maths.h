@@ -1,0 +1,31 @@
+/* Maths and random numbers that give the same bits on every machine. Use these in game code, since the C library's
+ * differ between platforms. Its sqrtf, fabsf, floorf, ceilf and fmodf are exact, and so are safe. */
+#ifndef RETICK_MATHS_H
+#define RETICK_MATHS_H
+
+#include <retick/base.h>
+
+/* Angles beyond a billion radians, and NaN, count as zero. */
+RTK_API float rtk_sin(float radians);
+RTK_API float rtk_cos(float radians);
+RTK_API float rtk_atan2(float y, float x);
+
+/* These never give NaN or infinity: what would be too large is FLT_MAX, and the log or power of what is not positive
+ * is -FLT_MAX or zero. */
+RTK_API float rtk_exp(float x);
+RTK_API float rtk_log(float x);
+RTK_API float rtk_pow(float base, float exponent);
+
+RTK_API float rtk_length(rtk_vec2 v);
+RTK_API rtk_vec2 rtk_unit(rtk_vec2 v); /* zero stays zero */
+RTK_API rtk_vec2 rtk_rotate(rtk_vec2 v, float radians);
+
+/* A sequence of a game's own, to keep in its data as one RTK_U64. Any value is a seed. Not for secrets. */
+typedef struct rtk_random {
+    uint64_t state;
+} rtk_random;
+
+RTK_API uint32_t rtk_random_below(rtk_random* random, uint32_t bound);
+RTK_API float rtk_random_between(rtk_random* random, float low, float high);
+
+#endif
