@@ -125,7 +125,7 @@ static bool dial(rtk_client* client)
 {
     dialer_update(&client->dialer, client->now_us);
     return client->now_us < START_US + ANSWER_LIMIT_US
-        || FAIL(&client->error, RTK_ERROR_NETWORK, "no answer from %s in %d s; is retickd running there?",
+        || FAIL(&client->error, RTK_ERROR_NETWORK, "no answer from %s in %d s",
             client->transport == &client->udp.transport ? udp_format_address(&client->dialer.server).text
                                                         : "the server",
             ANSWER_LIMIT_US / 1000000);

@@ -113,7 +113,8 @@ bool layout_check(const rtk_layout* layout, rtk_error* error)
         alignment = MAX(alignment, field_scalar_size(field));
     }
     if (layout->size - covered >= alignment)
-        return FAIL(error, RTK_ERROR_ARGUMENT, "the struct's last member is missing from the field table");
+        return FAIL(error, RTK_ERROR_ARGUMENT,
+            "the struct's last member is missing from the field table, or a field's type is too narrow");
     return true;
 }
 

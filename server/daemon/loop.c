@@ -106,6 +106,12 @@ bool daemon_run(
         work(&daemon);
         uv_run(&loop, UV_RUN_DEFAULT);
     }
+    /* A second signal must not cut the goodbyes short. */
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    sigprocmask(SIG_BLOCK, &stops, NULL);
     uv_walk(&loop, close_handle, NULL);
     uv_run(&loop, UV_RUN_DEFAULT);
     uv_loop_close(&loop);

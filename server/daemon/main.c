@@ -25,7 +25,7 @@ static DaemonOptions read_options(int argc, char** argv)
         GAME_OPTION(it.files),
         SCENE_OPTION(it.files),
         { "port", "N", "The UDP port; 0 picks a free one", .whole = &it.port, .max = UINT16_MAX },
-        { "listen", "ADDRESS", "The IPv4 or IPv6 address to listen on", .text = &it.host },
+        { "listen", "ADDRESS", "The IPv4 or IPv6 address to listen on, with or without a port", .text = &it.host },
         { "open", NULL, "Let anyone who can reach the address play; needed for any but loopback", .flag = &it.is_open },
         { "data", "DIR", "A folder for the daemon's files, made if missing; DIR/address says where it listens",
             .text = &it.data_folder },
@@ -55,6 +55,10 @@ static bool choose_address(const DaemonOptions* options, rtk_address* address, r
 {
     if (!udp_parse_address(options->host, (uint16_t)options->port, false, address, error))
         return FAIL_AT(error, "--listen");
+    rtk_address on_other_port;
+    udp_parse_address(options->host, (uint16_t)(options->port + 1), false, &on_other_port, NULL);
+    if (address_equals(address, &on_other_port) && options->port != DEFAULT_PORT)
+        return FAIL(error, RTK_ERROR_ARGUMENT, "--listen and --port both give a port; use one");
     return udp_is_loopback(address) || options->is_open
         || FAIL(error, RTK_ERROR_ARGUMENT,
             "anyone who can reach %s could play there; add --open if that is what you want",

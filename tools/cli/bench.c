@@ -48,9 +48,10 @@ int command_bench(int argc, char** argv)
         JSON_OPTION(&as_json),
     };
     const CommandLine command = { "retick bench",
-        "Times a tick (step, save and hash) and a restore of 8 ticks, beside one step of unmodified Box2D 2.4.1. "
+        "The one BENCHMARK, physics, times a tick (step, save and hash) and a restore of 8 ticks, beside one step of "
+        "unmodified Box2D 2.4.1. "
         "Each figure is a mean over 600 ticks.\vRETICK_LANES=4, 8 or 16 caps the solver's width.",
-        "physics", &benchmark, options, COUNT_OF(options) };
+        "BENCHMARK", &benchmark, options, COUNT_OF(options) };
     options_parse(&command, argc, argv);
 
     rtk_error error;

@@ -142,7 +142,7 @@ int command_sim(int argc, char** argv)
         { "ticks", "N", "How long the match lasts", .whole = &it.ticks, .min = 1, .max = 1e8 },
         { "tick-rate", "HZ", "Ticks a second", .whole = &it.server.tick_rate, .min = RTK_MIN_TICK_RATE,
             .max = RTK_MAX_TICK_RATE },
-        { "mode", "MODE", "How clients follow the match", .text = &it.mode },
+        { "mode", "MODE", "How clients follow the match; thin is the only one so far", .text = &it.mode },
         { "rtt", "MS", "The round trip", .number = &it.conditions.rtt_ms, .max = 1000 },
         { "jitter", "MS", "Each way takes up to this much more or less", .number = &it.conditions.jitter_ms,
             .max = 500 },

@@ -55,6 +55,8 @@ int command_synctest(int argc, char** argv)
     game_files_close(&files);
     if (!has_run)
         return report_error(command.name, &error);
+    if (result.last_failed_call.code != RTK_OK)
+        (void)fprintf(stderr, "%s: a call by the game failed: %s\n", command.name, result.last_failed_call.message);
     print_result(&result, as_json);
     return result.is_ok ? 0 : EXIT_DIFFERENCE;
 }

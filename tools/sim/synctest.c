@@ -139,6 +139,7 @@ bool synctest_run(const SyncTest* test, SyncResult* result, rtk_error* error)
         return false;
     run.history = memory_zeroed((test->depth + 1) * sizeof *run.history);
     test_match(&run, match);
+    result->last_failed_call = match->world->error;
     for (uint32_t i = 0; i <= test->depth; i++)
         ARRAY_FREE(run.history[i].snapshot);
     memory_free(run.history);

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t ticks; /* that passed; or else the one that came out differently */
     uint64_t hash;
     char difference[640];
+    rtk_error last_failed_call; /* by the game, which is no difference but seldom meant */
 } SyncResult;
 
 bool synctest_run(const SyncTest* test, SyncResult* result, rtk_error* error);

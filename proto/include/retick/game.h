@@ -46,7 +46,7 @@ typedef struct rtk_game {
     void (*setup)(rtk_match* match);
 
     /* What join and control create belongs to that player, whose client predicts it. After leave, the player's
-     * body is destroyed and its data cleared. */
+     * body is destroyed and its data cleared; its other entities stay, and its slot may be taken in the same tick. */
     void (*join)(rtk_match* match, rtk_player player);
     void (*leave)(rtk_match* match, rtk_player player);
     void (*control)(rtk_match* match, rtk_player player, const void* input);
@@ -72,7 +72,8 @@ typedef struct rtk_module {
 } rtk_module;
 
 /* Calls fail as the world's do, and leave their reason in rtk_world_error. A pointer to data may be written through,
- * and lasts until the callback returns. Data starts as zeros. */
+ * and lasts until the callback returns. Data starts as zeros. The pointer is NULL for a player who has left or an
+ * entity that is gone. */
 
 /* ---- The match ---- */
 
