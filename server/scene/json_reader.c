@@ -4,6 +4,7 @@
 #include "box2d/base/memory.h"
 
 #include <math.h>
+#include <retick/shape.h>
 #include <string.h>
 
 static bool expected(JsonReader* reader, const char* key, const char* what, const json_t* found)
@@ -54,6 +55,12 @@ static bool to_vector(const json_t* json, rtk_vec2* value)
         && to_float(json_array_get(json, 1), &value->y);
 }
 
+static bool is_whole(const json_t* json, uint32_t most)
+{
+    double number = json_number_value(json);
+    return json_is_number(json) && number >= 0 && number <= most && number == floor(number);
+}
+
 bool read_number(JsonReader* reader, const char* key, float* value)
 {
     const json_t* json = take(reader, key);
@@ -65,10 +72,9 @@ bool read_count(JsonReader* reader, const char* key, uint32_t* value)
     const json_t* json = take(reader, key);
     if (!json)
         return false;
-    double number = json_number_value(json);
-    if (!json_is_number(json) || number < 0 || number > UINT32_MAX || number != floor(number))
+    if (!is_whole(json, UINT32_MAX))
         return expected(reader, key, "a whole number", json);
-    *value = (uint32_t)number;
+    *value = (uint32_t)json_number_value(json);
     return true;
 }
 
@@ -110,7 +116,30 @@ bool read_points(JsonReader* reader, const char* key, rtk_vec2* points, uint32_t
     return true;
 }
 
-static void list_names(const char* const* names, size_t count, char* text, size_t capacity)
+bool read_two_points(JsonReader* reader, const char* key, rtk_vec2 points[2])
+{
+    const json_t* json = take(reader, key);
+    bool is_pair = json_array_size(json) == 2 && to_vector(json_array_get(json, 0), &points[0])
+        && to_vector(json_array_get(json, 1), &points[1]);
+    return json && (is_pair || expected(reader, key, "two points, as [[x, y], [x, y]]", json));
+}
+
+bool read_layers(JsonReader* reader, const char* key, uint32_t* mask)
+{
+    const json_t* json = read_array(reader, key);
+    if (!json)
+        return false;
+    *mask = 0;
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        const json_t* layer = json_array_get(json, i);
+        if (!is_whole(layer, RTK_LAYER_COUNT - 1))
+            return expected(reader, key, "a list of layers from 0 to 31", layer);
+        *mask |= 1U << (uint32_t)json_number_value(layer);
+    }
+    return true;
+}
+
+void list_names(const char* const* names, size_t count, char* text, size_t capacity)
 {
     size_t used = 0;
     for (size_t i = 0; i < count && used < capacity; i++)
@@ -137,6 +166,19 @@ bool read_choice(JsonReader* reader, const char* key, const char* const* names, 
     return expected(reader, key, choices, json);
 }
 
+bool read_type(JsonReader* reader, const char* const* names, uint32_t* index)
+{
+    if (read_choice(reader, "type", names, index) || reader->has_failed)
+        return !reader->has_failed;
+    char choices[256] = "";
+    size_t count = 0;
+    while (names[count])
+        count++;
+    list_names(names, count, choices, sizeof choices);
+    reader->has_failed = true;
+    return FAIL(reader->error, RTK_ERROR_FORMAT, "\"type\" is missing; expected %s", choices);
+}
+
 json_t* read_array(JsonReader* reader, const char* key)
 {
     json_t* json = take(reader, key);
@@ -149,6 +191,12 @@ json_t* read_object(JsonReader* reader, const char* key)
     return !json || json_is_object(json) || expected(reader, key, "an object in { }", json) ? json : NULL;
 }
 
+void require(JsonReader* reader, const char* key, bool was_read)
+{
+    if (!was_read && !reader->missing)
+        reader->missing = key;
+}
+
 static bool is_known(const JsonReader* reader, const char* key)
 {
     for (size_t i = 0; i < reader->known_count; i++)
@@ -159,8 +207,10 @@ static bool is_known(const JsonReader* reader, const char* key)
 
 bool read_finish(JsonReader* reader)
 {
-    if (reader->has_failed || reader->found_count == json_object_size(reader->object))
-        return !reader->has_failed;
+    if (reader->has_failed)
+        return false;
+    if (reader->found_count == json_object_size(reader->object))
+        return !reader->missing || FAIL(reader->error, RTK_ERROR_FORMAT, "\"%s\" is missing", reader->missing);
     void* entry = json_object_iter(reader->object);
     while (entry && is_known(reader, json_object_iter_key(entry)))
         entry = json_object_iter_next(reader->object, entry);

@@ -13,6 +13,7 @@ typedef struct {
     bool has_failed;
     const char* known[MAX_OBJECT_KEYS];
     size_t known_count, found_count;
+    const char* missing;
 } JsonReader;
 
 /* NULL stands for an empty object. */
@@ -25,13 +26,24 @@ bool read_flag(JsonReader* reader, const char* key, bool* value);
 bool read_text(JsonReader* reader, const char* key, const char** value);
 bool read_vector(JsonReader* reader, const char* key, rtk_vec2* value);
 bool read_points(JsonReader* reader, const char* key, rtk_vec2* points, uint32_t capacity, uint32_t* count);
+bool read_two_points(JsonReader* reader, const char* key, rtk_vec2 points[2]);
+bool read_layers(JsonReader* reader, const char* key, uint32_t* mask);
 
 /* `names` ends with NULL. */
 bool read_choice(JsonReader* reader, const char* key, const char* const* names, uint32_t* index);
+
+/* The choice under "type". It decides which other keys are known, so reading cannot go on without it. */
+bool read_type(JsonReader* reader, const char* const* names, uint32_t* index);
 
 /* NULL if absent. */
 json_t* read_array(JsonReader* reader, const char* key);
 json_t* read_object(JsonReader* reader, const char* key);
 
+/* Takes the result of a read. An absent key is reported after any unknown one, which may be its misspelling. */
+void require(JsonReader* reader, const char* key, bool was_read);
+
 /* Whether all was well. */
 bool read_finish(JsonReader* reader);
+
+/* Writes:  "a", "b" or "c" */
+void list_names(const char* const* names, size_t count, char* text, size_t capacity);

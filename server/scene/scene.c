@@ -1,14 +1,10 @@
 #include "server/scene/scene.h"
 
 #include "box2d/world/world.h"
-#include "server/scene/json_reader.h"
+#include "server/scene/builder.h"
 
 #include <errno.h>
 #include <string.h>
-
-const char* const BODY_TYPE_NAMES[] = {
-    [RTK_STATIC] = "static", [RTK_KINEMATIC] = "kinematic", [RTK_DYNAMIC] = "dynamic", NULL
-};
 
 struct Scene {
     json_t* root;
@@ -16,142 +12,25 @@ struct Scene {
     rtk_world_desc world;
 };
 
-typedef struct {
-    rtk_world* world;
-    json_t* ids_by_name;
-    rtk_error* error;
-} Builder;
-
-static bool pass_on_error(const Builder* builder)
+static bool locate_entry(rtk_error* error, const char* list, size_t index, const char* name)
 {
-    return FAIL(builder->error, rtk_world_error(builder->world)->code, "%s", rtk_world_error(builder->world)->message);
-}
-
-static bool read_shape(json_t* json, rtk_shape_desc* desc, rtk_error* error)
-{
-    JsonReader reader = json_reader(json, error);
-    rtk_vec2 size = { 0, 0 }, offset = { 0, 0 }, corners[RTK_MAX_POLYGON_POINTS];
-    float radius = 0, angle = 0;
-    uint32_t count = 0;
-    bool is_box = read_vector(&reader, "box", &size), is_circle = read_number(&reader, "circle", &radius);
-    bool is_polygon = read_points(&reader, "polygon", corners, RTK_MAX_POLYGON_POINTS, &count);
-    *desc = is_box ? rtk_box(size.x, size.y) : is_circle ? rtk_circle(radius) : rtk_polygon(corners, count);
-    read_vector(&reader, "offset", &offset);
-    read_number(&reader, "angle", &angle);
-    read_number(&reader, "density", &desc->density);
-    read_number(&reader, "friction", &desc->friction);
-    read_number(&reader, "restitution", &desc->restitution);
-    if (!read_finish(&reader))
-        return false;
-    if (is_box + is_circle + is_polygon != 1)
-        return FAIL(error, RTK_ERROR_FORMAT, "a shape needs exactly one of \"box\", \"circle\" and \"polygon\"");
-    if (is_box && !(size.x >= 0.002f && size.y >= 0.002f))
-        return FAIL(error, RTK_ERROR_GEOMETRY, "a box's width and height must be at least 0.002, not %g and %g",
-            (double)size.x, (double)size.y);
-    for (uint32_t i = 0; i < desc->point_count; i++)
-        desc->points[i] = to_world(pose_at(offset, angle), desc->points[i]);
-    return true;
-}
-
-static bool read_body(json_t* json, rtk_body_desc* desc, json_t** shapes, rtk_error* error)
-{
-    JsonReader reader = json_reader(json, error);
-    uint32_t type = desc->type;
-    read_text(&reader, "name", &desc->name);
-    read_choice(&reader, "type", BODY_TYPE_NAMES, &type);
-    *shapes = read_array(&reader, "shapes");
-    read_vector(&reader, "position", &desc->position);
-    read_number(&reader, "angle", &desc->angle);
-    read_vector(&reader, "velocity", &desc->velocity);
-    read_number(&reader, "spin", &desc->spin);
-    read_flag(&reader, "bullet", &desc->bullet);
-    read_flag(&reader, "fixed_rotation", &desc->fixed_rotation);
-    read_number(&reader, "linear_damping", &desc->linear_damping);
-    read_number(&reader, "angular_damping", &desc->angular_damping);
-    read_number(&reader, "gravity_scale", &desc->gravity_scale);
-    read_number(&reader, "sleep_speed", &desc->sleep_speed);
-    desc->type = (rtk_body_type)type;
-    return read_finish(&reader) && (*shapes || FAIL(error, RTK_ERROR_FORMAT, "\"shapes\" is missing"));
-}
-
-/* Names may repeat, as long as no joint has to choose between them. */
-static void remember_name(const Builder* builder, const char* name, rtk_body body)
-{
-    if (name && builder->ids_by_name)
-        json_object_set_new(builder->ids_by_name, name,
-            json_object_get(builder->ids_by_name, name) ? json_null() : json_integer(body.id));
-}
-
-static bool add_body(const Builder* builder, json_t* json, rtk_body_desc* desc)
-{
-    json_t* shapes = NULL;
-    if (!read_body(json, desc, &shapes, builder->error))
-        return false;
-    rtk_body body = rtk_body_create(builder->world, desc);
-    if (RTK_IS_NULL(body))
-        return pass_on_error(builder);
-    remember_name(builder, desc->name, body);
-    for (size_t i = 0; i < json_array_size(shapes); i++) {
-        rtk_shape_desc shape;
-        if (!read_shape(json_array_get(shapes, i), &shape, builder->error)
-            || (RTK_IS_NULL(rtk_shape_create(builder->world, body, &shape)) && !pass_on_error(builder)))
-            return FAIL_AT(builder->error, "shapes[%zu]", i);
-    }
-    /* Each further shape moves the centre of mass, and with it the velocity. The file means the final centre's. */
-    return rtk_body_set_velocity(builder->world, body, desc->velocity);
-}
-
-static bool find_body(const Builder* builder, const char* key, const char* name, rtk_body* body)
-{
-    if (!name)
-        return FAIL(builder->error, RTK_ERROR_FORMAT, "\"%s\" is missing", key);
-    const json_t* id = json_object_get(builder->ids_by_name, name);
-    if (!json_is_integer(id))
-        return FAIL(builder->error, RTK_ERROR_FORMAT, "\"%s\": %s body is named \"%.70s\"", key,
-            id ? "more than one" : "no", name);
-    *body = (rtk_body) { (uint32_t)json_integer_value(id), 1 };
-    return true;
-}
-
-static bool add_joint(const Builder* builder, json_t* json)
-{
-    JsonReader reader = json_reader(json, builder->error);
-    rtk_joint_desc desc = { .type = RTK_REVOLUTE };
-    const char *a = NULL, *b = NULL;
-    uint32_t type = 0;
-    rtk_vec2 limits = { 0, 0 };
-    bool has_type = read_choice(&reader, "type", (const char* const[]) { "revolute", NULL }, &type);
-    read_text(&reader, "a", &a);
-    read_text(&reader, "b", &b);
-    bool has_anchor = read_vector(&reader, "anchor", &desc.anchor);
-    read_flag(&reader, "collide", &desc.collide);
-    desc.limit = read_vector(&reader, "limits", &limits);
-    bool has_motor = read_number(&reader, "motor_speed", &desc.motor_speed);
-    bool has_torque = read_number(&reader, "max_motor_torque", &desc.max_motor_torque);
-    if (!read_finish(&reader) || !find_body(builder, "a", a, &desc.a) || !find_body(builder, "b", b, &desc.b))
-        return false;
-    if (!has_type)
-        return FAIL(builder->error, RTK_ERROR_FORMAT, "\"type\" is missing");
-    if (has_motor && !has_torque)
-        return FAIL(builder->error, RTK_ERROR_FORMAT, "\"motor_speed\" does nothing without \"max_motor_torque\"");
-    desc.anchor = has_anchor ? desc.anchor : rtk_body_position(builder->world, desc.b);
-    desc.lower = limits.x;
-    desc.upper = limits.y;
-    return !RTK_IS_NULL(rtk_joint_create(builder->world, &desc)) || pass_on_error(builder);
+    return name ? FAIL_AT(error, "%s[%zu] (\"%.64s\")", list, index, name) : FAIL_AT(error, "%s[%zu]", list, index);
 }
 
 static bool build(const Scene* scene, rtk_world* world, rtk_error* error)
 {
-    Builder builder = { world, json_array_size(scene->joints) > 0 ? json_object() : NULL, error };
-    bool is_good = true;
+    bool has_joints = json_array_size(scene->joints) > 0, is_good = true;
+    Builder builder = { world, has_joints ? json_object() : NULL, has_joints ? json_object() : NULL, error };
     for (size_t i = 0; is_good && i < json_array_size(scene->bodies); i++) {
-        rtk_body_desc desc = rtk_body_defaults();
-        is_good = add_body(&builder, json_array_get(scene->bodies, i), &desc)
-            || (desc.name ? FAIL_AT(error, "bodies[%zu] (\"%.64s\")", i, desc.name) : FAIL_AT(error, "bodies[%zu]", i));
+        const char* name = NULL;
+        is_good = build_body(&builder, json_array_get(scene->bodies, i), &name) || locate_entry(error, "bodies", i, name);
     }
-    for (size_t i = 0; is_good && i < json_array_size(scene->joints); i++)
-        is_good = add_joint(&builder, json_array_get(scene->joints, i)) || FAIL_AT(error, "joints[%zu]", i);
-    json_decref(builder.ids_by_name);
+    for (size_t i = 0; is_good && i < json_array_size(scene->joints); i++) {
+        const char* name = NULL;
+        is_good = build_joint(&builder, json_array_get(scene->joints, i), &name) || locate_entry(error, "joints", i, name);
+    }
+    json_decref(builder.body_ids);
+    json_decref(builder.joint_ids);
     return is_good;
 }
 
@@ -165,6 +44,25 @@ static bool check_for_heap(rtk_world* world, rtk_error* error)
             (double)at.y);
 }
 
+static bool read_settings(json_t* json, rtk_world_desc* desc, rtk_error* error)
+{
+    JsonReader reader = json_reader(json, error);
+    rtk_vec2 bounds[2] = { desc->lower_bound, desc->upper_bound };
+    read_vector(&reader, "gravity", &desc->gravity);
+    read_count(&reader, "substeps", &desc->substeps);
+    read_flag(&reader, "sleeping", &desc->sleeping);
+    read_number(&reader, "contact_stiffness", &desc->contact_stiffness);
+    read_number(&reader, "contact_damping", &desc->contact_damping);
+    read_number(&reader, "contact_speed", &desc->contact_speed);
+    read_number(&reader, "bounce_speed", &desc->bounce_speed);
+    read_number(&reader, "hit_speed", &desc->hit_speed);
+    read_number(&reader, "max_speed", &desc->max_speed);
+    read_two_points(&reader, "bounds", bounds);
+    desc->lower_bound = bounds[0];
+    desc->upper_bound = bounds[1];
+    return read_finish(&reader);
+}
+
 static bool read_scene(Scene* scene, rtk_error* error)
 {
     JsonReader top = json_reader(scene->root, error);
@@ -173,11 +71,7 @@ static bool read_scene(Scene* scene, rtk_error* error)
     scene->joints = read_array(&top, "joints");
     if (!read_finish(&top))
         return false;
-    JsonReader reader = json_reader(settings, error);
-    read_vector(&reader, "gravity", &scene->world.gravity);
-    read_count(&reader, "substeps", &scene->world.substeps);
-    read_flag(&reader, "sleeping", &scene->world.sleeping);
-    rtk_world* trial = read_finish(&reader) ? rtk_world_create(&scene->world, error) : NULL;
+    rtk_world* trial = read_settings(settings, &scene->world, error) ? rtk_world_create(&scene->world, error) : NULL;
     if (!trial)
         return FAIL_AT(error, "world");
     bool builds = build(scene, trial, error) && check_for_heap(trial, error);
