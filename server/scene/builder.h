@@ -1,4 +1,5 @@
-/* Turns the parts of a scene's JSON into things in a world. Each error gives the cause, and its caller adds the place. */
+/* Turns the parts of a scene's JSON into things in a world. Each error gives the cause, and its caller adds the place.
+ */
 #pragma once
 
 #include "box2d/base/error.h"

@@ -158,7 +158,8 @@ static bool read_joint(json_t* json, JointEntry* entry, const char** name, rtk_e
             || FAIL(error, RTK_ERROR_FORMAT, "\"%s\" does nothing without \"%s\"", entry->idle_key, entry->needed_key));
 }
 
-static bool find_id(const json_t* ids, const char* what, const char* key, const char* name, uint32_t* id, rtk_error* error)
+static bool find_id(
+    const json_t* ids, const char* what, const char* key, const char* name, uint32_t* id, rtk_error* error)
 {
     const json_t* found = json_object_get(ids, name);
     *id = (uint32_t)json_integer_value(found);

@@ -23,11 +23,13 @@ static bool build(const Scene* scene, rtk_world* world, rtk_error* error)
     Builder builder = { world, has_joints ? json_object() : NULL, has_joints ? json_object() : NULL, error };
     for (size_t i = 0; is_good && i < json_array_size(scene->bodies); i++) {
         const char* name = NULL;
-        is_good = build_body(&builder, json_array_get(scene->bodies, i), &name) || locate_entry(error, "bodies", i, name);
+        is_good =
+            build_body(&builder, json_array_get(scene->bodies, i), &name) || locate_entry(error, "bodies", i, name);
     }
     for (size_t i = 0; is_good && i < json_array_size(scene->joints); i++) {
         const char* name = NULL;
-        is_good = build_joint(&builder, json_array_get(scene->joints, i), &name) || locate_entry(error, "joints", i, name);
+        is_good =
+            build_joint(&builder, json_array_get(scene->joints, i), &name) || locate_entry(error, "joints", i, name);
     }
     json_decref(builder.body_ids);
     json_decref(builder.joint_ids);

@@ -82,7 +82,8 @@ TEST(the_worlds_settings_are_read)
 
 TEST(bodies_may_be_asleep_disabled_weighed_or_characters)
 {
-    rtk_world* world = build("{'bodies': ["
+    rtk_world* world = build(
+        "{'bodies': ["
         "{'name': 'hung', 'asleep': true, 'velocity': [1, 0], 'shapes': [{'circle': 1}]},"
         "{'name': 'off', 'disabled': true, 'position': [5, 0], 'shapes': [{'circle': 1}]},"
         "{'name': 'heavy', 'mass': 12, 'position': [10, 0], 'shapes': [{'box': [1, 1]}]},"
@@ -105,13 +106,14 @@ TEST(bodies_may_be_asleep_disabled_weighed_or_characters)
 
 TEST(every_form_of_shape_is_read)
 {
-    rtk_world* world = build("{'bodies': [{'type': 'static', 'shapes': ["
-        "{'capsule': [[0, 0], [1, 0]], 'radius': 0.25, 'offset': [0, 2], 'layer': 31, 'mask': [0, 31]},"
-        "{'segment': [[0, 0], [3, 0]], 'one_way': [0, 1], 'calls_hook': true},"
-        "{'hull': [[0, 0], [2, 0], [0.5, 0.5], [0, 2]], 'rounding': 0.5, 'disabled': true},"
-        "{'regular': 2, 'sides': 5, 'sensor': true, 'mask': []}, {'box': [2, 2], 'rounding': 0.25},"
-        "{'chain': [[2, 0], [1, 0], [0, 0]], 'offset': [0, 7], 'friction': 0.25},"
-        "{'loop': [[0, 0], [1, 0], [0, 1]]}]}]}");
+    rtk_world* world =
+        build("{'bodies': [{'type': 'static', 'shapes': ["
+              "{'capsule': [[0, 0], [1, 0]], 'radius': 0.25, 'offset': [0, 2], 'layer': 31, 'mask': [0, 31]},"
+              "{'segment': [[0, 0], [3, 0]], 'one_way': [0, 1], 'calls_hook': true},"
+              "{'hull': [[0, 0], [2, 0], [0.5, 0.5], [0, 2]], 'rounding': 0.5, 'disabled': true},"
+              "{'regular': 2, 'sides': 5, 'sensor': true, 'mask': []}, {'box': [2, 2], 'rounding': 0.25},"
+              "{'chain': [[2, 0], [1, 0], [0, 0]], 'offset': [0, 7], 'friction': 0.25},"
+              "{'loop': [[0, 0], [1, 0], [0, 1]]}]}]}");
     rtk_shape_desc capsule = nth_shape(world, 0), segment = nth_shape(world, 1), hull = nth_shape(world, 2);
     assert_true(capsule.kind == RTK_CAPSULE && capsule.radius == 0.25f && capsule.points[1].y == 2);
     assert_true(capsule.layer == 31 && capsule.mask == 0x80000001);
@@ -127,23 +129,27 @@ TEST(every_form_of_shape_is_read)
 
 TEST(every_effector_is_read)
 {
-    rtk_world* world = build("{'bodies': [{'type': 'static', 'shapes': ["
-        "{'circle': 1, 'sensor': true, 'effector': {'type': 'area', 'force': [1, 2], 'torque': 3}},"
-        "{'circle': 1, 'sensor': true, 'effector': {'type': 'point', 'strength': -4, 'min_distance': 5}},"
-        "{'circle': 1, 'sensor': true, 'effector': {'type': 'buoyancy', 'density': 6, 'linear_drag': 7, 'angular_drag': 8}},"
-        "{'circle': 1, 'sensor': true, 'effector': {'type': 'surface', 'velocity': [9, 0], 'strength': 10}}]}]}");
+    rtk_world* world =
+        build("{'bodies': [{'type': 'static', 'shapes': ["
+              "{'circle': 1, 'sensor': true, 'effector': {'type': 'area', 'force': [1, 2], 'torque': 3}},"
+              "{'circle': 1, 'sensor': true, 'effector': {'type': 'point', 'strength': -4, 'min_distance': 5}},"
+              "{'circle': 1, 'sensor': true, 'effector': {'type': 'buoyancy', 'density': 6, 'linear_drag': 7, "
+              "'angular_drag': 8}},"
+              "{'circle': 1, 'sensor': true, 'effector': {'type': 'surface', 'velocity': [9, 0], 'strength': 10}}]}]}");
     rtk_effector area = nth_shape(world, 0).effector, point = nth_shape(world, 1).effector;
     rtk_effector fluid = nth_shape(world, 2).effector, belt = nth_shape(world, 3).effector;
     assert_true(area.kind == RTK_AREA_EFFECTOR && area.force.y == 2 && area.torque == 3);
     assert_true(point.kind == RTK_POINT_EFFECTOR && point.strength == -4 && point.min_distance == 5);
-    assert_true(fluid.kind == RTK_BUOYANCY_EFFECTOR && fluid.density == 6 && fluid.linear_drag == 7 && fluid.angular_drag == 8);
+    assert_true(
+        fluid.kind == RTK_BUOYANCY_EFFECTOR && fluid.density == 6 && fluid.linear_drag == 7 && fluid.angular_drag == 8);
     assert_true(belt.kind == RTK_SURFACE_EFFECTOR && belt.velocity.x == 9 && belt.strength == 10);
     rtk_world_destroy(world);
 }
 
 #define SHAPE(keys) "{'bodies': [{'shapes': [{" keys "}]}]}"
-#define JOINTS(list) \
-    "{'bodies': [{'name': 'x', 'shapes': []}, {'name': 'y', 'position': [3, 4], 'shapes': []}, {'name': 'z', 'shapes': []}], 'joints': [" list "]}"
+#define JOINTS(list)                                                                                                   \
+    "{'bodies': [{'name': 'x', 'shapes': []}, {'name': 'y', 'position': [3, 4], 'shapes': []}, {'name': 'z', "         \
+    "'shapes': []}], 'joints': [" list "]}"
 #define JOINT(keys) JOINTS("{'a': 'x', 'b': 'y', " keys "}")
 
 static rtk_joint_desc last_joint(const char* text)
@@ -158,8 +164,10 @@ static rtk_joint_desc last_joint(const char* text)
 
 TEST(every_joint_is_read)
 {
-    rtk_joint_desc j = last_joint(JOINT("'type': 'prismatic', 'axis': [1, 0], 'max_motor_force': 5, 'hertz': 2, 'damping_ratio': 3, 'target': 4"));
-    assert_true(j.type == RTK_PRISMATIC && j.axis.x == 1 && j.max_motor == 5 && j.hertz == 2 && j.damping_ratio == 3 && j.target == 4);
+    rtk_joint_desc j = last_joint(JOINT(
+        "'type': 'prismatic', 'axis': [1, 0], 'max_motor_force': 5, 'hertz': 2, 'damping_ratio': 3, 'target': 4"));
+    assert_true(j.type == RTK_PRISMATIC && j.axis.x == 1 && j.max_motor == 5 && j.hertz == 2 && j.damping_ratio == 3
+        && j.target == 4);
     j = last_joint(JOINT("'type': 'distance'"));
     assert_true(j.type == RTK_DISTANCE && j.target == 5 && j.anchor.x == 0 && j.anchor_b.x == 3);
     j = last_joint(JOINT("'type': 'distance', 'anchor_a': [1, 0], 'anchor_b': [2, 0], 'length': 7, 'limits': [0, 9]"));
@@ -176,8 +184,9 @@ TEST(every_joint_is_read)
     assert_true(j.type == RTK_FRICTION && j.max_force == 2 && j.max_motor == 3);
     j = last_joint(JOINT("'type': 'pulley', 'ground_a': [0, 8], 'ground_b': [3, 9]"));
     assert_true(j.type == RTK_PULLEY && j.ground_a.y == 8 && j.ground_b.y == 9 && j.ratio == 1);
-    j = last_joint(JOINTS("{'name': 'p', 'type': 'revolute', 'a': 'x', 'b': 'y'}, {'name': 'q', 'type': 'revolute', 'a': 'x', 'b': 'z'},"
-                          "{'type': 'gear', 'joint_a': 'q', 'joint_b': 'p', 'ratio': -2}"));
+    j = last_joint(JOINTS(
+        "{'name': 'p', 'type': 'revolute', 'a': 'x', 'b': 'y'}, {'name': 'q', 'type': 'revolute', 'a': 'x', 'b': 'z'},"
+        "{'type': 'gear', 'joint_a': 'q', 'joint_b': 'p', 'ratio': -2}"));
     assert_true(j.type == RTK_GEAR && j.ratio == -2 && j.joint_a.id == j.joint_b.id + 1);
 }
 
@@ -303,4 +312,9 @@ TEST(thousands_of_bodies_in_one_place_are_refused)
     free(json);
 }
 
-RUN_TESTS(CASE(every_key_reaches_the_world), CASE(the_worlds_settings_are_read), CASE(bodies_may_be_asleep_disabled_weighed_or_characters), CASE(every_form_of_shape_is_read), CASE(every_effector_is_read), CASE(every_joint_is_read), CASE(the_scene_of_everything_runs_and_loses_only_its_ghost), CASE(how_a_file_was_saved_changes_nothing), CASE(a_mistake_is_named_with_its_place), CASE(what_is_not_a_scene_file_is_refused_at_once), CASE(thousands_of_bodies_in_one_place_are_refused))
+RUN_TESTS(CASE(every_key_reaches_the_world), CASE(the_worlds_settings_are_read),
+    CASE(bodies_may_be_asleep_disabled_weighed_or_characters), CASE(every_form_of_shape_is_read),
+    CASE(every_effector_is_read), CASE(every_joint_is_read),
+    CASE(the_scene_of_everything_runs_and_loses_only_its_ghost), CASE(how_a_file_was_saved_changes_nothing),
+    CASE(a_mistake_is_named_with_its_place), CASE(what_is_not_a_scene_file_is_refused_at_once),
+    CASE(thousands_of_bodies_in_one_place_are_refused))

@@ -3,39 +3,39 @@
 
 #include "tests/support/worlds.h"
 
-#define assert_vec(value, expected_x, expected_y, tolerance) \
-    do { \
-        assert_near((value).x, expected_x, tolerance); \
-        assert_near((value).y, expected_y, tolerance); \
+#define assert_vec(value, expected_x, expected_y, tolerance)                                                           \
+    do {                                                                                                               \
+        assert_near((value).x, expected_x, tolerance);                                                                 \
+        assert_near((value).y, expected_y, tolerance);                                                                 \
     } while (0)
 
 #define assert_same(a, b) assert_true(RTK_SAME(a, b))
 
 /* The call gives false or zero, names the cause, and leaves the state as it was. */
-#define assert_refused(world, call, expected_code, words) \
-    do { \
-        uint64_t before = rtk_world_save(world); \
-        assert_false(call); \
-        assert_int_equal(rtk_world_error(world)->code, expected_code); \
-        assert_contains(rtk_world_error(world)->message, words); \
-        assert_int_equal(rtk_world_save(world), before); \
+#define assert_refused(world, call, expected_code, words)                                                              \
+    do {                                                                                                               \
+        uint64_t before = rtk_world_save(world);                                                                       \
+        assert_false(call);                                                                                            \
+        assert_int_equal(rtk_world_error(world)->code, expected_code);                                                 \
+        assert_contains(rtk_world_error(world)->message, words);                                                       \
+        assert_int_equal(rtk_world_save(world), before);                                                               \
     } while (0)
 
 /* Changes one field of a body, shape, joint or character:  CHANGE(body, world, crate, bullet, true); */
-#define CHANGE(kind, world, handle, field, value) \
-    do { \
-        rtk_##kind##_desc edited = rtk_##kind##_describe(world, handle); \
-        edited.field = value; \
-        if (!rtk_##kind##_change(world, handle, &edited)) \
-            fail_msg("%s", rtk_world_error(world)->message); \
+#define CHANGE(kind, world, handle, field, value)                                                                      \
+    do {                                                                                                               \
+        rtk_##kind##_desc edited = rtk_##kind##_describe(world, handle);                                               \
+        edited.field = value;                                                                                          \
+        if (!rtk_##kind##_change(world, handle, &edited))                                                              \
+            fail_msg("%s", rtk_world_error(world)->message);                                                           \
     } while (0)
 
-#define CHANGE_WORLD(world, field, value) \
-    do { \
-        rtk_world_desc edited = rtk_world_describe(world); \
-        edited.field = value; \
-        if (!rtk_world_change(world, &edited)) \
-            fail_msg("%s", rtk_world_error(world)->message); \
+#define CHANGE_WORLD(world, field, value)                                                                              \
+    do {                                                                                                               \
+        rtk_world_desc edited = rtk_world_describe(world);                                                             \
+        edited.field = value;                                                                                          \
+        if (!rtk_world_change(world, &edited))                                                                         \
+            fail_msg("%s", rtk_world_error(world)->message);                                                           \
     } while (0)
 
 rtk_shape first_shape(rtk_world* world, rtk_body body);
