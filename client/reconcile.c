@@ -141,6 +141,8 @@ static bool could_change_prediction(const Reconciler* reconciler, Unit unit)
     UnitRecord record;
     if (table == MOTIONS)
         return role_of(roles, unit.id) != ROLE_FAR || view_body_type(reconciler->view, unit.id) == RTK_STATIC;
+    if (table == CHARACTERS)
+        return role_of(roles, unit.id) != ROLE_FAR;
     if (table == PLAYERS)
         return unit.id == reconciler->player;
     if (table < FIRST_KIND)
@@ -215,6 +217,24 @@ static bool write_body(Reconciler* reconciler, uint32_t id, rtk_error* error)
         && mirror_motion(reconciler->world, (rtk_body) { id, body.generation }, &motion, error);
 }
 
+/* For records that no cache is built from. */
+static bool write_plain(Reconciler* reconciler, Unit unit, rtk_error* error)
+{
+    Table* table = &reconciler->world->tables[stream_of(reconciler, unit)->table];
+    UnitRecord record;
+    memcpy(&record, table_read(table, unit.id), table->desc.layout.size);
+    view_read(reconciler->view, unit.stream, unit.id, &record);
+    layout_clean_record(&table->desc.layout, &record);
+    if (table->desc.kind == TABLE_OBJECTS && !generation_is_live(record.object.generation)) {
+        table_release(table, unit.id, record.object.generation);
+        return true;
+    }
+    if (!memory_is_zero(&record, table->desc.layout.size) && !layout_check_record(&table->desc.layout, &record, error))
+        return false;
+    table_write(table, unit.id, &record);
+    return true;
+}
+
 static bool write_unit(Reconciler* reconciler, Unit unit, rtk_error* error)
 {
     rtk_world* world = reconciler->world;
@@ -224,15 +244,8 @@ static bool write_unit(Reconciler* reconciler, Unit unit, rtk_error* error)
         Motion motion = wanted_motion(reconciler, unit.id);
         return mirror_motion(world, view_body(reconciler->view, unit.id), &motion, error);
     }
-    if (unit.stream == NAME_STREAM || unit.stream > JOINT_STREAM) {
-        Table* table = &world->tables[stream_of(reconciler, unit)->table];
-        void* record = table_edit(table, unit.id);
-        view_read(reconciler->view, unit.stream, unit.id, record);
-        layout_clean_record(&table->desc.layout, record);
-        if (table->desc.kind == TABLE_OBJECTS && !generation_is_live(table_generation(table, unit.id)))
-            table_release(table, unit.id, table_generation(table, unit.id));
-        return true;
-    }
+    if (unit.stream == NAME_STREAM || unit.stream > JOINT_STREAM)
+        return write_plain(reconciler, unit, error);
     UnitRecord record;
     memset(&record, 0, MAX(sizeof record.shape, sizeof record.joint));
     view_read(reconciler->view, unit.stream, unit.id, &record);

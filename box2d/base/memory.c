@@ -61,6 +61,25 @@ void scratch_free(Scratch* scratch)
     *scratch = (Scratch) { 0 };
 }
 
+void ranking_add(Ranking* ranking, const void* item)
+{
+    uint8_t* items = ranking->items;
+    uint32_t capacity = items ? ranking->capacity : 0, kept = MIN(ranking->count, capacity), low = 0, high = kept;
+    size_t size = ranking->item_size;
+    ranking->count++;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (ranking->is_before(item, items + middle * size, ranking->context))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    if (low >= capacity)
+        return;
+    memmove(items + (low + 1) * size, items + low * size, (MIN(kept, capacity - 1) - low) * size);
+    memcpy(items + low * size, item, size);
+}
+
 uint32_t id_list_lower_bound(const IdList* list, uint32_t id)
 {
     uint32_t low = 0, high = list->count;

@@ -53,6 +53,17 @@ void scratch_free(Scratch* scratch);
     for (__typeof__(*(array).items)* item = (array).items; (array).count && item < (array).items + (array).count;      \
          item++)
 
+/* A caller's array, in which the first items by some order are kept while all are counted. */
+typedef struct {
+    void* items;
+    size_t item_size;
+    uint32_t capacity, count;
+    bool (*is_before)(const void* a, const void* b, const void* context);
+    const void* context;
+} Ranking;
+
+void ranking_add(Ranking* ranking, const void* item);
+
 typedef ARRAY(uint32_t) IdList;
 
 /* For lists kept in rising order. */

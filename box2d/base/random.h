@@ -1,11 +1,9 @@
 /* SplitMix64: seeded, the same everywhere, and not for secrets. */
 #pragma once
 
-#include <stdint.h>
+#include <retick/maths.h>
 
-typedef struct {
-    uint64_t state;
-} Random;
+typedef rtk_random Random;
 
 static inline uint64_t scramble(uint64_t value)
 {

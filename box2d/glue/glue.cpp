@@ -35,7 +35,7 @@ static_assert(MANIFOLD_FACE_A == +b2Manifold::e_faceA && MANIFOLD_FACE_B == +b2M
 
 struct GlueWorld {
     b2World world { b2Vec2_zero };
-    b2DynamicTree statics;
+    b2DynamicTree statics, sensors;
 };
 
 namespace {
@@ -77,7 +77,9 @@ const b2Shape* to_b2(const GlueShape* shape)
 b2DynamicTree& tree_of(const GlueWorld* world, Tree tree)
 {
     auto* owner = const_cast<GlueWorld*>(world);
-    return tree == STATIC_TREE ? owner->statics : owner->world.m_contactManager.m_broadPhase.m_tree;
+    return tree == MOVING_TREE ? owner->world.m_contactManager.m_broadPhase.m_tree
+        : tree == STATIC_TREE  ? owner->statics
+                               : owner->sensors;
 }
 
 const b2PolygonShape* as_polygon(const b2Shape* shape)
@@ -88,6 +90,11 @@ const b2PolygonShape* as_polygon(const b2Shape* shape)
 const b2CircleShape* as_circle(const b2Shape* shape)
 {
     return static_cast<const b2CircleShape*>(shape);
+}
+
+const b2EdgeShape* as_edge(const b2Shape* shape)
+{
+    return static_cast<const b2EdgeShape*>(shape);
 }
 
 b2CircleShape with_skin(const b2Shape* shape)
@@ -103,23 +110,61 @@ constexpr Pose IDENTITY = { { 0, 0 }, { 0, 1 } };
 struct ShapeHolder {
     b2CircleShape circle;
     b2PolygonShape polygon;
+    b2EdgeShape edge;
 
-    const b2Shape* set(Outline outline)
+    const b2Shape* set(Outline outline, bool is_link = false)
     {
+        if (is_link) {
+            edge.SetOneSided(
+                to_b2(outline.points[2]), to_b2(outline.points[0]), to_b2(outline.points[1]), to_b2(outline.points[3]));
+            return &edge;
+        }
         if (outline.count == 1) {
             circle.m_p = to_b2(outline.points[0]);
             circle.m_radius = outline.radius;
             return &circle;
         }
         polygon.m_count = static_cast<int32>(outline.count);
+        polygon.m_radius = outline.radius + SKIN;
         for (uint32_t i = 0; i < outline.count; i++) {
             polygon.m_vertices[i] = to_b2(outline.points[i]);
+            polygon.m_centroid += 1 / static_cast<float>(outline.count) * polygon.m_vertices[i];
             polygon.m_normals[i] =
                 to_b2(vec_unit(vec_left(vec_sub(outline.points[i], outline.points[(i + 1) % outline.count]))));
         }
         return &polygon;
     }
 };
+
+/* Out of line, to keep the common pairs' path short. */
+__attribute__((noinline)) void collide_edge(
+    b2Manifold* found, const b2Shape* first, const b2Shape* second, const b2Transform& relative)
+{
+    b2EdgeShape edge;
+    if (first->m_type == b2Shape::e_edge)
+        edge = *as_edge(first);
+    else
+        edge.SetTwoSided(as_polygon(first)->m_vertices[0], as_polygon(first)->m_vertices[1]);
+    edge.m_radius = first->m_radius;
+    if (second->m_type == b2Shape::e_polygon) {
+        b2CollideEdgeAndPolygon(found, &edge, to_b2(IDENTITY), as_polygon(second), relative);
+    } else {
+        const b2CircleShape circle = with_skin(second);
+        b2CollideEdgeAndCircle(found, &edge, to_b2(IDENTITY), &circle, relative);
+    }
+}
+
+b2DistanceProxy proxy_of(Outline outline, float radius)
+{
+    b2DistanceProxy proxy;
+    proxy.Set(reinterpret_cast<const b2Vec2*>(outline.points), static_cast<int32>(outline.count), radius);
+    return proxy;
+}
+
+b2Sweep to_b2(const Swept* swept)
+{
+    return { b2Vec2_zero, to_b2(swept->pivot), to_b2(vec_add(swept->pivot, swept->translation)), 0, swept->turn, 0 };
+}
 
 template <typename Visitor> struct TreeCallback {
     const b2DynamicTree& tree;
@@ -167,10 +212,10 @@ void glue_body_destroy(GlueWorld* world, GlueBody* body)
     world->world.DestroyBody(to_b2(body));
 }
 
-GlueShape* glue_shape_create(GlueBody* body, Outline outline)
+GlueShape* glue_shape_create(GlueBody* body, Outline outline, bool is_link)
 {
     ShapeHolder holder;
-    return reinterpret_cast<GlueShape*>(to_b2(body)->CreateFixture(holder.set(outline), 0));
+    return reinterpret_cast<GlueShape*>(to_b2(body)->CreateFixture(holder.set(outline, is_link), 0));
 }
 
 void glue_shape_destroy(GlueShape* shape)
@@ -182,6 +227,8 @@ void glue_shape_destroy(GlueShape* shape)
 const rtk_vec2* glue_shape_points(const GlueShape* shape)
 {
     const b2Shape* it = to_b2(shape);
+    if (it->m_type == b2Shape::e_edge)
+        return reinterpret_cast<const rtk_vec2*>(&as_edge(it)->m_vertex1);
     return reinterpret_cast<const rtk_vec2*>(
         it->m_type == b2Shape::e_circle ? &as_circle(it)->m_p : as_polygon(it)->m_vertices);
 }
@@ -205,7 +252,11 @@ __attribute__((flatten)) void glue_collide(
     const b2Shape *first = to_b2(a), *second = to_b2(b);
     const b2Transform origin = to_b2(IDENTITY), relative = to_b2(*b_within_a);
     b2Manifold found = {};
-    if (second->m_type == b2Shape::e_polygon) {
+    const bool is_circle_on_stick =
+        second->m_type == b2Shape::e_circle && first->m_type == b2Shape::e_polygon && as_polygon(first)->m_count == 2;
+    if (first->m_type == b2Shape::e_edge || is_circle_on_stick) {
+        collide_edge(&found, first, second, relative);
+    } else if (second->m_type == b2Shape::e_polygon) {
         b2CollidePolygons(&found, as_polygon(first), origin, as_polygon(second), relative);
     } else if (first->m_type == b2Shape::e_polygon) {
         const b2CircleShape circle = with_skin(second);
@@ -234,16 +285,20 @@ bool glue_cast_ray(const GlueShape* shape, rtk_vec2 from, rtk_vec2 to, float* fr
     return true;
 }
 
-float glue_time_of_impact(Outline fixed, Outline moving, rtk_vec2 translation, float turn, float gap)
+Closest glue_closest(Outline a, Outline b, Pose b_within_a)
 {
-    b2TOIInput input;
+    const b2DistanceInput input = { proxy_of(a, 0), proxy_of(b, 0), to_b2(IDENTITY), to_b2(b_within_a), false };
+    b2SimplexCache cache = {};
+    b2DistanceOutput output;
+    b2Distance(&output, &cache, &input);
+    return { from_b2(output.pointA), from_b2(output.pointB), output.distance };
+}
+
+float glue_time_of_impact(const Swept* a, const Swept* b, float gap)
+{
     /* Box2D aims three slops inside the sum of the radii. */
-    input.proxyA.Set(
-        reinterpret_cast<const b2Vec2*>(fixed.points), static_cast<int32>(fixed.count), gap + 3 * b2_linearSlop);
-    input.proxyB.Set(reinterpret_cast<const b2Vec2*>(moving.points), static_cast<int32>(moving.count), 0);
-    input.sweepA = { b2Vec2_zero, b2Vec2_zero, b2Vec2_zero, 0, 0, 0 };
-    input.sweepB = { b2Vec2_zero, b2Vec2_zero, to_b2(translation), 0, turn, 0 };
-    input.tMax = 1;
+    const b2TOIInput input = { proxy_of(a->outline, gap + 3 * b2_linearSlop), proxy_of(b->outline, 0), to_b2(a),
+        to_b2(b), 1 };
     b2TOIOutput output;
     b2TimeOfImpact(&output, &input);
     return output.t;
@@ -287,66 +342,4 @@ void glue_query_ray(
     callback.tree.RayCast(&callback, { to_b2(from), to_b2(to), fraction });
 }
 
-GlueJoint* glue_joint_create(GlueWorld* world, GlueBody* a, GlueBody* b)
-{
-    b2RevoluteJointDef def;
-    def.bodyA = to_b2(a);
-    def.bodyB = to_b2(b);
-    return reinterpret_cast<GlueJoint*>(world->world.CreateJoint(&def));
-}
-
-void glue_joint_destroy(GlueWorld* world, GlueJoint* joint)
-{
-    world->world.DestroyJoint(reinterpret_cast<b2Joint*>(joint));
-}
-
-void glue_body_enter_solver(GlueBody* body, uint32_t index, Mass mass)
-{
-    to_b2(body)->m_islandIndex = static_cast<int32>(index);
-    to_b2(body)->m_sweep.localCenter = to_b2(mass.center);
-    to_b2(body)->m_invMass = mass.inverse_mass;
-    to_b2(body)->m_invI = mass.inverse_inertia;
-}
-
-void glue_joint_load(GlueJoint* joint, const Joint* record, float reference_angle)
-{
-    auto* hinge = reinterpret_cast<b2RevoluteJoint*>(joint);
-    hinge->m_localAnchorA = to_b2(record->anchor_a);
-    hinge->m_localAnchorB = to_b2(record->anchor_b);
-    hinge->m_referenceAngle = reference_angle;
-    hinge->m_enableLimit = record->limit;
-    hinge->m_lowerAngle = record->lower;
-    hinge->m_upperAngle = record->upper;
-    hinge->m_enableMotor = record->max_motor_torque > 0;
-    hinge->m_motorSpeed = record->motor_speed;
-    hinge->m_maxMotorTorque = record->max_motor_torque;
-    hinge->m_impulse = to_b2(record->impulse);
-    hinge->m_motorImpulse = record->motor_impulse;
-    hinge->m_lowerImpulse = record->lower_impulse;
-    hinge->m_upperImpulse = record->upper_impulse;
-}
-
-void glue_joint_store(const GlueJoint* joint, Joint* record)
-{
-    const auto* hinge = reinterpret_cast<const b2RevoluteJoint*>(joint);
-    record->impulse = from_b2(hinge->m_impulse);
-    record->motor_impulse = hinge->m_motorImpulse;
-    record->lower_impulse = hinge->m_lowerImpulse;
-    record->upper_impulse = hinge->m_upperImpulse;
-}
-
-void glue_joints_solve(
-    GlueJoint* const* joints, uint32_t count, JointPass pass, float seconds, Planar* positions, Planar* velocities)
-{
-    const b2SolverData data = { { seconds, 1 / seconds, 1, 1, 1, true }, reinterpret_cast<b2Position*>(positions),
-        reinterpret_cast<b2Velocity*>(velocities) };
-    for (uint32_t i = 0; i < count; i++) {
-        auto* joint = reinterpret_cast<b2Joint*>(joints[i]);
-        if (pass == JOINTS_BEGIN)
-            joint->InitVelocityConstraints(data);
-        else if (pass == JOINTS_VELOCITY)
-            joint->SolveVelocityConstraints(data);
-        else
-            joint->SolvePositionConstraints(data);
-    }
-}
+#include "box2d/glue/glue_joints.h"

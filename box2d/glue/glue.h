@@ -3,7 +3,7 @@
 
 #include "box2d/world/records.h"
 
-typedef struct GlueWorld GlueWorld; /* a b2World, and a second tree for static shapes */
+typedef struct GlueWorld GlueWorld; /* a b2World, and trees for static shapes and sensors */
 typedef struct GlueBody GlueBody; /* b2Body */
 typedef struct GlueShape GlueShape; /* b2Fixture */
 typedef struct GlueJoint GlueJoint; /* b2Joint */
@@ -12,7 +12,7 @@ typedef struct GlueJoint GlueJoint; /* b2Joint */
 #define SKIN 0.01f
 #define LINEAR_SLOP 0.005f
 
-/* A circle, or a convex polygon counter-clockwise. */
+/* All that is within a radius of a point, a segment, or a convex polygon counter-clockwise. */
 typedef struct {
     const rtk_vec2* points;
     uint32_t count;
@@ -27,12 +27,13 @@ void glue_body_destroy(GlueWorld* world, GlueBody* body);
 
 /* ---- Shapes ---- */
 
-GlueShape* glue_shape_create(GlueBody* body, Outline outline);
+/* A link's outline is followed by its neighbours' points, here and in glue_shape_points. */
+GlueShape* glue_shape_create(GlueBody* body, Outline outline, bool is_link);
 void glue_shape_destroy(GlueShape* shape);
 const rtk_vec2* glue_shape_points(const GlueShape* shape);
 const rtk_vec2* glue_shape_normals(const GlueShape* polygon);
 
-/* At a density of one, with the inertia about the origin. */
+/* Of a circle or a sharp polygon at a density of one, with the inertia about the origin. */
 typedef struct {
     float area;
     rtk_vec2 centroid;
@@ -50,20 +51,35 @@ typedef struct {
     rtk_vec2 normal, face_point, points[2];
 } Manifold;
 
-/* If only one is a polygon, it is `a`. */
+/* A link is `a`, and a circle `b`. Box2D takes a polygon's radius for a skin, so its corners stay sharp. */
 void glue_collide(const GlueShape* a, const GlueShape* b, const Pose* b_within_a, Manifold* manifold);
 
-/* Both are in the shape's frame. A ray misses a shape that it starts in. */
+/* Between two outlines without their radii, in a's frame. */
+typedef struct {
+    rtk_vec2 on_a, on_b;
+    float distance;
+} Closest;
+
+Closest glue_closest(Outline a, Outline b, Pose b_within_a);
+
+/* For a circle or a sharp polygon, and in its frame. A ray misses a shape that it starts in. */
 bool glue_contains(const GlueShape* shape, rtk_vec2 point);
 bool glue_cast_ray(const GlueShape* shape, rtk_vec2 from, rtk_vec2 to, float* fraction, rtk_vec2* normal);
 
-/* The fraction of a motion about the origin at which the points of `moving` come within `gap` of those of `fixed`:
- * 0 if they start so, and 1 if they never do. Radii are ignored, and the gap is at least LINEAR_SLOP. */
-float glue_time_of_impact(Outline fixed, Outline moving, rtk_vec2 translation, float turn, float gap);
+/* Points about a pivot that moves and turns evenly. */
+typedef struct {
+    Outline outline;
+    rtk_vec2 pivot, translation;
+    float turn;
+} Swept;
+
+/* The fraction of the motion at which the two come within `gap`: 0 if they start so, and 1 if they never do. Radii
+ * are ignored, and the gap is at least LINEAR_SLOP. */
+float glue_time_of_impact(const Swept* a, const Swept* b, float gap);
 
 /* ---- The broad phase ---- */
 
-typedef enum { STATIC_TREE, MOVING_TREE } Tree;
+typedef enum { STATIC_TREE, MOVING_TREE, SENSOR_TREE } Tree;
 
 int32_t glue_proxy_create(GlueWorld* world, Tree tree, Bounds bounds, uint32_t shape);
 void glue_proxy_move(GlueWorld* world, Tree tree, int32_t proxy, Bounds bounds);
@@ -79,7 +95,7 @@ void glue_query_ray(
 
 /* ---- Joints ---- */
 
-GlueJoint* glue_joint_create(GlueWorld* world, GlueBody* a, GlueBody* b);
+GlueJoint* glue_joint_create(GlueWorld* world, rtk_joint_type type, GlueBody* a, GlueBody* b);
 void glue_joint_destroy(GlueWorld* world, GlueJoint* joint);
 
 /* Laid out as b2Position and b2Velocity. */
@@ -91,8 +107,21 @@ typedef struct {
 /* Tells a body's joints its mass, and its place in the arrays of glue_joints_solve. */
 void glue_body_enter_solver(GlueBody* body, uint32_t index, Mass mass);
 
-/* `reference_angle` takes the place of the record's, so that it can carry whole turns. */
-void glue_joint_load(GlueJoint* joint, const Joint* record, float reference_angle);
+/* What Box2D needs besides the records. */
+typedef struct {
+    float reference_angle; /* in place of the record's, so that it can carry whole turns */
+    float stiffness, damping;
+} JointTuning;
+
+void glue_joint_load(GlueJoint* joint, const Joint* record, const JointOptions* options, JointTuning tuning);
+
+/* One of a gear's two sides, from the hinge or slider whose body a is `base`. */
+void glue_gear_load(
+    GlueJoint* gear, bool is_second, GlueBody* base, const Joint* record, rtk_vec2 axis, float reference_angle);
+
+/* After JOINTS_BEGIN, makes a motor joint seek a velocity and not an offset. */
+void glue_motor_aim(GlueJoint* motor, Planar velocity, float seconds);
+
 void glue_joint_store(const GlueJoint* joint, Joint* record);
 
 typedef enum { JOINTS_BEGIN, JOINTS_VELOCITY, JOINTS_POSITION } JointPass;

@@ -90,11 +90,32 @@ void table_overwrite_page(Table* table, uint32_t page, const void* records, uint
     note_page_may_be_open(table, page);
 }
 
+void table_write_list(Table* table, uint32_t page, const void* records, uint32_t count)
+{
+    id_set_add(&table->edited, page);
+    table_overwrite_page(table, page, records, count);
+}
+
 void* table_edit(Table* table, uint32_t id)
 {
     Page* page = table_edit_page(table, id / PAGE_SLOTS);
     page->count = MAX(page->count, id % PAGE_SLOTS + 1);
     return page->records + (size_t)(id % PAGE_SLOTS) * table->desc.layout.size;
+}
+
+static const uint64_t ZEROS[2 * MAX_RECORD_BYTES / sizeof(uint64_t)];
+
+const void* table_read(const Table* table, uint32_t id)
+{
+    const void* record = table_find(table, id);
+    return record ? record : ZEROS;
+}
+
+void table_write(Table* table, uint32_t id, const void* record)
+{
+    record = record ? record : ZEROS;
+    if (memcmp(table_read(table, id), record, table->desc.layout.size) != 0)
+        memcpy(table_edit(table, id), record, table->desc.layout.size);
 }
 
 static bool is_free(const Table* table, uint32_t id)
@@ -105,13 +126,15 @@ static bool is_free(const Table* table, uint32_t id)
             && memory_is_zero(generation + 1, table->desc.layout.size - sizeof *generation));
 }
 
-uint32_t table_find_free(Table* table, uint32_t range)
+uint32_t table_find_free(Table* table, uint32_t range, uint32_t skipped)
 {
-    for (uint32_t* nth = &table->first_open_page[range]; range_page(range, *nth) < MAX_PAGES; ++*nth) {
-        uint32_t first = range_page(range, *nth) * PAGE_SLOTS;
+    uint32_t found = 0;
+    for (uint32_t nth = table->first_open_page[range]; range_page(range, nth) < MAX_PAGES; nth++) {
+        uint32_t first = range_page(range, nth) * PAGE_SLOTS;
         for (uint32_t id = first; id < first + PAGE_SLOTS; id++)
-            if (is_free(table, id))
+            if (is_free(table, id) && found++ == skipped)
                 return id;
+        table->first_open_page[range] += found == 0;
     }
     return NO_ID;
 }

@@ -9,7 +9,7 @@
 enum {
     MAX_IDS = 1 << 20,
     MAX_PAGES = MAX_IDS / PAGE_SLOTS,
-    MAX_TABLES = 64,
+    MAX_TABLES = 96,
     /* Range 0 is the match's, and each player slot has one more. */
     PLAYER_RANGES = 64,
     RANGE_COUNT = 1 + PLAYER_RANGES,
@@ -71,6 +71,8 @@ Page* table_edit_page(Table* table, uint32_t page);
 /* Sets how many records a page of a list table holds. */
 void* table_resize_list(Table* table, uint32_t page, uint32_t count);
 
+void table_write_list(Table* table, uint32_t page, const void* records, uint32_t count);
+
 /* Replaces a page's records, without noting a change. */
 void table_overwrite_page(Table* table, uint32_t page, const void* records, uint32_t count);
 
@@ -90,6 +92,12 @@ static inline void* table_find(const Table* table, uint32_t id)
     return id % PAGE_SLOTS < page->count ? page->records + (size_t)(id % PAGE_SLOTS) * table->desc.layout.size : NULL;
 }
 
+/* For tables in which most slots are never written. */
+const void* table_read(const Table* table, uint32_t id);
+
+/* Leaves the page alone if it holds this already. NULL writes zeros. */
+void table_write(Table* table, uint32_t id, const void* record);
+
 /* ---- Tables of objects ---- */
 
 static inline bool generation_is_live(uint32_t generation)
@@ -108,8 +116,9 @@ static inline bool table_holds(const Table* table, uint32_t id, uint32_t generat
     return generation_is_live(generation) && table_generation(table, id) == generation;
 }
 
-/* The lowest free id of a range, or NO_ID. A slot is free when it is not live and holds nothing but its generation. */
-uint32_t table_find_free(Table* table, uint32_t range);
+/* The lowest free id of a range after `skipped` others, or NO_ID. A slot is free when it is not live and holds nothing
+ * but its generation. */
+uint32_t table_find_free(Table* table, uint32_t range, uint32_t skipped);
 
 /* Empties a slot and leaves it this generation, which is not a live one. */
 void table_release(Table* table, uint32_t id, uint32_t generation);

@@ -1,48 +1,15 @@
 /* From the solver's shifts to the bodies' new poses. */
 #include "box2d/step/stepper.h"
-#include "box2d/world/proxies.h"
-
-#include <math.h>
-
-/* `offset` is as in the solver: the centre's shift, and the turn's cosine - 1 and sine. */
-static inline Pose pose_after(const BodyCache* body, Quad offset)
-{
-    Pose pose = body->motion->pose;
-    Rotation old = pose.rotation;
-    Rotation turned = { old.sine + (old.sine * offset[2] + old.cosine * offset[3]),
-        old.cosine + (old.cosine * offset[2] - old.sine * offset[3]) };
-    /* One Newton step keeps it a unit long. A body that did not turn keeps its very bits. */
-    float scale = offset[3] != 0 ? 1.5f - 0.5f * (square(turned.sine) + square(turned.cosine)) : 1;
-    pose.rotation = (Rotation) { turned.sine * scale, turned.cosine * scale };
-    rtk_vec2 swung = rotate(
-        (Rotation) { pose.rotation.sine - old.sine, pose.rotation.cosine - old.cosine }, body->built.mass.center);
-    pose.position = vec_add(pose.position, vec_sub(vec(offset[0], offset[1]), swung));
-    return pose;
-}
 
 static inline void place(rtk_world* world, BodyCache* body, Pose pose)
 {
-    Motion* motion = body->motion;
-    if (!(fabsf(pose.position.x) <= MAX_POSITION && fabsf(pose.position.y) <= MAX_POSITION)) {
+    if (!bounds_contain(world->settings->bounds, pose.position)) {
         pose.position = vec_clamp(pose.position, MAX_POSITION);
-        motion->velocity = vec(0, 0);
+        id_set_add(&world->stepper->strays, body->id);
     }
-    motion->pose = pose;
+    body->motion->pose = pose;
     if (!guard_allows(&body->guard, pose))
         id_set_add(&world->unfitted_bodies, body->id);
-}
-
-static void place_swept(rtk_world* world, BodyCache* body)
-{
-    const Solver* solver = &world->stepper->solver;
-    Quad offset = solver->offset[body->solver_index];
-    float turn = clamp_float(solver->shift[body->solver_index][2], -RTK_PI, RTK_PI);
-    float share = sweep_body(world, body, body->motion->pose, vec(offset[0], offset[1]), turn);
-    if (share < 1) {
-        Rotation part = rotation_from_angle(share * turn);
-        offset = (Quad) { share * offset[0], share * offset[1], part.cosine - 1, part.sine };
-    }
-    place(world, body, pose_after(body, offset));
 }
 
 /* Being pushed out of an overlap leaves no velocity, but is not rest either. */
@@ -54,13 +21,33 @@ static inline bool is_resting(const BodyCache* body, Quad velocity, float moved_
     return max_float(speed_squared, moved_squared * square(0.5f * tick_rate)) < square(body->built.sleep_speed);
 }
 
+/* The slow way, for a body that is fast or that a bullet may meet. */
+static void advance_by_travel(rtk_world* world, BodyCache* body, bool is_fast)
+{
+    Stepper* stepper = world->stepper;
+    const Quad offset = stepper->solver.offset[body->solver_index];
+    Travel travel = { body->motion->pose, { offset[0], offset[1] },
+        clamp_float(stepper->solver.shift[body->solver_index][2], -RTK_PI, RTK_PI) };
+    float share = is_fast && !is_bullet(body) ? sweep_against_statics(world, body, &travel) : 1;
+    world->profile.swept_bodies += is_fast;
+    if (stepper->has_bullet)
+        stepper->travels.items[body->solver_index] = travel_cut(&travel, share);
+    if (is_bullet(body))
+        ARRAY_PUSH(stepper->bullets) = (Bullet) { .body = body };
+    else
+        place(world, body,
+            share < 1 ? pose_along(body, &travel, share) : pose_after(travel.start, body->built.mass.center, offset));
+}
+
 void advance_bodies(rtk_world* world)
 {
     Stepper* stepper = world->stepper;
     const Solver* solver = &stepper->solver;
-    const float tick_rate = (float)world->settings->tick_rate,
-                rest_gain = world->settings->sleeping ? 1 / tick_rate : 0;
+    const float tick_rate = (float)world->settings->tick_rate, rest_gain = 1 / tick_rate,
+                most_rest = world->settings->sleeping ? SECONDS_TO_SLEEP : 0;
+    const bool has_bullet = stepper->has_bullet;
     stepper->bullets.count = 0;
+    ARRAY_RESERVE(stepper->travels, has_bullet ? stepper->bodies.count : 0);
     for (uint32_t i = 1; i < stepper->bodies.count; i++) {
         BodyCache* body = stepper->bodies.items[i];
         if (!body)
@@ -71,21 +58,32 @@ void advance_bodies(rtk_world* world)
         motion->velocity = vec(velocity[0], velocity[1]);
         motion->spin = velocity[2];
         motion->rest_seconds = is_resting(body, velocity, moved_squared, tick_rate)
-            ? min_float(motion->rest_seconds + rest_gain, SECONDS_TO_SLEEP)
+            ? min_float(motion->rest_seconds + rest_gain, most_rest)
             : 0;
         motion->force = vec(0, 0);
         motion->torque = 0;
 
         bool is_fast = moved_squared > square(0.5f * body->thinnest) && body->built.type == RTK_DYNAMIC;
-        if (!is_fast)
-            place(world, body, pose_after(body, offset));
-        else if (!body->built.bullet)
-            place_swept(world, body);
+        if (is_fast || has_bullet)
+            advance_by_travel(world, body, is_fast);
         else
-            ARRAY_PUSH(stepper->bullets) = i;
+            place(world, body, pose_after(motion->pose, body->built.mass.center, offset));
     }
     if (stepper->bullets.count > 0)
-        proxies_refit(world);
-    FOR_EACH (index, stepper->bullets)
-        place_swept(world, stepper->bodies.items[*index]);
+        sweep_bullets(world);
+    FOR_EACH (bullet, stepper->bullets)
+        place(world, bullet->body, pose_along(bullet->body, &stepper->travels.items[bullet->body->solver_index], 1));
+}
+
+void disable_strays(rtk_world* world)
+{
+    FOR_EACH_ID (id, &world->stepper->strays) {
+        BodyCache* body = body_cache(world, id);
+        Body record = body->built;
+        record.disabled = true;
+        body_transform(world, body, &record);
+        ARRAY_PUSH(world->stepper->events) =
+            (rtk_event) { RTK_OUT_OF_BOUNDS, handle_of_body(body), .point = body->motion->pose.position };
+        id_set_remove(&world->stepper->strays, id);
+    }
 }

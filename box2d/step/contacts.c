@@ -11,10 +11,10 @@ static rtk_shape handle_even_if_destroyed(const ShapeCache* shape, uint32_t id)
 static void add_event(rtk_world* world, rtk_event_kind kind, const Contact* contact)
 {
     const ShapeCache *owner = shape_cache(world, contact->owner), *other = shape_cache(world, contact->other);
-    ContactPlace place = kind == RTK_TOUCH ? contact_place(world, contact) : (ContactPlace) { 0 };
-    ARRAY_PUSH(world->stepper->events) =
-        (rtk_event) { kind, owner->built.body, other->built.body, handle_even_if_destroyed(owner, contact->owner),
-            handle_even_if_destroyed(other, contact->other), place.point, place.normal };
+    rtk_contact met = kind == RTK_TOUCH ? contact_describe(world, contact, false) : (rtk_contact) { .point_count = 0 };
+    ARRAY_PUSH(world->stepper->events) = (rtk_event) { kind, owner->built.body, other->built.body,
+        handle_even_if_destroyed(owner, contact->owner), handle_even_if_destroyed(other, contact->other),
+        .point = vec_lerp(met.points[0], met.points[1], 0.5f), .normal = met.normal };
 }
 
 /* An old contact that is about to be dropped stays in front of the new one between the same shapes. */
@@ -34,8 +34,7 @@ static void merge_new(Table* table, uint32_t page, const Contact* added, uint32_
 /* Returns whether the shapes still touch. */
 static inline bool refresh(rtk_world* world, Contact* contact, const ShapeCache* owner, const ShapeCache* other)
 {
-    if (contact->is_new) {
-        contact->is_new = false;
+    if (contact->phase == CONTACT_NEW) {
         add_event(world, RTK_TOUCH, contact);
         return true;
     }
@@ -82,8 +81,11 @@ static void walk_page(rtk_world* world, uint32_t number)
         }
         if (kept != contact)
             *kept = *contact;
-        if (owner->body->is_awake)
+        if (owner->body->is_awake) {
+            if (kept->phase | owner->built.calls_hook | other->built.calls_hook)
+                ARRAY_PUSH(stepper->reviews) = (Review) { (uint32_t)(link - stepper->links.items), kept };
             *link++ = link_for(kept, owner, other);
+        }
         kept++;
     }
     page->count = (uint32_t)(kept - first);
@@ -102,21 +104,11 @@ static void finish_resets(rtk_world* world)
     }
 }
 
-static void publish_events(rtk_world* world)
-{
-    Table* table = &world->tables[EVENTS];
-    uint32_t count = world->stepper->events.count;
-    if (count > 0)
-        memcpy(table_resize_list(table, 0, count), world->stepper->events.items, count * sizeof(rtk_event));
-    else if (table_page(table, 0)->count > 0)
-        table_resize_list(table, 0, 0);
-}
-
 void update_contacts(rtk_world* world)
 {
     Stepper* stepper = world->stepper;
     Table* table = &world->tables[CONTACTS];
-    stepper->links.count = stepper->events.count = 0;
+    stepper->links.count = stepper->reviews.count = stepper->events.count = 0;
     const Contact* added = stepper->new_contacts.items;
     for (uint32_t first = 0, end = 0; first < stepper->new_contacts.count; first = end) {
         uint32_t page = added[first].owner / PAGE_SLOTS;
@@ -132,5 +124,4 @@ void update_contacts(rtk_world* world)
             walk_page(world, page);
     }
     finish_resets(world);
-    publish_events(world);
 }

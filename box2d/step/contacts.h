@@ -8,22 +8,22 @@ static inline uint64_t contact_key(const Contact* contact)
     return (uint64_t)contact->owner << 32 | contact->other;
 }
 
+static inline uint64_t overlap_key(const Overlap* overlap)
+{
+    return (uint64_t)overlap->sensor.id << 32 | overlap->visitor.id;
+}
+
 /* In either order. NULL if they do not touch, or will be parted by the next step. */
 const Contact* contact_between(const rtk_world* world, uint32_t a, uint32_t b);
 
-typedef struct {
-    rtk_vec2 point, normal; /* the normal points from the owner to the other */
-    float separation;
-} ContactPlace;
-
-/* For the poses that the bodies have now. */
-ContactPlace contact_place(const rtk_world* world, const Contact* contact);
+/* For the poses that the bodies have now, with the owner as a unless it is reversed. A lone point is given twice. */
+rtk_contact contact_describe(const rtk_world* world, const Contact* contact, bool is_reversed);
 
 /* A manifold is worked out in the frame of the shape that a small turn would move further, which keeps both the
- * rounding and the measure of drift small. Box2D wants a polygon before a circle. */
+ * rounding and the measure of drift small. Box2D wants a link first and a circle last. */
 static inline bool is_frame_of_pair(const ShapeCache* owner, const ShapeCache* other)
 {
-    return owner->built.kind != other->built.kind ? owner->built.kind == RTK_POLYGON : owner->swing >= other->swing;
+    return owner->precedence >= other->precedence;
 }
 
 static inline bool manifold_still_holds(const Contact* contact, const ShapeCache* owner, const ShapeCache* other)
@@ -38,6 +38,9 @@ static inline bool manifold_still_holds(const Contact* contact, const ShapeCache
 
 /* Computes the manifold anew, handing the old one's impulses on. Returns whether the shapes touch. */
 bool manifold_update(const rtk_world* world, Contact* contact, const ShapeCache* owner, const ShapeCache* other);
+
+/* rounded.c: for two shapes that are not circles, of which one has a radius. */
+void collide_rounded(const ShapeCache* a, const ShapeCache* b, Pose b_within_a, Manifold* manifold);
 
 /* Makes a candidate of two shapes that do not touch, unless they never could. */
 void propose_pair(rtk_world* world, uint32_t a, uint32_t b);

@@ -1,5 +1,6 @@
 /* From Box2D's manifolds to contacts, leaving out those that would snag on a seam between flush shapes. */
 #include "box2d/step/contacts.h"
+#include "box2d/world/proxies.h"
 
 #include <math.h>
 
@@ -12,7 +13,7 @@ typedef struct {
 static Span span_along(const ShapeCache* shape, rtk_vec2 axis, float offset)
 {
     Span span = { INFINITY, -INFINITY };
-    for (uint32_t i = 0; i < shape->built.point_count; i++) {
+    for (uint32_t i = 0; i < shape->point_count; i++) {
         float at = vec_dot(shape->points[i], axis);
         span = (Span) { min_float(span.low, at), max_float(span.high, at) };
     }
@@ -37,29 +38,37 @@ static bool only_grazes(const Manifold* manifold, const ShapeCache* a, const Sha
         < min_float(SEAM_DEPTH, min_float(a->inner_radius, b->inner_radius));
 }
 
-static rtk_vec2 velocity_at(const BodyCache* body, rtk_vec2 local)
-{
-    const Motion* motion = body->motion;
-    return vec_add_scaled(motion->velocity,
-        vec_left(rotate(motion->pose.rotation, vec_sub(local, body->built.mass.center))), motion->spin);
-}
-
-/* Whether a circle is about to roll past a polygon's corner, which would make it hop, and not into it. */
-static bool passes_corner(const rtk_world* world, const Manifold* manifold, const ShapeCache* polygon,
-    const ShapeCache* circle, Pose circle_within_polygon)
+/* Whether something round is about to roll past a corner, which would make it hop, and not into it. */
+static bool passes_corner(
+    const rtk_world* world, const Manifold* manifold, const ShapeCache* a, const ShapeCache* b, Pose b_within_a)
 {
     bool is_corner = false;
-    for (uint32_t i = 0; i < polygon->built.point_count; i++)
-        is_corner |= vec_is_zero(vec_sub(polygon->points[i], manifold->face_point));
-    if (!is_corner)
+    for (uint32_t i = 0; i < a->point_count; i++)
+        is_corner |= vec_is_zero(vec_sub(a->points[i], manifold->face_point));
+    /* Box2D names an edge's face by its first corner too. */
+    bool is_face = manifold->type != MANIFOLD_CIRCLES && (a->point_count == 2 || b->built.kind != RTK_CIRCLE);
+    if (!is_corner || is_face || a->built.kind == RTK_CIRCLE)
         return false;
-    rtk_vec2 apart = vec_sub(to_world(circle_within_polygon, circle->points[0]), manifold->face_point);
-    rtk_vec2 velocity =
-        vec_sub(velocity_at(circle->body, circle->points[0]), velocity_at(polygon->body, manifold->face_point));
-    rtk_vec2 path = vec_scale(unrotate(polygon->motion->pose.rotation, velocity), world_tick_seconds(world));
+    rtk_vec2 apart = vec_sub(to_world(b_within_a, manifold->points[0]), manifold->face_point);
+    rtk_vec2 velocity = vec_sub(velocity_at(b->body, manifold->points[0]), velocity_at(a->body, manifold->face_point));
+    rtk_vec2 path = vec_scale(unrotate(a->motion->pose.rotation, velocity), world_tick_seconds(world));
     float nearest = clamp_float(-vec_dot(apart, path) / max_float(vec_length_squared(path), 1e-12f), 0, 1);
-    float radius = circle->built.radius;
+    float radius = a->built.radius + b->built.radius;
     return vec_length(vec_add_scaled(apart, path, nearest)) > radius - min_float(SEAM_DEPTH, radius / 4);
+}
+
+/* A one-way shape takes a new contact only from what has just come in from its solid side. */
+static bool passes_one_way(const rtk_world* world, const Contact* contact, bool other_is_one_way)
+{
+    rtk_contact met = contact_describe(world, contact, other_is_one_way);
+    const BodyCache *ledge = body_cache(world, met.body_a.id), *visitor = body_cache(world, met.body_b.id);
+    rtk_vec2 closing = vec_sub(velocity_at(ledge, to_local(ledge->motion->pose, met.points[0])),
+        velocity_at(visitor, to_local(visitor->motion->pose, met.points[0])));
+    float speed = vec_dot(closing, met.normal),
+          deepest = CONTACT_MARGIN + max_float(speed, 0) * world_tick_seconds(world);
+    bool is_leaving = speed < 0 && met.separation < -LINEAR_SLOP;
+    return vec_dot(met.normal, vec_unit(shape_options(world, met.shape_a.id)->one_way)) < ONE_WAY_COSINE
+        || (contact->phase == CONTACT_NEW && (met.separation < -deepest || is_leaving));
 }
 
 /* Each old point's impulse goes to the nearer new one. Unlike Box2D's feature ids, that survives the face passing
@@ -85,15 +94,18 @@ bool manifold_update(const rtk_world* world, Contact* contact, const ShapeCache*
     const ShapeCache *a = owner_is_frame ? owner : other, *b = owner_is_frame ? other : owner;
     Pose b_within_a = pose_within(a->motion->pose, b->motion->pose);
     Manifold manifold;
-    glue_collide(a->glue, b->glue, &b_within_a, &manifold);
-    if (manifold.count == 0)
+    const bool is_new = contact->phase == CONTACT_NEW, is_sharp = a->built.radius + b->built.radius == 0;
+    if (is_sharp || b->built.kind == RTK_CIRCLE)
+        glue_collide(a->glue, b->glue, &b_within_a, &manifold);
+    else
+        collide_rounded(a, b, b_within_a, &manifold);
+    if (manifold.count == 0
+        || (is_sharp ? only_grazes(&manifold, a, b, b_within_a)
+                     : is_new && passes_corner(world, &manifold, a, b, b_within_a)))
         return false;
     if (manifold.type == MANIFOLD_CIRCLES) {
         manifold.normal = vec_unit(vec_sub(to_world(b_within_a, manifold.points[0]), manifold.face_point));
         manifold.normal = vec_is_zero(manifold.normal) ? vec(0, 1) : manifold.normal;
-    } else if (b->built.kind == RTK_POLYGON ? only_grazes(&manifold, a, b, b_within_a)
-                                            : contact->is_new && passes_corner(world, &manifold, a, b, b_within_a)) {
-        return false;
     }
 
     bool face_is_on_a = manifold.type != MANIFOLD_FACE_B;
@@ -105,24 +117,36 @@ bool manifold_update(const rtk_world* world, Contact* contact, const ShapeCache*
         .points = { manifold.points[0], manifold.points[manifold.count - 1] },
         .point_count = (uint8_t)manifold.count,
         .face_is_others = face_is_on_a != owner_is_frame,
-        .is_new = contact->is_new };
-    if (!contact->is_new)
+        .phase = contact->phase,
+        .is_vetoed = contact->is_vetoed };
+    if ((owner->built.is_one_way && passes_one_way(world, &fresh, false))
+        || (other->built.is_one_way && passes_one_way(world, &fresh, true)))
+        return false;
+    if (!is_new)
         hand_on_impulses(&fresh, contact, face_is_on_a ? b_within_a : pose_within(b->motion->pose, a->motion->pose));
     *contact = fresh;
     return true;
 }
 
-ContactPlace contact_place(const rtk_world* world, const Contact* contact)
+rtk_contact contact_describe(const rtk_world* world, const Contact* contact, bool is_reversed)
 {
-    const ShapeCache* face = shape_cache(world, contact->face_is_others ? contact->other : contact->owner);
-    const ShapeCache* visitor = shape_cache(world, contact->face_is_others ? contact->owner : contact->other);
-    Pose relative = pose_within(face->motion->pose, visitor->motion->pose);
-    rtk_vec2 first = to_world(relative, contact->points[0]), second = to_world(relative, contact->points[1]);
-    float lowest = min_float(vec_dot(first, contact->normal), vec_dot(second, contact->normal));
-    rtk_vec2 middle = vec_lerp(first, second, 0.5f);
-    rtk_vec2 on_surface =
-        vec_add_scaled(middle, contact->normal, contact->plane + face->built.radius - vec_dot(middle, contact->normal));
-    return (ContactPlace) { .point = to_world(face->motion->pose, on_surface),
-        .normal = vec_scale(rotate(face->motion->pose.rotation, contact->normal), contact->face_is_others ? -1 : 1),
-        .separation = lowest - contact->plane - face->built.radius - visitor->built.radius };
+    uint32_t a_id = is_reversed ? contact->other : contact->owner, b_id = is_reversed ? contact->owner : contact->other;
+    const ShapeCache *a = shape_cache(world, a_id), *b = shape_cache(world, b_id);
+    const bool face_is_bs = contact->face_is_others != is_reversed;
+    const ShapeCache *face = face_is_bs ? b : a, *visitor = face_is_bs ? a : b;
+    const Pose pose = face->motion->pose, relative = pose_within(pose, visitor->motion->pose);
+    rtk_contact described = { a->built.body, b->built.body, { a_id, a->built.generation },
+        { b_id, b->built.generation }, .normal = vec_scale(rotate(pose.rotation, contact->normal), face_is_bs ? -1 : 1),
+        .point_count = contact->point_count, .separation = INFINITY,
+        .force = (contact->normal_impulses[0] + contact->normal_impulses[1])
+            * (float)(world->settings->tick_rate * world->settings->substeps),
+        .friction = a->friction_root * b->friction_root,
+        .restitution = max_float(a->built.restitution, b->built.restitution) };
+    for (int i = 0; i < 2; i++) {
+        rtk_vec2 point = to_world(relative, contact->points[i]);
+        float height = vec_dot(point, contact->normal) - contact->plane - face->built.radius;
+        described.points[i] = to_world(pose, vec_add_scaled(point, contact->normal, -height));
+        described.separation = min_float(described.separation, height - visitor->built.radius);
+    }
+    return described;
 }

@@ -29,8 +29,10 @@ const Contact* contact_between(const rtk_world* world, uint32_t a, uint32_t b)
 /* Returns whether the two can collide at all. */
 static bool make_pair(const rtk_world* world, uint32_t a, uint32_t b, Pair* pair)
 {
-    const BodyCache *low = shape_cache(world, MIN(a, b))->body, *high = shape_cache(world, MAX(a, b))->body;
-    if (!low || !high || low == high || (low->built.type != RTK_DYNAMIC && high->built.type != RTK_DYNAMIC))
+    const ShapeCache *first = shape_cache(world, MIN(a, b)), *second = shape_cache(world, MAX(a, b));
+    const BodyCache *low = first->body, *high = second->body;
+    if (!low || !high || low == high || (low->built.type != RTK_DYNAMIC && high->built.type != RTK_DYNAMIC)
+        || !is_solid(first) || !is_solid(second) || !shapes_can_meet(first, second))
         return false;
     *pair = low->built.type == RTK_DYNAMIC ? (Pair) { MIN(a, b), MAX(a, b) } : (Pair) { MAX(a, b), MIN(a, b) };
     return (low->is_awake || high->is_awake)
@@ -68,7 +70,7 @@ static void search_around_moved_shapes(rtk_world* world, bool skips_awake)
 {
     FOR_EACH_ID (id, &world->moved_shapes) {
         const ShapeCache* shape = shape_cache(world, id);
-        if (!shape->body)
+        if (!shape->has_proxy || shape->built.sensor)
             continue;
         PairSearch search = { world, id, skips_awake };
         glue_query(world->glue, MOVING_TREE, shape->fat, consider_neighbour, &search);
@@ -98,7 +100,7 @@ static void drop_outdated_candidates(rtk_world* world)
 static bool try_candidate(rtk_world* world, Pair pair)
 {
     const ShapeCache *owner = shape_cache(world, pair.owner), *other = shape_cache(world, pair.other);
-    Contact contact = { .owner = pair.owner, .other = pair.other, .is_new = true };
+    Contact contact = { .owner = pair.owner, .other = pair.other, .phase = CONTACT_NEW };
     if (!manifold_update(world, &contact, owner, other))
         return false;
     /* A restore may have made it a contact behind the candidates' back. */
@@ -106,8 +108,12 @@ static bool try_candidate(rtk_world* world, Pair pair)
         return true;
     ARRAY_PUSH(world->stepper->new_contacts) = contact;
     const BodyCache* idle = owner->body->is_awake ? other->body : owner->body;
-    if (!idle->is_awake && idle->built.type != RTK_STATIC)
-        ARRAY_PUSH(world->stepper->to_wake) = idle->id;
+    if (idle->is_awake || idle->built.type == RTK_STATIC)
+        return true;
+    ARRAY_PUSH(world->stepper->to_wake) = idle->id;
+    /* Touched by what is told to sleep, it wakes only to fall asleep again with it. */
+    if (id_set_has(&world->sleep_requests, (idle == owner->body ? other : owner)->body->id))
+        id_set_add(&world->sleep_requests, idle->id);
     return true;
 }
 

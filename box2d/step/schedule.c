@@ -76,8 +76,11 @@ void schedule_contacts(Stepper* stepper)
     solver->batches =
         scratch_reserve(&stepper->batch_memory, (size_t)solver->batch_count * stepper->kernels->batch_bytes);
     const Link** lanes = solver->lanes = scratch_reserve(&stepper->lane_memory, total * sizeof(const Link*));
-    for (uint32_t i = 0; i < count; i++)
-        lanes[schedule->starts.items[schedule->rounds.items[i]]++] = &links[i];
+    ARRAY_RESIZE(stepper->lanes_of_links, count);
+    for (uint32_t i = 0; i < count; i++) {
+        stepper->lanes_of_links.items[i] = schedule->starts.items[schedule->rounds.items[i]]++;
+        lanes[stepper->lanes_of_links.items[i]] = &links[i];
+    }
     FOR_EACH (end, schedule->starts)
         for (uint32_t lane = *end; lane & (width - 1); lane++)
             lanes[lane] = &stepper->idle_link;

@@ -19,29 +19,54 @@ static void join(uint32_t* parents, uint32_t a, uint32_t b)
     parents[MAX(a, b)] = MIN(a, b);
 }
 
-static void find_islands(rtk_world* world)
+/* Returns the parents. Without new contacts and restlessness, they are the islands that the last step left. */
+static uint32_t* find_islands(rtk_world* world, bool is_as_last_step_left)
 {
     Stepper* stepper = world->stepper;
     ARRAY_RESIZE(stepper->islands, stepper->bodies.count);
     uint32_t* parents = stepper->islands.items;
     parents[0] = 0;
     for (uint32_t i = 1; i < stepper->bodies.count; i++)
-        parents[i] = stepper->bodies.items[i]->motion->rest_seconds >= SECONDS_TO_SLEEP ? i : 0;
+        parents[i] = is_as_last_step_left || stepper->bodies.items[i]->motion->rest_seconds >= SECONDS_TO_SLEEP ? i : 0;
     FOR_EACH (link, stepper->links)
-        join(parents, link->index_a, link->index_b);
+        if (!is_as_last_step_left || link->contact->phase != CONTACT_NEW)
+            join(parents, link->index_a, link->index_b);
     FOR_EACH_ID (id, &stepper->joints.ids)
         join(parents, joint_cache(world, id)->a->solver_index, joint_cache(world, id)->b->solver_index);
+    return parents;
+}
+
+/* Stops the islands that were told to sleep, and makes them as drowsy as if they had rested. */
+static void grant_requests(rtk_world* world)
+{
+    Stepper* stepper = world->stepper;
+    uint32_t* parents = find_islands(world, true);
+    FOR_EACH_ID (id, &world->sleep_requests) {
+        BodyCache* body = body_cache(world, id);
+        parents[root_of(parents, body->solver_index)] = 0;
+        id_set_remove(&world->sleep_requests, id);
+        Body record = body->built;
+        record.wants_sleep = false;
+        body_put(world, id, &record);
+    }
+    for (uint32_t i = 1; i < stepper->bodies.count; i++)
+        if (root_of(parents, i) == 0) {
+            Motion* motion = stepper->bodies.items[i]->motion;
+            *motion = (Motion) { .pose = motion->pose, .rest_seconds = SECONDS_TO_SLEEP };
+            stepper->has_drowsy_body = true;
+        }
 }
 
 void sleep_resting_islands(rtk_world* world)
 {
     Stepper* stepper = world->stepper;
-    if (!world->settings->sleeping || !stepper->has_drowsy_body)
+    if (id_set_next_page(&world->sleep_requests, 0) != NO_ID)
+        grant_requests(world);
+    if (!stepper->has_drowsy_body)
         return;
-    find_islands(world);
 
     /* Each body goes into its island's ring just after the root, which has the lowest index and so comes first. */
-    uint32_t* parents = stepper->islands.items;
+    uint32_t* parents = find_islands(world, false);
     BodyCache** bodies = stepper->bodies.items;
     bool any_slept = false;
     for (uint32_t i = 1; i < stepper->bodies.count; i++) {
@@ -58,9 +83,7 @@ void sleep_resting_islands(rtk_world* world)
         return;
     for (uint32_t i = 1; i < stepper->bodies.count; i++)
         bodies[i] = parents[i] == 0 ? bodies[i] : NULL;
-    uint32_t kept = 0;
     FOR_EACH (link, stepper->links)
-        if (link->a->is_awake || link->b->is_awake)
-            stepper->links.items[kept++] = *link;
-    stepper->links.count = kept;
+        if (!link->a->is_awake && !link->b->is_awake)
+            *link = stepper->idle_link;
 }

@@ -38,7 +38,7 @@ typedef struct {
     uint32_t batch_count;
     void* batches;
 
-    float substep_seconds, max_spin;
+    float substep_seconds, max_speed, max_spin, max_push_speed, min_bounce_speed;
     Softness soft, soft_against_fixed;
 } Solver;
 
@@ -48,6 +48,7 @@ typedef struct {
     uint32_t lanes, batch_bytes;
     SolverPass *prepare, *integrate_velocities, *push_apart, *integrate_positions, *measure_turns, *relax, *bounce,
         *store;
+    float (*impulse_in_lane)(const Solver* solver, uint32_t lane); /* along the normal, over the whole step */
     HashFunction* hash; /* XXH3, on the same instruction set */
 } Kernels;
 

@@ -7,8 +7,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define MAX_PUSH_SPEED 3.0f
-#define MIN_BOUNCE_SPEED 1.0f
 enum { BOUNCE_ITERATIONS = 6 };
 
 typedef struct {
@@ -175,7 +173,7 @@ INLINE void prepare_bounce(Batch* batch, const Solver* solver, Wide restitution)
     Meeting meeting = begin(batch, solver->velocity);
     for (int i = 0; i < 2; i++) {
         Wide closing = -parting_speed(&meeting, &batch->points[i]);
-        batch->bounce_speeds[i] = choose(closing > MIN_BOUNCE_SPEED, restitution * closing, splat(0));
+        batch->bounce_speeds[i] = choose(closing > solver->min_bounce_speed, restitution * closing, splat(0));
     }
 }
 
@@ -222,6 +220,7 @@ static void integrate_velocities(Solver* solver)
 static void push_apart(Solver* solver)
 {
     const Softness soft = solver->soft, fixed = solver->soft_against_fixed;
+    const float max_push_speed = solver->max_push_speed;
     const float rate = 1 / solver->substep_seconds;
     for (Batch *batch = solver->batches, *end = batch + solver->batch_count; batch < end; batch++) {
         Wide bias_rate = choose(batch->is_against_fixed, splat(fixed.bias_rate), splat(soft.bias_rate));
@@ -232,7 +231,7 @@ static void push_apart(Solver* solver)
             /* Across a gap the contact is rigid, and only keeps the bodies from closing more than the gap. */
             WideInt has_gap = point->separation > 0;
             Wide bias = choose(
-                has_gap, point->separation * rate, wide_max(point->separation * bias_rate, splat(-MAX_PUSH_SPEED)));
+                has_gap, point->separation * rate, wide_max(point->separation * bias_rate, splat(-max_push_speed)));
             Wide kept = choose(has_gap, point->impulse, point->impulse - impulse_scale * point->impulse);
             Wide mass = choose(has_gap, point->mass, point->mass * mass_scale);
             set_normal_impulse(
@@ -245,10 +244,12 @@ static void push_apart(Solver* solver)
 
 static void integrate_positions(Solver* solver)
 {
+    const float max_speed = solver->max_speed;
     for (uint32_t i = 0; i < solver->body_count; i += LANES) {
         Wide4 velocity = load_run(solver->velocity + i);
         Wide speed_squared = velocity.x * velocity.x + velocity.y * velocity.y;
-        Wide allowed = MAX_SPEED / wide_sqrt(wide_max(speed_squared, splat(MAX_SPEED * MAX_SPEED)));
+        Wide allowed = choose(speed_squared > max_speed * max_speed,
+            max_speed / wide_sqrt(wide_max(speed_squared, splat(1e-6f))), splat(1));
         Wide4 limited = transpose((Wide4) {
             velocity.x * allowed, velocity.y * allowed, wide_clamp(velocity.z, splat(solver->max_spin)), splat(0) });
         const Wide rows[4] = { limited.x, limited.y, limited.z, limited.w };
@@ -316,7 +317,13 @@ static void bounce(Solver* solver)
                 point->impulse + point->mass * (batch->bounce_speeds[turn % 2] - parting_speed(&meeting, point)));
         }
         finish(batch, solver->velocity, &meeting);
+        batch->total_impulse += meeting.normal_impulse;
     }
+}
+
+static float impulse_in_lane(const Solver* solver, uint32_t lane)
+{
+    return ((const Batch*)solver->batches)[lane / LANES].total_impulse[lane % LANES];
 }
 
 /* Lanes that had nothing to do may have changed a zero's sign, and which they are depends on the width. Adding and
@@ -352,4 +359,4 @@ static uint64_t hash(const void* bytes, size_t size)
 #define KERNELS_FOR(lanes) PASTE(KERNELS_, lanes)
 
 const Kernels KERNELS_FOR(LANES) = { LANES, sizeof(Batch), prepare, integrate_velocities, push_apart,
-    integrate_positions, measure_turns, relax, bounce, store, hash };
+    integrate_positions, measure_turns, relax, bounce, store, impulse_in_lane, hash };

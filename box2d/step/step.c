@@ -1,9 +1,6 @@
 /* One step. Its result depends on the snapshot alone, and its cost on what is awake. */
 #include "box2d/step/stepper.h"
 
-#define CONTACT_HERTZ 30.0f
-#define CONTACT_DAMPING_RATIO 10.0f
-
 /* Under half a turn, so that a step's rotation is never ambiguous. */
 #define MAX_TURN_PER_STEP (0.95f * RTK_PI)
 
@@ -23,10 +20,13 @@ void stepper_destroy(Stepper* stepper)
         stepper->events.items, stepper->islands.items, stepper->bullets.items, stepper->joints.active.items,
         stepper->joints.bodies.items, stepper->joints.positions.items, stepper->joints.velocities.items,
         stepper->joints.order.items, stepper->schedule.rounds.items, stepper->schedule.starts.items,
-        stepper->schedule.taken.items, stepper->schedule.levels.items };
+        stepper->schedule.taken.items, stepper->schedule.levels.items, stepper->lanes_of_links.items,
+        stepper->reviews.items, stepper->hits.items, stepper->overlaps.items, stepper->travels.items,
+        stepper->joints.drives.items, stepper->joints.breakable.items };
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         memory_free(blocks[i]);
     id_set_free(&stepper->joints.ids);
+    id_set_free(&stepper->strays);
     scratch_free(&stepper->body_memory);
     scratch_free(&stepper->batch_memory);
     scratch_free(&stepper->lane_memory);
@@ -45,7 +45,7 @@ static void number_awake_bodies(rtk_world* world)
     Stepper* stepper = world->stepper;
     stepper->bodies.count = 0;
     ARRAY_PUSH(stepper->bodies) = NULL;
-    bool has_drowsy_body = false;
+    bool has_drowsy_body = false, has_bullet = false;
     FOR_EACH_PAGE (page, &world->awake_bodies) {
         table_edit_page(&world->tables[MOTIONS], page);
         ARRAY_RESERVE(stepper->bodies, stepper->bodies.count + PAGE_SLOTS);
@@ -56,15 +56,17 @@ static void number_awake_bodies(rtk_world* world)
             body->solver_index = count;
             stepper->bodies.items[count++] = body;
             has_drowsy_body |= body->motion->rest_seconds >= SECONDS_TO_SLEEP;
+            has_bullet |= body->built.bullet;
         }
         stepper->bodies.count = count;
     }
     stepper->has_drowsy_body = has_drowsy_body;
+    stepper->has_bullet = has_bullet;
 }
 
-static Softness softness(float hertz, float seconds)
+static Softness softness(float hertz, float damping_ratio, float seconds)
 {
-    float omega = 2 * RTK_PI * hertz, rate = 2 * CONTACT_DAMPING_RATIO + seconds * omega;
+    float omega = 2 * RTK_PI * hertz, rate = 2 * damping_ratio + seconds * omega;
     float stiffness = seconds * omega * rate, impulse_scale = 1 / (1 + stiffness);
     return (Softness) { .bias_rate = stiffness * impulse_scale * omega / rate,
         .mass_scale = stiffness * impulse_scale,
@@ -96,11 +98,14 @@ static void load_solver(rtk_world* world)
     Solver* solver = &stepper->solver;
     const Settings* settings = world->settings;
     float substep_rate = (float)(settings->tick_rate * settings->substeps),
-          hertz = min_float(CONTACT_HERTZ, substep_rate / 8);
+          hertz = min_float(settings->contact_stiffness, substep_rate / 8);
     solver->substep_seconds = 1 / substep_rate;
+    solver->max_speed = settings->max_speed;
+    solver->max_push_speed = settings->contact_speed;
+    solver->min_bounce_speed = settings->bounce_speed;
     solver->max_spin = MAX_TURN_PER_STEP * (float)settings->tick_rate;
-    solver->soft = softness(hertz, solver->substep_seconds);
-    solver->soft_against_fixed = softness(2 * hertz, solver->substep_seconds);
+    solver->soft = softness(hertz, settings->contact_damping, solver->substep_seconds);
+    solver->soft_against_fixed = softness(2 * hertz, settings->contact_damping, solver->substep_seconds);
 
     uint32_t count = solver->body_count = (stepper->bodies.count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
     Quad** arrays[] = { &solver->velocity, &solver->free_velocity, &solver->gain, &solver->keep, &solver->shift,
@@ -125,7 +130,7 @@ static void solve(rtk_world* world)
     prepare_joints(world);
     for (uint32_t substep = 0; substep < world->settings->substeps; substep++) {
         kernels->integrate_velocities(solver);
-        solve_joint_velocities(stepper);
+        solve_joint_velocities(stepper, substep == 0);
         kernels->push_apart(solver);
         kernels->integrate_positions(solver);
         solve_joint_positions(stepper);
@@ -135,20 +140,58 @@ static void solve(rtk_world* world)
     kernels->bounce(solver);
     kernels->store(solver);
     store_joints(stepper);
+    report_hits(world);
+    world->profile.solved_contacts = stepper->links.count;
+    world->profile.solved_joints = stepper->joints.active.count;
+}
+
+static void publish_events(rtk_world* world)
+{
+    if (world->stepper->events.count > 0 || table_page(&world->tables[EVENTS], 0)->count > 0)
+        table_write_list(&world->tables[EVENTS], 0, world->stepper->events.items, world->stepper->events.count);
+}
+
+/* Gives a phase the time since the last one ended. */
+static void end_phase(rtk_world* world, uint64_t* phase, uint64_t* last_reading)
+{
+    if (!world->clock)
+        return;
+    uint64_t now = world->clock();
+    *phase = now - *last_reading;
+    world->profile.total += *phase;
+    *last_reading = now;
 }
 
 void world_step(rtk_world* world)
 {
     STANDARD_FLOAT_MODE;
+    rtk_profile* profile = &world->profile;
+    uint64_t reading = world->clock ? world->clock() : 0;
+    *profile = (rtk_profile) { 0 };
+    move_characters(world);
+    end_phase(world, &profile->characters, &reading);
     find_new_contacts(world);
+    end_phase(world, &profile->broad_phase, &reading);
     number_awake_bodies(world);
     update_contacts(world);
-    if (world->stepper->bodies.count > 1) {
-        find_active_joints(world);
-        /* Before solving, so that a sleeper's contacts are those of the pose it sleeps in. */
-        sleep_resting_islands(world);
+    end_phase(world, &profile->contacts, &reading);
+    find_active_joints(world);
+    /* Before solving, so that a sleeper's contacts are those of the pose it sleeps in. */
+    sleep_resting_islands(world);
+    end_phase(world, &profile->sleep, &reading);
+    profile->awake_bodies = world->stepper->bodies.count - 1;
+    if (profile->awake_bodies > 0) {
+        review_contacts(world);
+        apply_effectors(world);
         solve(world);
+        end_phase(world, &profile->solve, &reading);
         advance_bodies(world);
+        break_joints(world);
+        disable_strays(world);
+        end_phase(world, &profile->move, &reading);
     }
+    update_sensors(world);
+    end_phase(world, &profile->sensors, &reading);
+    publish_events(world);
     ((Settings*)table_edit(&world->tables[SETTINGS], 0))->tick++;
 }

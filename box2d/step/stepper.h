@@ -1,12 +1,13 @@
 /* The working memory of a step, and its phases in the order that step.c runs them. */
 #pragma once
 
-#include "box2d/step/solver.h"
-#include "box2d/world/world.h"
+#include "box2d/step/travel.h"
+#include "box2d/world/joint_axis.h"
 
 typedef struct {
     uint32_t solver_index;
     const BodyCache* body;
+    Mass mass; /* as joints may move it */
     Planar start; /* its centre and angle when the step began */
 } JointedBody;
 
@@ -16,11 +17,37 @@ typedef struct {
     Joint* record;
     uint32_t slot_a, slot_b;
     float first_angle;
+    JointTuning tuning;
 } ActiveJoint;
+
+/* A joint that needs our help besides Box2D's. */
+typedef struct {
+    uint32_t joint; /* among the active ones */
+    JointOptions* options;
+    JointAxis axis;
+} Drive;
+
+typedef struct {
+    uint32_t link;
+    Contact* contact;
+} Review;
+
+typedef struct {
+    uint32_t link;
+    rtk_event event;
+} Hit;
+
+typedef struct {
+    BodyCache* body;
+    Bounds path;
+    float share;
+} Bullet;
 
 typedef struct {
     IdSet ids;
     ARRAY(ActiveJoint) active;
+    ARRAY(Drive) drives;
+    IdList breakable;
     ARRAY(JointedBody) bodies;
     ARRAY(Planar) positions, velocities;
     ARRAY(GlueJoint*) order;
@@ -36,13 +63,19 @@ typedef struct {
 struct Stepper {
     const Kernels* kernels;
     ARRAY(BodyCache*) bodies; /* by solver index; NULL at 0, and for those that fall asleep */
-    bool has_drowsy_body;
+    bool has_drowsy_body, has_bullet;
     ARRAY(Contact) new_contacts;
     IdList to_wake;
-    ARRAY(Link) links;
+    ARRAY(Link) links; /* one that drops out becomes the idle link, so that places in it hold */
+    IdList lanes_of_links;
+    ARRAY(Review) reviews;
+    ARRAY(Hit) hits;
+    ARRAY(Overlap) overlaps;
     ARRAY(rtk_event) events;
     IdList islands;
-    IdList bullets;
+    ARRAY(Travel) travels; /* by solver index, if there is a bullet */
+    ARRAY(Bullet) bullets;
+    IdSet strays;
     JointWork joints;
     Schedule schedule;
     Solver solver;
@@ -58,20 +91,30 @@ struct Stepper {
 Stepper* stepper_create(const Kernels* kernels);
 void stepper_destroy(Stepper* stepper);
 
+void move_characters(rtk_world* world);
+void apply_effectors(rtk_world* world);
+
 /* pairs.c: fills new_contacts, and wakes what they touch. */
 void find_new_contacts(rtk_world* world);
 
-/* contacts.c: brings the contacts of awake bodies up to date, and fills links and the world's events. */
+/* contacts.c: brings the contacts of awake bodies up to date, and fills links, reviews and events. */
 void update_contacts(rtk_world* world);
 
-/* joints.c */
+/* hits.c */
+void review_contacts(rtk_world* world);
+void report_hits(rtk_world* world);
+
+/* joints.c and drives.c */
 void find_active_joints(rtk_world* world);
 void prepare_joints(rtk_world* world);
-void solve_joint_velocities(Stepper* stepper);
+void solve_joint_velocities(Stepper* stepper, bool is_first_substep);
 void solve_joint_positions(Stepper* stepper);
 void store_joints(Stepper* stepper);
+void break_joints(rtk_world* world);
+void begin_drives(JointWork* work, float seconds, bool is_first_substep);
+void solve_drives(JointWork* work, float seconds);
 
-/* sleep.c: takes islands that have come to rest out of the bodies and links. */
+/* sleep.c: takes islands that have come to rest, or were told to, out of the bodies and links. */
 void sleep_resting_islands(rtk_world* world);
 
 /* schedule.c */
@@ -80,6 +123,9 @@ void schedule_joints(rtk_world* world);
 
 /* advance.c: writes the solver's results to the bodies. */
 void advance_bodies(rtk_world* world);
+void disable_strays(rtk_world* world);
 
-/* sweep.c: the share of a motion that a body can make from `start` before it would pass into something. */
-float sweep_body(rtk_world* world, const BodyCache* body, Pose start, rtk_vec2 translation, float turn);
+/* bullets.c: cuts their travels short. */
+void sweep_bullets(rtk_world* world);
+
+void update_sensors(rtk_world* world);

@@ -83,9 +83,9 @@ void stock_add_joint(StockWorld* world, StockBody* a, StockBody* b, const rtk_jo
     def.enableLimit = desc->limit;
     def.lowerAngle = desc->lower;
     def.upperAngle = desc->upper;
-    def.enableMotor = desc->max_motor_torque > 0;
+    def.enableMotor = desc->max_motor > 0;
     def.motorSpeed = desc->motor_speed;
-    def.maxMotorTorque = desc->max_motor_torque;
+    def.maxMotorTorque = desc->max_motor;
     world->CreateJoint(&def);
 }
 

@@ -1,5 +1,4 @@
 /* Making, changing and removing bodies. */
-#include "box2d/world/geometry.h"
 #include "box2d/world/world.h"
 
 #include <stdio.h>
@@ -7,6 +6,11 @@
 BodyCache* body_from_handle(rtk_world* world, rtk_body handle)
 {
     return world_holds(world, BODIES, handle.id, handle.generation) ? body_cache(world, handle.id) : NULL;
+}
+
+BodyCache* body_to_change(rtk_world* world, rtk_body handle)
+{
+    return world_may_change(world) ? body_from_handle(world, handle) : NULL;
 }
 
 void body_put(rtk_world* world, uint32_t id, const Body* record)
@@ -39,8 +43,8 @@ void body_remove(rtk_world* world, uint32_t id)
     while (body->shapes.count > 0)
         shape_remove(world, body->shapes.items[body->shapes.count - 1]);
     *edit_motion(world, body) = (Motion) { 0 };
-    if (table_find(&world->tables[NAMES], id))
-        *(Name*)table_edit(&world->tables[NAMES], id) = (Name) { 0 };
+    table_write(&world->tables[NAMES], id, NULL);
+    table_write(&world->tables[CHARACTERS], id, NULL);
     table_release(&world->tables[BODIES], id, body->built.generation + 1);
     sync_body(world, id);
     release_body(world, id);
@@ -54,11 +58,8 @@ static void wake_around_static(rtk_world* world, const BodyCache* body)
             shape_wake_neighbours(world, *shape);
 }
 
-void body_move(rtk_world* world, BodyCache* body, Pose pose)
+static void wake_with_partners(rtk_world* world, BodyCache* body)
 {
-    wake_around_static(world, body);
-    edit_motion(world, body)->pose = pose;
-    sync_motion(world, body);
     wake_around_static(world, body);
     body_wake(world, body);
     FOR_EACH (id, body->joints) {
@@ -67,42 +68,23 @@ void body_move(rtk_world* world, BodyCache* body, Pose pose)
     }
 }
 
-static Mass mass_of_shapes(const rtk_world* world, const BodyCache* body)
+void body_transform(rtk_world* world, BodyCache* body, const Body* record)
 {
-    AreaMoments moments[RTK_MAX_MOVING_SHAPES];
-    float mass = 0, inertia = 0;
-    rtk_vec2 center = { 0, 0 };
-    for (uint32_t i = 0; i < body->shapes.count; i++) {
-        const ShapeCache* shape = shape_cache(world, body->shapes.items[i]);
-        moments[i] = outline_moments(outline_of(shape));
-        float share = moments[i].area * shape->built.density;
-        mass += share;
-        center = share > 0 ? vec_lerp(center, moments[i].centroid, share / mass) : center;
-    }
-    if (mass == 0)
-        return (Mass) { .inverse_mass = 1 };
-    for (uint32_t i = 0; i < body->shapes.count; i++) {
-        float density = shape_cache(world, body->shapes.items[i])->built.density;
-        inertia +=
-            density * (moments[i].inertia + moments[i].area * vec_length_squared(vec_sub(moments[i].centroid, center)));
-    }
-    return (Mass) { center, 1 / max_float(mass, MIN_MASS),
-        body->built.fixed_rotation ? 0 : 1 / max_float(inertia, MIN_INERTIA) };
+    body_wake(world, body);
+    FOR_EACH (shape, body->shapes)
+        shape_reset_contacts(world, *shape);
+    if (record->type == RTK_STATIC)
+        *edit_motion(world, body) = (Motion) { .pose = body->motion->pose };
+    body_put(world, body->id, record);
+    wake_with_partners(world, body);
 }
 
-void body_update_mass(rtk_world* world, BodyCache* body)
+void body_move(rtk_world* world, BodyCache* body, Pose pose)
 {
-    if (body->built.type != RTK_DYNAMIC)
-        return;
-    Body record = body->built;
-    record.mass = mass_of_shapes(world, body);
-    /* The velocity is the centre's. A body that has only now got its first shape keeps the one it was given. */
-    if (body->built.mass.inverse_inertia > 0) {
-        Motion* motion = edit_motion(world, body);
-        rtk_vec2 moved = rotate(motion->pose.rotation, vec_sub(record.mass.center, body->built.mass.center));
-        motion->velocity = vec_clamp(vec_add_scaled(motion->velocity, vec_left(moved), motion->spin), MAX_SPEED);
-    }
-    body_put(world, body->id, &record);
+    wake_around_static(world, body);
+    edit_motion(world, body)->pose = pose;
+    sync_motion(world, body);
+    wake_with_partners(world, body);
 }
 
 rtk_body_desc rtk_body_defaults(void)
@@ -110,54 +92,146 @@ rtk_body_desc rtk_body_defaults(void)
     return (rtk_body_desc) { .type = RTK_DYNAMIC, .gravity_scale = 1, .sleep_speed = 0.05f };
 }
 
-static bool accepts_desc(rtk_world* world, const rtk_body_desc* desc)
+/* Fills in what a description says, and leaves the rest of the record. */
+static bool read_desc(rtk_world* world, const rtk_body_desc* desc, Body* record, Motion* motion, Name* name)
 {
-    if (!world_accepts_pointer(world, "the description", desc))
+    if (!world_accepts_pointer(world, "the description", desc)
+        || !world_accepts_number(world, "angle", desc->angle, MAX_ANGLE))
         return false;
     if ((unsigned)desc->type > RTK_DYNAMIC)
         return FAIL(world_failure(world), RTK_ERROR_ARGUMENT, "the type is not an rtk_body_type");
     if (desc->name && strlen(desc->name) > RTK_MAX_NAME_BYTES)
         return FAIL(world_failure(world), RTK_ERROR_LIMIT, "the name \"%.20s...\" is longer than %d bytes", desc->name,
             RTK_MAX_NAME_BYTES);
-    return world_accepts_number(world, "angle", desc->angle, MAX_ANGLE);
+    *name = (Name) { 0 };
+    (void)snprintf(name->text, sizeof name->text, "%s", desc->name ? desc->name : "");
+    if (record->generation == 0 || record->type != desc->type || record->fixed_rotation != desc->fixed_rotation) {
+        record->mass = (Mass) { .inverse_mass = desc->type == RTK_DYNAMIC ? 1 : 0 };
+        record->has_own_mass = false;
+    }
+    record->type = (uint8_t)desc->type;
+    record->fixed_rotation = desc->fixed_rotation;
+    record->bullet = desc->bullet;
+    record->disabled = desc->disabled;
+    record->linear_damping = desc->linear_damping;
+    record->angular_damping = desc->angular_damping;
+    record->gravity_scale = desc->gravity_scale;
+    record->sleep_speed = desc->sleep_speed;
+    *motion = (Motion) { .pose = pose_at(desc->position, desc->angle), .velocity = desc->velocity, .spin = desc->spin };
+    if (!world_accepts(world, BODIES, record) || !world_accepts(world, MOTIONS, motion))
+        return false;
+    motion->velocity = desc->type == RTK_STATIC ? vec(0, 0) : motion->velocity;
+    motion->spin = desc->type == RTK_STATIC || desc->fixed_rotation ? 0 : motion->spin;
+    return true;
+}
+
+static void set_asleep(rtk_world* world, BodyCache* body, bool is_asleep)
+{
+    if (!is_asleep)
+        body_wake(world, body);
+    Body record = body->built;
+    record.wants_sleep = is_asleep && body->is_awake;
+    if (record.wants_sleep != body->built.wants_sleep)
+        body_put(world, body->id, &record);
 }
 
 rtk_body rtk_body_create(rtk_world* world, const rtk_body_desc* desc)
 {
     STANDARD_FLOAT_MODE;
-    if (!accepts_desc(world, desc))
-        return (rtk_body) { 0 };
-    Body record = { .type = (uint8_t)desc->type,
-        .fixed_rotation = desc->fixed_rotation,
-        .bullet = desc->bullet,
-        .mass.inverse_mass = desc->type == RTK_DYNAMIC ? 1 : 0,
-        .linear_damping = desc->linear_damping,
-        .angular_damping = desc->angular_damping,
-        .gravity_scale = desc->gravity_scale,
-        .sleep_speed = desc->sleep_speed };
-    Motion motion = { .pose = pose_at(desc->position, desc->angle), .velocity = desc->velocity, .spin = desc->spin };
-    if (!world_accepts(world, BODIES, &record) || !world_accepts(world, MOTIONS, &motion))
-        return (rtk_body) { 0 };
-    uint32_t id = world_new_id(world, BODIES);
+    Body record = { 0 };
+    Motion motion;
+    Name name;
+    uint32_t id = world_may_change(world) && read_desc(world, desc, &record, &motion, &name)
+        ? world_new_id(world, BODIES)
+        : NO_ID;
     if (id == NO_ID)
         return (rtk_body) { 0 };
-
-    motion.velocity = desc->type == RTK_STATIC ? vec(0, 0) : motion.velocity;
-    motion.spin = desc->type == RTK_STATIC || desc->fixed_rotation ? 0 : motion.spin;
     *(Motion*)table_edit(&world->tables[MOTIONS], id) = motion;
-    if (desc->name && desc->name[0]) {
-        Name* name = table_edit(&world->tables[NAMES], id);
-        (void)snprintf(name->text, sizeof name->text, "%s", desc->name);
-    }
+    table_write(&world->tables[NAMES], id, &name);
     record.generation = table_generation(&world->tables[BODIES], id) + 1;
+    record.birth = ++((Settings*)table_edit(&world->tables[SETTINGS], 0))->births;
     body_put(world, id, &record);
+    if (desc->asleep)
+        set_asleep(world, body_cache(world, id), true);
     return (rtk_body) { id, record.generation };
+}
+
+static void apply_record(rtk_world* world, BodyCache* body, const Body* record)
+{
+    bool is_reweighed =
+        !same_bytes(&record->mass, &body->built.mass) || record->fixed_rotation != body->built.fixed_rotation;
+    if (record->type != body->built.type || record->disabled != body->built.disabled) {
+        Body changed = *record;
+        changed.wants_sleep &= record->type != RTK_STATIC;
+        body_transform(world, body, &changed);
+    } else if (!same_bytes(record, &body->built)) {
+        body_put(world, body->id, record);
+        body_wake(world, body);
+    }
+    if (is_reweighed)
+        body_update_mass(world, body);
+}
+
+bool rtk_body_change(rtk_world* world, rtk_body body, const rtk_body_desc* desc)
+{
+    STANDARD_FLOAT_MODE;
+    BodyCache* cache = body_to_change(world, body);
+    if (!cache)
+        return false;
+    const rtk_body_desc old = rtk_body_describe(world, body);
+    Body record = cache->built;
+    Motion motion;
+    Name name;
+    if (!read_desc(world, desc, &record, &motion, &name))
+        return false;
+    if (record.type != RTK_STATIC && cache->shapes.count > RTK_MAX_MOVING_SHAPES)
+        return FAIL(
+            world_failure(world), RTK_ERROR_LIMIT, "a body that moves has at most %d shapes", RTK_MAX_MOVING_SHAPES);
+
+    table_write(&world->tables[NAMES], body.id, &name);
+    apply_record(world, cache, &record);
+    /* An angle that was only read back must not come round as a slightly different rotation. */
+    if (!same_bytes(&desc->position, &old.position) || desc->angle != old.angle)
+        body_move(world, cache,
+            (Pose) {
+                motion.pose.position, desc->angle == old.angle ? cache->motion->pose.rotation : motion.pose.rotation });
+    if (!same_bytes(&motion.velocity, &cache->motion->velocity) || motion.spin != cache->motion->spin) {
+        body_wake(world, cache);
+        edit_motion(world, cache)->velocity = motion.velocity;
+        cache->motion->spin = motion.spin;
+    }
+    if (desc->asleep != old.asleep)
+        set_asleep(world, cache, desc->asleep);
+    return true;
+}
+
+bool rtk_body_set_type(rtk_world* world, rtk_body body, rtk_body_type type)
+{
+    rtk_body_desc desc = rtk_body_describe(world, body);
+    desc.type = type;
+    return rtk_body_change(world, body, &desc);
+}
+
+bool rtk_body_set_enabled(rtk_world* world, rtk_body body, bool enabled)
+{
+    rtk_body_desc desc = rtk_body_describe(world, body);
+    desc.disabled = !enabled;
+    return rtk_body_change(world, body, &desc);
+}
+
+bool rtk_body_set_asleep(rtk_world* world, rtk_body body, bool asleep)
+{
+    STANDARD_FLOAT_MODE;
+    BodyCache* cache = body_to_change(world, body);
+    if (cache)
+        set_asleep(world, cache, asleep);
+    return cache != NULL;
 }
 
 bool rtk_body_destroy(rtk_world* world, rtk_body body)
 {
     STANDARD_FLOAT_MODE;
-    if (!body_from_handle(world, body))
+    if (!body_to_change(world, body))
         return false;
     body_remove(world, body.id);
     return true;
@@ -166,80 +240,10 @@ bool rtk_body_destroy(rtk_world* world, rtk_body body)
 bool rtk_body_teleport(rtk_world* world, rtk_body body, rtk_vec2 position, float angle)
 {
     STANDARD_FLOAT_MODE;
-    BodyCache* cache = body_from_handle(world, body);
+    BodyCache* cache = body_to_change(world, body);
     if (!cache || !world_accepts_vector(world, "position", position, MAX_POSITION)
         || !world_accepts_number(world, "angle", angle, MAX_ANGLE))
         return false;
     body_move(world, cache, pose_at(position, angle));
-    return true;
-}
-
-/* A push that is not zero wakes the body. */
-static Motion* edit_pushed(rtk_world* world, BodyCache* body, bool is_zero)
-{
-    if (!is_zero)
-        body_wake(world, body);
-    return edit_motion(world, body);
-}
-
-bool rtk_body_set_velocity(rtk_world* world, rtk_body body, rtk_vec2 velocity)
-{
-    STANDARD_FLOAT_MODE;
-    BodyCache* cache = body_from_handle(world, body);
-    if (!cache || !world_accepts_vector(world, "velocity", velocity, MAX_SPEED))
-        return false;
-    if (cache->built.type != RTK_STATIC)
-        edit_pushed(world, cache, vec_is_zero(velocity))->velocity = velocity;
-    return true;
-}
-
-bool rtk_body_set_spin(rtk_world* world, rtk_body body, float spin)
-{
-    STANDARD_FLOAT_MODE;
-    BodyCache* cache = body_from_handle(world, body);
-    if (!cache || !world_accepts_number(world, "spin", spin, MAX_SPIN))
-        return false;
-    if (cache->built.type != RTK_STATIC && !cache->built.fixed_rotation)
-        edit_pushed(world, cache, spin == 0)->spin = spin;
-    return true;
-}
-
-bool rtk_body_apply_force(rtk_world* world, rtk_body body, rtk_vec2 force)
-{
-    STANDARD_FLOAT_MODE;
-    BodyCache* cache = body_from_handle(world, body);
-    if (!cache || !world_accepts_vector(world, "force", force, MAX_FORCE))
-        return false;
-    if (cache->built.type == RTK_DYNAMIC) {
-        Motion* motion = edit_pushed(world, cache, vec_is_zero(force));
-        motion->force = vec_clamp(vec_add(motion->force, force), MAX_FORCE);
-    }
-    return true;
-}
-
-bool rtk_body_apply_torque(rtk_world* world, rtk_body body, float torque)
-{
-    STANDARD_FLOAT_MODE;
-    BodyCache* cache = body_from_handle(world, body);
-    if (!cache || !world_accepts_number(world, "torque", torque, MAX_FORCE))
-        return false;
-    if (cache->built.type == RTK_DYNAMIC) {
-        Motion* motion = edit_pushed(world, cache, torque == 0);
-        motion->torque = clamp_float(motion->torque + torque, -MAX_FORCE, MAX_FORCE);
-    }
-    return true;
-}
-
-bool rtk_body_apply_impulse(rtk_world* world, rtk_body body, rtk_vec2 impulse)
-{
-    STANDARD_FLOAT_MODE;
-    BodyCache* cache = body_from_handle(world, body);
-    if (!cache || !world_accepts_vector(world, "impulse", impulse, MAX_FORCE))
-        return false;
-    if (cache->built.type == RTK_DYNAMIC) {
-        Motion* motion = edit_pushed(world, cache, vec_is_zero(impulse));
-        motion->velocity =
-            vec_clamp(vec_add_scaled(motion->velocity, impulse, cache->built.mass.inverse_mass), MAX_SPEED);
-    }
     return true;
 }

@@ -1,9 +1,5 @@
 /* Asking about bodies. */
-#include "box2d/step/contacts.h"
-#include "box2d/world/geometry.h"
-#include "box2d/world/proxies.h"
-
-#define COSINE_OF_STEEPEST_GROUND 0.6427f
+#include "box2d/world/world.h"
 
 bool rtk_body_exists(const rtk_world* world, rtk_body body)
 {
@@ -57,7 +53,9 @@ rtk_body_desc rtk_body_describe(rtk_world* world, rtk_body body)
         .gravity_scale = record->gravity_scale,
         .sleep_speed = record->sleep_speed,
         .fixed_rotation = record->fixed_rotation,
-        .bullet = record->bullet };
+        .bullet = record->bullet,
+        .asleep = rtk_body_is_asleep(world, body),
+        .disabled = record->disabled };
 }
 
 static const Motion* motion_or_zeros(rtk_world* world, rtk_body body)
@@ -90,50 +88,52 @@ float rtk_body_spin(rtk_world* world, rtk_body body)
 
 bool rtk_body_is_asleep(rtk_world* world, rtk_body body)
 {
-    return motion_or_zeros(world, body)->next_asleep != 0;
+    const BodyCache* cache = body_from_handle(world, body);
+    return cache && (cache->motion->next_asleep != 0 || cache->built.wants_sleep);
 }
 
-float rtk_body_mass(rtk_world* world, rtk_body body)
+static const BodyCache* body_for_point(rtk_world* world, rtk_body body, rtk_vec2 point)
+{
+    const BodyCache* cache = body_from_handle(world, body);
+    return cache && world_accepts_vector(world, "point", point, 2 * MAX_POSITION) ? cache : NULL;
+}
+
+rtk_vec2 rtk_body_world_point(rtk_world* world, rtk_body body, rtk_vec2 local_point)
 {
     STANDARD_FLOAT_MODE;
-    const BodyCache* cache = body_from_handle(world, body);
-    return cache && cache->built.type == RTK_DYNAMIC ? 1 / cache->built.mass.inverse_mass : 0;
+    const BodyCache* cache = body_for_point(world, body, local_point);
+    return cache ? to_world(cache->motion->pose, local_point) : vec(0, 0);
 }
 
-typedef struct {
-    const rtk_world* world;
-    uint32_t shape;
-    rtk_vec2 up;
-    bool found;
-} GroundSearch;
-
-static void look_for_ground(void* context, uint32_t neighbour)
-{
-    GroundSearch* search = context;
-    const Contact* contact = contact_between(search->world, search->shape, neighbour);
-    if (!contact)
-        return;
-    /* The contact dates from the start of the last step, and the body may have jumped since. */
-    ContactPlace place = contact_place(search->world, contact);
-    float upward = vec_dot(place.normal, search->up) * (contact->owner == neighbour ? 1.0f : -1.0f);
-    search->found |= upward >= COSINE_OF_STEEPEST_GROUND && place.separation <= CONTACT_MARGIN;
-}
-
-bool rtk_body_is_grounded(rtk_world* world, rtk_body body)
+rtk_vec2 rtk_body_local_point(rtk_world* world, rtk_body body, rtk_vec2 world_point)
 {
     STANDARD_FLOAT_MODE;
-    const BodyCache* cache = body_from_handle(world, body);
-    if (!cache)
-        return false;
-    rtk_vec2 up = vec_unit(vec_scale(world->settings->gravity, cache->built.gravity_scale < 0 ? 1 : -1));
-    GroundSearch search = { .world = world, .up = vec_is_zero(up) ? vec(0, 1) : up };
-    proxies_refit(world);
-    FOR_EACH (id, cache->shapes) {
-        search.shape = *id;
-        Bounds near =
-            bounds_pad(outline_bounds(outline_of(shape_cache(world, *id)), cache->motion->pose), 2 * CONTACT_MARGIN);
-        for (Tree tree = STATIC_TREE; tree <= MOVING_TREE && !search.found; tree++)
-            visit_shapes_within(world, tree, near, look_for_ground, &search);
+    const BodyCache* cache = body_for_point(world, body, world_point);
+    return cache ? to_local(cache->motion->pose, world_point) : vec(0, 0);
+}
+
+rtk_vec2 rtk_body_velocity_at(rtk_world* world, rtk_body body, rtk_vec2 world_point)
+{
+    STANDARD_FLOAT_MODE;
+    const BodyCache* cache = body_for_point(world, body, world_point);
+    return cache ? velocity_at(cache, to_local(cache->motion->pose, world_point)) : vec(0, 0);
+}
+
+static uint32_t next_to_read(const rtk_world* world, bool only_awake, uint32_t id)
+{
+    return only_awake ? id_set_next(&world->awake_bodies, id) : table_next_live(&world->tables[BODIES], id);
+}
+
+uint32_t rtk_world_read_poses(rtk_world* world, bool only_awake, rtk_body_pose* poses, uint32_t capacity)
+{
+    STANDARD_FLOAT_MODE;
+    uint32_t count = 0;
+    for (uint32_t id = world ? next_to_read(world, only_awake, 0) : NO_ID; id != NO_ID;
+         id = next_to_read(world, only_awake, id + 1), count++) {
+        const BodyCache* body = body_cache(world, id);
+        if (poses && count < capacity)
+            poses[count] = (rtk_body_pose) { handle_of_body(body), body->motion->pose.position,
+                rotation_angle(body->motion->pose.rotation) };
     }
-    return search.found;
+    return count;
 }

@@ -7,6 +7,7 @@
 /* A manifold is recomputed when the shapes have moved this far, or this share of the smaller one's radius. */
 #define DRIFT_LIMIT 0.01f
 #define DRIFT_SHARE 0.04f
+#define SEGMENT_INNER_RADIUS 0.25f
 
 static void look_for_new_pairs(rtk_world* world, const BodyCache* body)
 {
@@ -31,7 +32,8 @@ static void measure(rtk_world* world, BodyCache* body)
 
 void sync_motion(rtk_world* world, BodyCache* body)
 {
-    bool is_live = generation_is_live(body->built.generation), can_move = is_live && body->built.type != RTK_STATIC;
+    bool is_live = generation_is_live(body->built.generation),
+         can_move = is_live && body->built.type != RTK_STATIC && !body->built.disabled;
     bool is_awake = can_move && body->motion->next_asleep == 0;
     if (is_awake != body->is_awake) {
         body->is_awake = is_awake;
@@ -49,9 +51,7 @@ void sync_motion(rtk_world* world, BodyCache* body)
 
 bool sync_body(rtk_world* world, uint32_t id)
 {
-    static const Body none;
-    const Body* record = table_find(&world->tables[BODIES], id);
-    record = record ? record : &none;
+    const Body* record = table_read(&world->tables[BODIES], id);
     BodyCache* body = body_cache(world, id);
     if (same_bytes(record, &body->built))
         return false;
@@ -62,8 +62,10 @@ bool sync_body(rtk_world* world, uint32_t id)
         body->glue = glue_body_create(world->glue);
         body->motion = table_edit(&world->tables[MOTIONS], id);
     }
-    if (record->type != body->built.type || record->generation != body->built.generation)
+    if (record->type != body->built.type || record->generation != body->built.generation
+        || record->disabled != body->built.disabled)
         id_set_add(&world->unfitted_bodies, id);
+    id_set_put(&world->sleep_requests, id, record->wants_sleep);
     body->built = *record;
     if (body->glue) {
         measure(world, body);
@@ -85,24 +87,30 @@ static void detach_shape(rtk_world* world, uint32_t id, ShapeCache* shape)
     glue_shape_destroy(shape->glue);
     id_list_remove(&shape->body->shapes, id);
     id_set_remove(&world->awake_shapes, id);
+    id_set_remove(&world->sensors, id);
     measure(world, shape->body);
     shape->body = NULL;
 }
 
 static void attach_shape(rtk_world* world, uint32_t id, ShapeCache* shape, const rtk_vec2* points)
 {
-    Outline outline = { points, shape->built.point_count, shape->built.radius };
+    Outline outline = outline_from(&shape->built, points);
     BodyCache* body = body_cache(world, shape->built.body.id);
     shape->body = body;
     shape->motion = body->motion;
-    shape->glue = glue_shape_create(body->glue, outline);
+    shape->glue = glue_shape_create(body->glue, outline, shape->built.kind == RTK_CHAIN_LINK);
+    shape->point_count = outline.count;
     shape->points = glue_shape_points(shape->glue);
     shape->centroid = outline_moments(outline).centroid;
     shape->swing = outline_swing(outline, vec(0, 0));
-    shape->inner_radius = outline_inner_radius(outline, shape->centroid);
+    shape->precedence = shape->built.kind == RTK_CIRCLE ? -1 / (1 + shape->swing)
+        : shape->built.kind == RTK_CHAIN_LINK           ? MAX_POSITION
+                                                        : shape->swing;
+    shape->inner_radius = is_flat(shape) ? SEGMENT_INNER_RADIUS : outline_inner_radius(outline, shape->centroid);
     shape->drift_limit_squared = square(min_float(DRIFT_LIMIT, DRIFT_SHARE * shape->inner_radius));
     id_list_insert(&body->shapes, id);
     id_set_put(&world->awake_shapes, id, body->is_awake);
+    id_set_put(&world->sensors, id, shape->built.sensor);
     measure(world, body);
     proxy_add(world, id);
 }
@@ -110,15 +118,15 @@ static void attach_shape(rtk_world* world, uint32_t id, ShapeCache* shape, const
 static bool has_same_form(const ShapeCache* shape, const Shape* record, const rtk_vec2* points)
 {
     return generation_is_live(record->generation) && record->body.id == shape->built.body.id
-        && same_bytes(&record->radius, &shape->built.radius) && record->point_count == shape->built.point_count
+        && record->kind == shape->built.kind && record->sensor == shape->built.sensor
+        && record->disabled == shape->built.disabled && same_bytes(&record->radius, &shape->built.radius)
+        && record->point_count == shape->built.point_count
         && memcmp(points, shape->points, record->point_count * sizeof *points) == 0;
 }
 
 void sync_shape(rtk_world* world, uint32_t id)
 {
-    static const Shape none;
-    const Shape* record = table_find(&world->tables[SHAPES], id);
-    record = record ? record : &none;
+    const Shape* record = table_read(&world->tables[SHAPES], id);
     const rtk_vec2* points = shape_points(&world->store, id);
     ShapeCache* shape = shape_cache(world, id);
     bool keeps_form = shape->body && has_same_form(shape, record, points);
@@ -132,7 +140,7 @@ void sync_shape(rtk_world* world, uint32_t id)
     if (generation_is_live(record->generation) && !shape->body)
         attach_shape(world, id, shape, points);
     id_set_put(&world->resetting_shapes, id, record->resets_contacts);
-    id_set_add(&world->moved_shapes, id);
+    note_shape_moved(world, id);
 }
 
 /* A joint decides whether its bodies collide. Looking from one end finds every pair between them. */
@@ -147,8 +155,8 @@ void sync_joint(rtk_world* world, uint32_t id)
     bool is_live = record && generation_is_live(record->generation);
     JointCache* joint = joint_cache(world, id);
     if (joint->glue) {
-        if (is_live && joint->a->id == record->a.id && joint->b->id == record->b.id
-            && joint->collide == record->collide)
+        if (is_live && joint->a->id == record->a.id && joint->b->id == record->b.id && joint->collide == record->collide
+            && joint->type == record->type)
             return;
         review_pairs(world, joint);
         id_list_remove(&joint->a->joints, id);
@@ -157,9 +165,9 @@ void sync_joint(rtk_world* world, uint32_t id)
         joint->glue = NULL;
     }
     if (is_live) {
-        *joint =
-            (JointCache) { body_cache(world, record->a.id), body_cache(world, record->b.id), record->collide, NULL };
-        joint->glue = glue_joint_create(world->glue, joint->a->glue, joint->b->glue);
+        *joint = (JointCache) { body_cache(world, record->a.id), body_cache(world, record->b.id), record->type,
+            record->collide, NULL };
+        joint->glue = glue_joint_create(world->glue, (rtk_joint_type)record->type, joint->a->glue, joint->b->glue);
         id_list_insert(&joint->a->joints, id);
         id_list_insert(&joint->b->joints, id);
         review_pairs(world, joint);
@@ -180,6 +188,11 @@ void caches_free(rtk_world* world)
     id_set_free(&world->unfitted_bodies);
     id_set_free(&world->moved_shapes);
     id_set_free(&world->resetting_shapes);
+    id_set_free(&world->sleep_requests);
+    id_set_free(&world->sensors);
+    id_set_free(&world->moved_for_sensors);
+    id_set_free(&world->seen);
+    ARRAY_FREE(world->sensor_pairs);
     ARRAY_FREE(world->candidates);
     ARRAY_FREE(world->unsettled_pairs);
 }

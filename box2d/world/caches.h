@@ -33,9 +33,11 @@ typedef struct {
     BodyCache* body; /* NULL unless the shape is live */
     const Motion* motion;
     float swing; /* from the body's origin to the furthest point */
+    float precedence; /* the higher of a pair's is the frame of their manifold */
     float drift_limit_squared; /* how far a manifold of it may be carried */
     float friction_root;
-    float inner_radius;
+    float inner_radius; /* a segment, which has none, gets a nominal one */
+    uint32_t point_count; /* of its outline */
     Shape built;
     GlueShape* glue;
     const rtk_vec2* points;
@@ -48,6 +50,7 @@ typedef struct {
 
 typedef struct {
     BodyCache *a, *b;
+    uint8_t type;
     bool collide;
     GlueJoint* glue;
 } JointCache;
@@ -63,7 +66,47 @@ void caches_free(rtk_world* world);
 
 static inline Outline outline_of(const ShapeCache* shape)
 {
-    return (Outline) { shape->points, shape->built.point_count, shape->built.radius };
+    return (Outline) { shape->points, shape->point_count, shape->built.radius };
+}
+
+static inline Outline outline_from(const Shape* record, const rtk_vec2* points)
+{
+    return (Outline) { points, record->kind == RTK_CHAIN_LINK ? 2U : record->point_count, record->radius };
+}
+
+static inline bool is_flat(const ShapeCache* shape)
+{
+    return shape->built.kind >= RTK_SEGMENT;
+}
+
+static inline bool is_solid(const ShapeCache* shape)
+{
+    return !shape->built.sensor && !shape->built.disabled && !shape->body->built.disabled;
+}
+
+/* By their layers and kinds. */
+static inline bool shapes_can_meet(const ShapeCache* a, const ShapeCache* b)
+{
+    return (a->built.mask >> b->built.layer & b->built.mask >> a->built.layer & 1) && !(is_flat(a) && is_flat(b));
+}
+
+/* A link's solid side, in its body's frame. */
+static inline rtk_vec2 link_normal(const ShapeCache* link)
+{
+    return vec_unit(vec_left(vec_sub(link->points[0], link->points[1])));
+}
+
+static inline bool is_in_front_of_link(const ShapeCache* link, rtk_vec2 local_point)
+{
+    return vec_dot(vec_sub(local_point, link->points[0]), link_normal(link)) > 0;
+}
+
+/* Of a point that is given in the body's frame. */
+static inline rtk_vec2 velocity_at(const BodyCache* body, rtk_vec2 local)
+{
+    const Motion* motion = body->motion;
+    return vec_add_scaled(motion->velocity,
+        vec_left(rotate(motion->pose.rotation, vec_sub(local, body->built.mass.center))), motion->spin);
 }
 
 static inline bool guard_allows(const Guard* guard, Pose pose)

@@ -4,11 +4,16 @@
 #include "box2d/glue/glue.h"
 
 /* Whether Box2D can be trusted with it: it asserts on degenerate shapes, or silently makes boxes of them. */
-bool outline_check(Outline outline, rtk_error* error);
+bool geometry_check(const Shape* record, const rtk_vec2* points, rtk_error* error);
 
-/* Puts a convex polygon's corners, given in any order, counter-clockwise. Repeated corners and those in the middle of
- * an edge are dropped. */
-bool polygon_tidy(rtk_vec2* points, uint32_t* count, rtk_error* error);
+/* Sets a record's kind, count and radius, and its points, from a caller's description, and checks them. */
+bool geometry_from(const rtk_shape_desc* desc, Shape* record, rtk_vec2* points, rtk_error* error);
+
+enum { MAX_HULL_POINTS = 1024 };
+
+/* Sorts the points, and returns the corners of their hull counter-clockwise, without those that are barely corners.
+ * `hull` has room for twice the count. */
+uint32_t hull_of(rtk_vec2* points, uint32_t count, rtk_vec2* hull);
 
 /* With the inertia about the centroid. */
 AreaMoments outline_moments(Outline outline);

@@ -15,20 +15,10 @@ static bool is_live(const rtk_world* world, uint32_t table, uint32_t id)
 
 bool mirror_settings(rtk_world* world, const Settings* record, rtk_error* error)
 {
-    Settings settings = *record;
-    settings.tick = world->settings->tick;
-    settings.tick_rate = world->settings->tick_rate;
-    if (!check_fields(SETTINGS, &settings, error))
+    if (!check_fields(SETTINGS, record, error))
         return false;
-    rtk_world_set_gravity(world, settings.gravity);
-    *(Settings*)table_edit(&world->tables[SETTINGS], 0) = settings;
+    world_put_settings(world, *record);
     return true;
-}
-
-static void reset_contacts(rtk_world* world, const BodyCache* body)
-{
-    FOR_EACH (shape, body->shapes)
-        shape_reset_contacts(world, *shape);
 }
 
 static Motion as_its_own_island(const Motion* motion, uint32_t id, const Body* record)
@@ -58,9 +48,13 @@ bool mirror_body(rtk_world* world, uint32_t id, const Body* record, const Motion
     }
     if (!stays)
         *(Motion*)table_edit(&world->tables[MOTIONS], id) = as_its_own_island(motion, id, record);
-    else if (body_cache(world, id)->built.type != record->type)
-        reset_contacts(world, body_cache(world, id));
-    body_put(world, id, record);
+    const BodyCache* old = stays ? body_cache(world, id) : NULL;
+    Body wanted = *record;
+    wanted.birth = old ? old->built.birth : 0;
+    if (old && (old->built.type != record->type || old->built.disabled != record->disabled))
+        body_transform(world, body_cache(world, id), &wanted);
+    else
+        body_put(world, id, &wanted);
     return true;
 }
 
@@ -89,8 +83,11 @@ bool mirror_shape(rtk_world* world, uint32_t id, const Shape* record, const rtk_
     if (body && body->built.type != RTK_STATIC && body->shapes.count - replaces_sibling >= RTK_MAX_MOVING_SHAPES)
         return true;
 
+    /* Its options come apart from it. */
+    ShapeOptions options = *shape_options(world, id);
     if (is_live(world, SHAPES, id))
         shape_remove(world, id);
+    table_write(&world->tables[SHAPE_OPTIONS], id, &options);
     const Shape* old = table_edit(&world->tables[SHAPES], id);
     Shape wanted = lives ? *record : *old;
     wanted.generation = record->generation;
@@ -106,12 +103,13 @@ bool mirror_joint(rtk_world* world, uint32_t id, const Joint* record, rtk_error*
     bool lives = generation_is_live(record->generation);
     if (lives && (!check_fields(JOINTS, record, error) || !check_joint(&world->store, record, error)))
         return false;
+    if (lives) {
+        joint_put(world, id, record);
+        return true;
+    }
     if (is_live(world, JOINTS, id))
         joint_remove(world, id);
-    if (lives)
-        joint_put(world, id, record);
-    else
-        table_release(&world->tables[JOINTS], id, record->generation);
+    table_release(&world->tables[JOINTS], id, record->generation);
     return true;
 }
 

@@ -13,6 +13,11 @@ enum { FREE_OVERLAPS = 250000, OVERLAPS_PER_SHAPE = 32 };
 static void place_proxy(rtk_world* world, uint32_t id)
 {
     ShapeCache* shape = shape_cache(world, id);
+    note_shape_moved(world, id);
+    if (shape->built.disabled || shape->body->built.disabled) {
+        proxy_remove(world, shape);
+        return;
+    }
     const Guard* guard = &shape->body->guard;
     Outline outline = outline_of(shape);
     Bounds turned = bounds_pad(outline_bounds(outline, (Pose) { .rotation = guard->rotation }),
@@ -24,7 +29,7 @@ static void place_proxy(rtk_world* world, uint32_t id)
     float rounding = 1e-6f * (fabsf(fat.lower.x) + fabsf(fat.lower.y) + 4 * shape->swing);
     shape->fat = bounds_pad(fat, CONTACT_MARGIN + rounding);
 
-    Tree tree = shape->body->built.type == RTK_STATIC ? STATIC_TREE : MOVING_TREE;
+    Tree tree = shape->built.sensor ? SENSOR_TREE : shape->body->built.type == RTK_STATIC ? STATIC_TREE : MOVING_TREE;
     if (tree != shape->tree)
         proxy_remove(world, shape);
     if (shape->has_proxy)
@@ -33,7 +38,6 @@ static void place_proxy(rtk_world* world, uint32_t id)
         shape->proxy = glue_proxy_create(world->glue, tree, shape->fat, id);
     shape->tree = tree;
     shape->has_proxy = true;
-    id_set_add(&world->moved_shapes, id);
 }
 
 void proxy_add(rtk_world* world, uint32_t shape_id)
@@ -95,7 +99,7 @@ void proxies_refit(rtk_world* world)
 void world_disturb_caches(rtk_world* world)
 {
     STANDARD_FLOAT_MODE;
-    world->candidates.count = 0;
+    world->candidates.count = world->sensor_pairs.count = 0;
     id_set_clear(&world->unfitted_bodies);
     FOR_EACH_LIVE (id, &world->tables[BODIES])
         fit(world, body_cache(world, id), exact_guard(body_cache(world, id)->motion->pose));

@@ -7,6 +7,19 @@
 /* Two shapes have a manifold only when they are closer than twice this. */
 #define CONTACT_MARGIN (2 * SKIN)
 
+/* And keep it only within this, which adds the drift that a kept manifold allows. */
+#define CONTACT_REACH (3 * CONTACT_MARGIN)
+
+/* A one-way shape holds what meets it within 45 degrees of its solid side. */
+#define ONE_WAY_COSINE 0.7f
+
+/* Its pairs have to be found again. */
+static inline void note_shape_moved(rtk_world* world, uint32_t id)
+{
+    id_set_add(&world->moved_shapes, id);
+    id_set_add(&world->moved_for_sensors, id);
+}
+
 void proxy_add(rtk_world* world, uint32_t shape_id);
 void proxy_remove(rtk_world* world, ShapeCache* shape);
 

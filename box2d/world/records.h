@@ -8,7 +8,7 @@
 
 /* Floats stay finite, and fit the wire, while everything is within these. */
 #define MAX_POSITION 1e6f
-#define MAX_SPEED 400.0f
+#define MAX_SPEED 4e3f
 #define MAX_SPIN 1e3f
 #define MAX_ANGLE 1e6f
 #define MAX_FORCE 1e12f
@@ -19,6 +19,9 @@
 typedef struct {
     uint32_t tick, tick_rate, substeps;
     rtk_vec2 gravity;
+    float contact_stiffness, contact_damping, contact_speed, bounce_speed, hit_speed, max_speed;
+    Bounds bounds;
+    uint32_t births;
     bool sleeping;
     uint8_t spare[3];
 } Settings;
@@ -32,10 +35,13 @@ typedef struct {
 typedef struct {
     uint32_t generation;
     uint8_t type;
-    bool fixed_rotation, bullet;
-    uint8_t spare;
+    bool fixed_rotation, bullet, disabled;
     Mass mass;
     float linear_damping, angular_damping, gravity_scale, sleep_speed;
+    uint32_t birth; /* lower is older */
+    bool has_own_mass;
+    bool wants_sleep; /* at the start of the next step */
+    uint8_t spare[2];
 } Body;
 
 /* What changes on every tick that the body is awake. */
@@ -53,17 +59,49 @@ typedef struct {
     char text[RTK_MAX_NAME_BYTES + 1];
 } Name;
 
-/* Its points are in the point list of its page, after those of the shapes before it. */
+/* Its points are in the point list of its page, after those of the shapes before it. A link's own two come first,
+ * then the one before and the one after. */
 typedef struct {
     uint32_t generation;
     uint8_t kind, point_count;
     /* The next step drops its contacts. A destroyed shape keeps this, its body and its slot until then, so that
      * the part events can name it. */
     bool resets_contacts;
-    uint8_t spare;
+    bool sensor;
     rtk_body body;
     float radius, density, friction, restitution;
+    uint32_t mask;
+    uint8_t layer;
+    bool disabled, calls_hook, is_one_way;
 } Shape;
+
+/* Apart from the shape, since few have any. */
+typedef struct {
+    rtk_vec2 one_way;
+    rtk_effector effector;
+} ShapeOptions;
+
+/* A solid shape in a sensor. They are one list, in order of the two ids. */
+typedef struct {
+    rtk_shape sensor, visitor;
+    rtk_body sensor_body, visitor_body;
+} Overlap;
+
+/* By body. There is one if `up` is not zero. */
+typedef struct {
+    rtk_vec2 up;
+    float max_slope, skin, snap_length;
+    uint32_t max_slides, mask;
+    rtk_vec2 velocity, real_velocity, floor_normal;
+    rtk_body floor;
+    bool slides_on_ceiling, on_floor, on_wall, on_ceiling;
+} Character;
+
+enum {
+    CONTACT_SETTLED,
+    CONTACT_APPROACHING, /* it may yet be a hit */
+    CONTACT_NEW /* only within a step */
+};
 
 /* Two shapes that touch. It is listed on the page of its owner, the lower of the two that are dynamic, in order of
  * (owner, other). The manifold is a face of one shape and up to two points of the other, both without their radii. */
@@ -76,8 +114,8 @@ typedef struct {
     float normal_impulses[2], tangent_impulse;
     uint8_t point_count;
     bool face_is_others;
-    bool is_new; /* only within a step */
-    uint8_t spare;
+    uint8_t phase;
+    bool is_vetoed;
 } Contact;
 
 typedef struct {
@@ -87,10 +125,35 @@ typedef struct {
     uint8_t spare;
     rtk_body a, b;
     rtk_vec2 anchor_a, anchor_b; /* in each body's frame */
-    float reference_angle, lower, upper, motor_speed, max_motor_torque;
-    float angle; /* after the last step; poses alone cannot count whole turns */
+    float reference_angle, lower, upper, motor_speed, max_motor;
+    float angle; /* between the bodies after the last step; poses alone cannot count whole turns */
     rtk_vec2 impulse;
     float motor_impulse, lower_impulse, upper_impulse;
 } Joint;
 
-enum { SETTINGS, BODIES, MOTIONS, NAMES, SHAPES, POINTS, JOINTS, CONTACTS, EVENTS, WORLD_TABLE_COUNT };
+/* Apart from the joint, since a plain hinge has none. */
+typedef struct {
+    rtk_vec2 axis; /* in a's frame */
+    rtk_vec2 ground_a, ground_b, point, velocity;
+    rtk_joint joint_a, joint_b;
+    float ratio, constant; /* of a pulley or gear */
+    float hertz, damping_ratio, target, max_force, break_force, break_torque;
+    float spring_impulse;
+} JointOptions;
+
+enum {
+    SETTINGS,
+    BODIES,
+    MOTIONS,
+    NAMES,
+    SHAPES,
+    POINTS,
+    JOINTS,
+    SHAPE_OPTIONS,
+    JOINT_OPTIONS,
+    CHARACTERS,
+    CONTACTS,
+    OVERLAPS,
+    EVENTS,
+    WORLD_TABLE_COUNT
+};

@@ -1,9 +1,5 @@
 #include "box2d/world/geometry.h"
 #include "box2d/world/proxies.h"
-#include "box2d/world/validate.h"
-
-/* A contact is never further apart than two margins and the drift that a kept manifold allows. */
-#define CONTACT_REACH (3 * CONTACT_MARGIN)
 
 uint32_t shape_point_offset(const Shape* page, uint32_t count, uint32_t id)
 {
@@ -53,10 +49,10 @@ static void wake_if_asleep(void* context, uint32_t shape)
 void shape_wake_neighbours(rtk_world* world, uint32_t id)
 {
     const ShapeCache* shape = shape_cache(world, id);
-    if (shape->body->built.type != RTK_STATIC) {
-        body_wake(world, shape->body);
+    body_wake(world, shape->body);
+    bool is_effector = shape_options(world, id)->effector.kind != RTK_NO_EFFECTOR;
+    if (!is_effector && (shape->body->built.type != RTK_STATIC || shape->built.sensor))
         return;
-    }
     proxies_refit(world);
     Bounds reach = bounds_pad(outline_bounds(outline_of(shape), shape->motion->pose), CONTACT_REACH);
     visit_shapes_within(world, MOVING_TREE, reach, wake_if_asleep, world);
@@ -73,79 +69,113 @@ void shape_remove(rtk_world* world, uint32_t id)
 {
     const Shape* record = &shape_cache(world, id)->built;
     shape_wake_neighbours(world, id);
+    table_write(&world->tables[SHAPE_OPTIONS], id, NULL);
     shape_put(world, id,
         &(Shape) { .generation = record->generation + 1, .resets_contacts = true, .body = record->body }, NULL);
 }
 
-static rtk_shape_desc with_default_material(rtk_shape_kind kind, uint32_t point_count)
-{
-    return (rtk_shape_desc) { .kind = kind, .point_count = point_count, .density = 1, .friction = 0.6f };
-}
+/* A description, as it will be stored. */
+typedef struct {
+    Shape record;
+    rtk_vec2 points[RTK_MAX_POLYGON_POINTS];
+    ShapeOptions options;
+} Draft;
 
-rtk_shape_desc rtk_circle(float radius)
-{
-    rtk_shape_desc desc = with_default_material(RTK_CIRCLE, 1);
-    desc.radius = radius;
-    return desc;
-}
-
-rtk_shape_desc rtk_polygon(const rtk_vec2* corners, uint32_t count)
-{
-    rtk_shape_desc desc = with_default_material(RTK_POLYGON, corners ? count : 0);
-    for (uint32_t i = 0; i < MIN(desc.point_count, (uint32_t)RTK_MAX_POLYGON_POINTS); i++)
-        desc.points[i] = corners[i];
-    return desc;
-}
-
-rtk_shape_desc rtk_box(float width, float height)
-{
-    /* A negative size makes a box of no size, to be refused as such. */
-    float x = width < 0 ? 0 : width / 2, y = height < 0 ? 0 : height / 2;
-    return rtk_polygon((rtk_vec2[]) { { -x, -y }, { x, -y }, { x, y }, { -x, y } }, 4);
-}
-
-static bool accepts_desc(rtk_world* world, const BodyCache* body, const rtk_shape_desc* desc)
+static bool read_desc(rtk_world* world, rtk_body body, const rtk_shape_desc* desc, Draft* draft)
 {
     if (!world_accepts_pointer(world, "the description", desc))
         return false;
-    if (desc->kind != RTK_CIRCLE && desc->kind != RTK_POLYGON)
-        return FAIL(world_failure(world), RTK_ERROR_ARGUMENT,
-            "the kind is not an rtk_shape_kind: start from rtk_box, rtk_circle or rtk_polygon");
-    return body->built.type == RTK_STATIC || body->shapes.count < RTK_MAX_MOVING_SHAPES
+    draft->record = (Shape) { .sensor = desc->sensor,
+        .body = body,
+        .density = desc->density,
+        .friction = desc->friction,
+        .restitution = desc->restitution,
+        .mask = desc->mask,
+        .layer = (uint8_t)MIN(desc->layer, (uint32_t)UINT8_MAX),
+        .disabled = desc->disabled,
+        .calls_hook = desc->calls_hook,
+        .is_one_way = !vec_is_zero(desc->one_way) };
+    draft->options = (ShapeOptions) { desc->one_way, desc->effector };
+    rtk_error error;
+    if (!geometry_from(desc, &draft->record, draft->points, &error))
+        return world_refuse(world, &error);
+    if (desc->effector.kind != RTK_NO_EFFECTOR && !desc->sensor)
+        return FAIL(world_failure(world), RTK_ERROR_ARGUMENT, "an effector needs a sensor for its region");
+    return world_accepts(world, SHAPES, &draft->record)
+        && (memory_is_zero(&draft->options, sizeof draft->options)
+            || world_accepts(world, SHAPE_OPTIONS, &draft->options));
+}
+
+static bool has_room(rtk_world* world, const BodyCache* body, uint32_t more)
+{
+    return body->built.type == RTK_STATIC || body->shapes.count + more <= RTK_MAX_MOVING_SHAPES
         || FAIL(
             world_failure(world), RTK_ERROR_LIMIT, "a body that moves has at most %d shapes", RTK_MAX_MOVING_SHAPES);
+}
+
+static void put_draft(rtk_world* world, uint32_t id, const Draft* draft)
+{
+    table_write(&world->tables[SHAPE_OPTIONS], id, &draft->options);
+    shape_put(world, id, &draft->record, draft->points);
+    body_update_mass(world, shape_cache(world, id)->body);
+    shape_wake_neighbours(world, id);
 }
 
 rtk_shape rtk_shape_create(rtk_world* world, rtk_body body, const rtk_shape_desc* desc)
 {
     STANDARD_FLOAT_MODE;
-    BodyCache* owner = body_from_handle(world, body);
-    if (!owner || !accepts_desc(world, owner, desc))
-        return (rtk_shape) { 0 };
-    rtk_shape_desc tidy = *desc;
-    tidy.point_count = desc->kind == RTK_CIRCLE ? 1 : desc->point_count;
-    rtk_error error = { .code = RTK_OK };
-    bool is_tidy = desc->kind == RTK_CIRCLE || polygon_tidy(tidy.points, &tidy.point_count, &error);
-    Shape record = { .kind = (uint8_t)desc->kind,
-        .point_count = (uint8_t)tidy.point_count,
-        .body = body,
-        .radius = desc->radius,
-        .density = desc->density,
-        .friction = desc->friction,
-        .restitution = desc->restitution };
-    if (!is_tidy || !check_shape(&world->store, &record, tidy.points, &error)) {
-        *world_failure(world) = error;
-        return (rtk_shape) { 0 };
-    }
-    uint32_t id = world_accepts(world, SHAPES, &record) ? world_new_id(world, SHAPES) : NO_ID;
+    const BodyCache* owner = body_to_change(world, body);
+    Draft draft;
+    uint32_t id = owner && read_desc(world, body, desc, &draft) && has_room(world, owner, 1)
+        ? world_new_id(world, SHAPES)
+        : NO_ID;
     if (id == NO_ID)
         return (rtk_shape) { 0 };
+    draft.record.generation = table_generation(&world->tables[SHAPES], id) + 1;
+    put_draft(world, id, &draft);
+    return (rtk_shape) { id, draft.record.generation };
+}
 
-    record.generation = table_generation(&world->tables[SHAPES], id) + 1;
-    shape_put(world, id, &record, tidy.points);
-    body_update_mass(world, owner);
-    shape_wake_neighbours(world, id);
-    return (rtk_shape) { id, record.generation };
+/* An open line's ends go straight on. */
+static rtk_shape_desc link_of(const rtk_vec2* points, uint32_t count, bool loop, uint32_t index, rtk_shape_desc like)
+{
+    rtk_vec2 from = points[index], to = points[(index + 1) % count];
+    like.kind = RTK_CHAIN_LINK;
+    like.point_count = 4;
+    like.radius = 0;
+    like.points[0] =
+        loop || index > 0 ? points[(index + count - 1) % count] : vec_add(from, vec_unit(vec_sub(from, to)));
+    like.points[1] = from;
+    like.points[2] = to;
+    like.points[3] = loop || index + 2 < count ? points[(index + 2) % count] : vec_add(to, vec_unit(vec_sub(to, from)));
+    return like;
+}
+
+rtk_shape rtk_chain_create(
+    rtk_world* world, rtk_body body, const rtk_vec2* points, uint32_t count, bool loop, const rtk_shape_desc* like)
+{
+    STANDARD_FLOAT_MODE;
+    const BodyCache* owner = body_to_change(world, body);
+    if (!owner || !world_accepts_pointer(world, "the points", points))
+        return (rtk_shape) { 0 };
+    count -= loop && count > 1 && vec_is_zero(vec_sub(points[0], points[count - 1]));
+    uint32_t links = count - !loop;
+    bool is_good = (count >= 2U + loop
+                       || FAIL(world_failure(world), RTK_ERROR_GEOMETRY,
+                           "a chain needs at least 2 points, and a loop 3, not %u", count))
+        && has_room(world, owner, MIN(links, (uint32_t)MAX_IDS)) && world_has_ids(world, SHAPES, links);
+    const rtk_shape_desc material = like ? *like : rtk_circle(1);
+    for (uint32_t i = 0; is_good && i < links; i++) {
+        rtk_shape_desc link = link_of(points, count, loop, i, material);
+        is_good = read_desc(world, body, &link, &(Draft) { .record.kind = 0 }) || FAIL_AT(&world->error, "link %u", i);
+    }
+    rtk_shape first = { 0 };
+    for (uint32_t i = 0; is_good && i < links; i++) {
+        rtk_shape_desc link = link_of(points, count, loop, i, material);
+        rtk_shape made = rtk_shape_create(world, body, &link);
+        first = i == 0 ? made : first;
+    }
+    return first;
 }
 
 static ShapeCache* shape_from_handle(rtk_world* world, rtk_shape handle)
@@ -153,10 +183,40 @@ static ShapeCache* shape_from_handle(rtk_world* world, rtk_shape handle)
     return world_holds(world, SHAPES, handle.id, handle.generation) ? shape_cache(world, handle.id) : NULL;
 }
 
+/* Whether contacts that were found for one are good for the other. */
+static bool meets_the_same(const ShapeCache* old, rtk_vec2 old_one_way, const Draft* draft)
+{
+    Shape record = draft->record;
+    record.density = old->built.density;
+    record.friction = old->built.friction;
+    record.restitution = old->built.restitution;
+    return same_bytes(&record, &old->built) && same_bytes(&old_one_way, &draft->options.one_way)
+        && memcmp(draft->points, old->points, record.point_count * sizeof *old->points) == 0;
+}
+
+bool rtk_shape_change(rtk_world* world, rtk_shape shape, const rtk_shape_desc* desc)
+{
+    STANDARD_FLOAT_MODE;
+    const ShapeCache* cache = world_may_change(world) ? shape_from_handle(world, shape) : NULL;
+    Draft draft;
+    if (!cache || !read_desc(world, cache->built.body, desc, &draft))
+        return false;
+    const ShapeOptions* options = shape_options(world, shape.id);
+    draft.record.generation = shape.generation;
+    draft.record.resets_contacts = cache->built.resets_contacts;
+    bool keeps_contacts = meets_the_same(cache, options->one_way, &draft);
+    if (keeps_contacts && same_bytes(&draft.record, &cache->built) && same_bytes(&draft.options, options))
+        return true;
+    shape_wake_neighbours(world, shape.id);
+    draft.record.resets_contacts |= !keeps_contacts;
+    put_draft(world, shape.id, &draft);
+    return true;
+}
+
 bool rtk_shape_destroy(rtk_world* world, rtk_shape shape)
 {
     STANDARD_FLOAT_MODE;
-    const ShapeCache* cache = shape_from_handle(world, shape);
+    const ShapeCache* cache = world_may_change(world) ? shape_from_handle(world, shape) : NULL;
     if (!cache)
         return false;
     BodyCache* body = cache->body;
@@ -187,8 +247,18 @@ rtk_shape_desc rtk_shape_describe(rtk_world* world, rtk_shape shape)
         .radius = record->radius,
         .density = record->density,
         .friction = record->friction,
-        .restitution = record->restitution };
+        .restitution = record->restitution,
+        .layer = record->layer,
+        .mask = record->mask,
+        .sensor = record->sensor,
+        .disabled = record->disabled,
+        .calls_hook = record->calls_hook,
+        .one_way = shape_options(world, shape.id)->one_way,
+        .effector = shape_options(world, shape.id)->effector };
     memcpy(desc.points, cache->points, record->point_count * sizeof *desc.points);
+    if (record->kind == RTK_CHAIN_LINK)
+        memcpy(desc.points, (rtk_vec2[]) { cache->points[2], cache->points[0], cache->points[1] },
+            3 * sizeof *desc.points);
     return desc;
 }
 

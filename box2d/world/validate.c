@@ -18,15 +18,12 @@ bool check_body(const Body* body, rtk_error* error)
 
 bool check_shape(const Store* store, const Shape* shape, const rtk_vec2* points, rtk_error* error)
 {
-    if (shape->kind != (shape->point_count == 1 ? RTK_CIRCLE : RTK_POLYGON))
-        return FAIL(error, RTK_ERROR_GEOMETRY, "its kind does not suit its %u points", shape->point_count);
-    return outline_check((Outline) { points, shape->point_count, shape->radius }, error)
-        && check_body_handle(store, shape->body, error);
+    return geometry_check(shape, points, error) && check_body_handle(store, shape->body, error);
 }
 
 bool check_joint(const Store* store, const Joint* joint, rtk_error* error)
 {
-    if (joint->type != RTK_REVOLUTE)
+    if (joint->type < RTK_REVOLUTE || joint->type > RTK_GEAR)
         return FAIL(error, RTK_ERROR_ARGUMENT, "its type is not an rtk_joint_type");
     if (joint->a.id == joint->b.id)
         return FAIL(error, RTK_ERROR_ARGUMENT, "a joint needs two different bodies");
@@ -97,11 +94,20 @@ static bool check_contacts(const Store* store, rtk_error* error)
             const Contact* contact = &contacts[i];
             if (contact->owner / PAGE_SLOTS != page || (i > 0 && contact_key(contact) <= contact_key(contact - 1)))
                 return FAIL(error, RTK_ERROR_FORMAT, "contact %u of page %u is out of order", i, page);
-            if (contact->is_new || !can_be_in_contact(store, contact->owner)
-                || !can_be_in_contact(store, contact->other))
+            if (!can_be_in_contact(store, contact->owner) || !can_be_in_contact(store, contact->other))
                 return FAIL(error, RTK_ERROR_FORMAT, "contact %u of page %u is not between two shapes", i, page);
         }
     }
+    return true;
+}
+
+static bool check_overlaps(const Store* store, rtk_error* error)
+{
+    const Page* list = table_page(&store->tables[OVERLAPS], 0);
+    const Overlap* overlaps = (const Overlap*)list->records;
+    for (uint32_t i = 1; i < list->count; i++)
+        if (overlap_key(&overlaps[i]) <= overlap_key(&overlaps[i - 1]))
+            return FAIL(error, RTK_ERROR_FORMAT, "overlap %u is out of order", i);
     return true;
 }
 
@@ -115,5 +121,5 @@ bool world_check_references(const Store* store, rtk_error* error)
     FOR_EACH_LIVE (id, &store->tables[JOINTS])
         if (!check_joint(store, table_find(&store->tables[JOINTS], id), error))
             return FAIL_AT(error, "joint %u", id);
-    return check_contacts(store, error);
+    return check_contacts(store, error) && check_overlaps(store, error);
 }

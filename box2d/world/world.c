@@ -9,20 +9,45 @@ enum { MAX_HISTORY_TICKS = 4096 };
 
 rtk_world_desc rtk_world_defaults(void)
 {
-    return (rtk_world_desc) {
-        .gravity = { 0, -10 }, .tick_rate = 60, .substeps = 4, .sleeping = true, .history_ticks = 64
-    };
+    return (rtk_world_desc) { .gravity = { 0, -10 },
+        .tick_rate = 60,
+        .substeps = 4,
+        .sleeping = true,
+        .history_ticks = 64,
+        .contact_stiffness = 30,
+        .contact_damping = 10,
+        .contact_speed = 3,
+        .bounce_speed = 1,
+        .hit_speed = 1,
+        .max_speed = 400,
+        .lower_bound = { -1e5f, -1e5f },
+        .upper_bound = { 1e5f, 1e5f } };
+}
+
+static bool settings_from(const rtk_world_desc* desc, Settings* settings, rtk_error* error)
+{
+    *settings = (Settings) { .tick_rate = desc->tick_rate,
+        .substeps = desc->substeps,
+        .gravity = desc->gravity,
+        .contact_stiffness = desc->contact_stiffness,
+        .contact_damping = desc->contact_damping,
+        .contact_speed = desc->contact_speed,
+        .bounce_speed = desc->bounce_speed,
+        .hit_speed = desc->hit_speed,
+        .max_speed = desc->max_speed,
+        .bounds = { desc->lower_bound, desc->upper_bound },
+        .sleeping = desc->sleeping };
+    return layout_check_record(&WORLD_TABLES[SETTINGS].layout, settings, error)
+        && ((desc->lower_bound.x < desc->upper_bound.x && desc->lower_bound.y < desc->upper_bound.y)
+            || FAIL(error, RTK_ERROR_ARGUMENT, "the lower bound must be below and left of the upper bound"));
 }
 
 rtk_world* world_create(const rtk_world_desc* desc, const TableDesc* more_tables, uint32_t more_count, rtk_error* error)
 {
     STANDARD_FLOAT_MODE;
     rtk_world_desc wanted = desc ? *desc : rtk_world_defaults();
-    Settings settings = { .tick_rate = wanted.tick_rate,
-        .substeps = wanted.substeps,
-        .gravity = wanted.gravity,
-        .sleeping = wanted.sleeping };
-    if (!layout_check_record(&WORLD_TABLES[SETTINGS].layout, &settings, error))
+    Settings settings;
+    if (!settings_from(&wanted, &settings, error))
         return NULL;
     if (wanted.history_ticks > MAX_HISTORY_TICKS) {
         error_set(error, RTK_ERROR_LIMIT, "history_ticks is %u, and the limit is %d", wanted.history_ticks,
@@ -51,9 +76,16 @@ rtk_world* rtk_world_create(const rtk_world_desc* desc, rtk_error* error)
     return world_create(desc, NULL, 0, error);
 }
 
-static bool is_callers_own(rtk_world* world)
+bool world_may_change(rtk_world* world)
 {
     return world
+        && (!world->is_locked
+            || FAIL(world_failure(world), RTK_ERROR_STATE, "a contact hook or a pen may not change the world"));
+}
+
+static bool is_callers_own(rtk_world* world)
+{
+    return world_may_change(world)
         && (!world->is_in_match
             || FAIL(world_failure(world), RTK_ERROR_STATE,
                 "only the match may step, save, restore, load or destroy its world"));
@@ -115,22 +147,58 @@ rtk_world_desc rtk_world_describe(const rtk_world* world)
         .tick_rate = settings->tick_rate,
         .substeps = settings->substeps,
         .sleeping = settings->sleeping,
-        .history_ticks = world->ring.capacity - 1 };
+        .history_ticks = world->ring.capacity - 1,
+        .contact_stiffness = settings->contact_stiffness,
+        .contact_damping = settings->contact_damping,
+        .contact_speed = settings->contact_speed,
+        .bounce_speed = settings->bounce_speed,
+        .hit_speed = settings->hit_speed,
+        .max_speed = settings->max_speed,
+        .lower_bound = settings->bounds.lower,
+        .upper_bound = settings->bounds.upper };
+}
+
+void world_put_settings(rtk_world* world, Settings settings)
+{
+    const Settings* old = world->settings;
+    bool wakes = !vec_is_zero(vec_sub(settings.gravity, old->gravity)) || (old->sleeping && !settings.sleeping);
+    settings.tick = old->tick;
+    settings.tick_rate = old->tick_rate;
+    settings.births = old->births;
+    table_write(&world->tables[SETTINGS], 0, &settings);
+    if (wakes)
+        FOR_EACH_LIVE (id, &world->tables[BODIES])
+            body_wake(world, body_cache(world, id));
+}
+
+bool rtk_world_change(rtk_world* world, const rtk_world_desc* desc)
+{
+    STANDARD_FLOAT_MODE;
+    Settings settings;
+    rtk_error error;
+    if (!world_may_change(world) || !world_accepts_pointer(world, "the description", desc))
+        return false;
+    if (desc->tick_rate != world->settings->tick_rate || desc->history_ticks != world->ring.capacity - 1)
+        return FAIL(world_failure(world), RTK_ERROR_ARGUMENT, "tick_rate and history_ticks cannot change");
+    if (!settings_from(desc, &settings, &error))
+        return world_refuse(world, &error);
+    world_put_settings(world, settings);
+    return true;
 }
 
 bool rtk_world_set_gravity(rtk_world* world, rtk_vec2 gravity)
 {
-    if (!world)
+    rtk_world_desc desc = rtk_world_describe(world);
+    desc.gravity = gravity;
+    return rtk_world_change(world, &desc);
+}
+
+bool rtk_world_set_contact_hook(rtk_world* world, rtk_contact_hook* hook, void* context)
+{
+    if (!is_callers_own(world))
         return false;
-    Settings settings = *world->settings;
-    settings.gravity = gravity;
-    if (!world_accepts(world, SETTINGS, &settings))
-        return false;
-    if (same_bytes(&settings, world->settings))
-        return true;
-    *(Settings*)table_edit(&world->tables[SETTINGS], 0) = settings;
-    FOR_EACH_LIVE (id, &world->tables[BODIES])
-        body_wake(world, body_cache(world, id));
+    world->hook = hook;
+    world->hook_context = context;
     return true;
 }
 
@@ -182,11 +250,15 @@ bool world_accepts_pointer(rtk_world* world, const char* name, const void* point
     return world && (pointer || FAIL(world_failure(world), RTK_ERROR_ARGUMENT, "%s is NULL", name));
 }
 
+bool world_has_ids(rtk_world* world, uint32_t table, uint32_t count)
+{
+    return table_find_free(&world->tables[table], world->range, count - 1) != NO_ID
+        || FAIL(world_failure(world), RTK_ERROR_LIMIT, "no %s id is left: a match has %d, and each player %d",
+            world->tables[table].desc.name, MAX_IDS / 2, MAX_IDS / 2 / PLAYER_RANGES);
+}
+
 uint32_t world_new_id(rtk_world* world, uint32_t table)
 {
-    uint32_t id = table_find_free(&world->tables[table], world->range);
-    if (id == NO_ID)
-        error_set(world_failure(world), RTK_ERROR_LIMIT, "no %s id is left: a match has %d, and each player %d",
-            world->tables[table].desc.name, MAX_IDS / 2, MAX_IDS / 2 / PLAYER_RANGES);
-    return id;
+    uint32_t id = table_find_free(&world->tables[table], world->range, 0);
+    return id != NO_ID || world_has_ids(world, table, 1) ? id : NO_ID;
 }

@@ -20,6 +20,13 @@ typedef struct {
     uint32_t owner, other;
 } Pair;
 
+/* A sensor and a solid shape that are close, and what was found when they were last looked at. */
+typedef struct {
+    uint32_t sensor, visitor;
+    Pose sensor_pose, visitor_pose;
+    bool is_inside;
+} SensorPair;
+
 typedef struct Stepper Stepper;
 
 struct rtk_world {
@@ -35,7 +42,17 @@ struct rtk_world {
     IdSet resetting_shapes;
     ARRAY(Pair) candidates; /* close but not touching, with at least one awake; in no order */
     ARRAY(Pair) unsettled_pairs; /* contacts that a restore took away */
+    IdSet sleep_requests;
+    IdSet sensors, moved_for_sensors;
+    ARRAY(SensorPair) sensor_pairs;
+    IdSet seen; /* scratch, for whoever needs each id once */
     Stepper* stepper;
+
+    rtk_contact_hook* hook;
+    void* hook_context;
+    uint64_t (*clock)(void);
+    rtk_profile profile;
+    bool is_locked; /* while a caller's function runs inside one of ours */
 
     uint32_t range; /* where new ids come from */
     bool is_in_match;
@@ -75,6 +92,15 @@ static inline rtk_error* world_failure(rtk_world* world)
     return &world->error;
 }
 
+static inline bool world_refuse(rtk_world* world, const rtk_error* error)
+{
+    *world_failure(world) = *error;
+    return false;
+}
+
+/* Checks that there is a world, and that it is not locked. */
+bool world_may_change(rtk_world* world);
+
 /* Checks a handle, and the world too. */
 bool world_holds(rtk_world* world, uint32_t table, uint32_t id, uint32_t generation);
 
@@ -88,6 +114,8 @@ bool world_accepts_pointer(rtk_world* world, const char* name, const void* point
 
 /* The id for a new object, or NO_ID with the error set. */
 uint32_t world_new_id(rtk_world* world, uint32_t table);
+
+bool world_has_ids(rtk_world* world, uint32_t table, uint32_t count);
 
 static inline float world_tick_seconds(const rtk_world* world)
 {
@@ -110,6 +138,26 @@ static inline JointCache* joint_cache(const rtk_world* world, uint32_t id)
     return (JointCache*)world->tables[JOINTS].pages.items[id / PAGE_SLOTS].caches + id % PAGE_SLOTS;
 }
 
+static inline const ShapeOptions* shape_options(const rtk_world* world, uint32_t id)
+{
+    return table_read(&world->tables[SHAPE_OPTIONS], id);
+}
+
+static inline const JointOptions* joint_options(const rtk_world* world, uint32_t id)
+{
+    return table_read(&world->tables[JOINT_OPTIONS], id);
+}
+
+static inline rtk_body handle_of_body(const BodyCache* body)
+{
+    return (rtk_body) { body->id, body->built.generation };
+}
+
+static inline bool is_older(const BodyCache* a, const BodyCache* b)
+{
+    return a->built.birth != b->built.birth ? a->built.birth < b->built.birth : a->id < b->id;
+}
+
 static inline Motion* edit_motion(rtk_world* world, const BodyCache* body)
 {
     return table_edit(&world->tables[MOTIONS], body->id);
@@ -119,13 +167,23 @@ static inline Motion* edit_motion(rtk_world* world, const BodyCache* body)
 
 /* NULL, with the error set, if the handle is bad. */
 BodyCache* body_from_handle(rtk_world* world, rtk_body handle);
+BodyCache* body_to_change(rtk_world* world, rtk_body handle);
+
+/* All but the tick, its rate and the count of births. */
+void world_put_settings(rtk_world* world, Settings settings);
 
 void body_put(rtk_world* world, uint32_t id, const Body* record);
 void body_remove(rtk_world* world, uint32_t id);
 void body_move(rtk_world* world, BodyCache* body, Pose pose);
 
+/* For a record that differs in type or in being disabled. */
+void body_transform(rtk_world* world, BodyCache* body, const Body* record);
+
 /* Wakes all that it fell asleep with, and restarts its wait for sleep. */
 void body_wake(rtk_world* world, BodyCache* body);
+
+/* For the next step. It wakes nothing. */
+void body_add_force(rtk_world* world, const BodyCache* body, rtk_vec2 force, float torque);
 
 /* From its shapes. */
 void body_update_mass(rtk_world* world, BodyCache* body);
@@ -146,6 +204,3 @@ const rtk_vec2* shape_points(const Store* store, uint32_t id);
 
 void joint_put(rtk_world* world, uint32_t id, const Joint* record);
 void joint_remove(rtk_world* world, uint32_t id);
-
-/* The joint's angle for these angles of its bodies, with as many whole turns as it last had. */
-float joint_angle_between(const Joint* record, float angle_a, float angle_b);

@@ -14,14 +14,22 @@ static void enter(rtk_match* match, Callback callback, uint32_t subject, uint32_
     match->world->range = range;
 }
 
+static bool ask_game_about_contact(void* context, rtk_world* world, rtk_contact* contact)
+{
+    (void)world;
+    rtk_match* match = context;
+    return match->rules->game->contact(match, contact);
+}
+
 rtk_match* match_create(const Rules* rules, const rtk_world_desc* desc, rtk_error* error)
 {
     rtk_world* world =
         world_create(desc, rules->tables + WORLD_TABLE_COUNT, rules->table_count - WORLD_TABLE_COUNT, error);
     if (!world)
         return NULL;
-    world->is_in_match = true;
     rtk_match* match = NEW(rtk_match);
+    rtk_world_set_contact_hook(world, rules->game->contact ? ask_game_about_contact : NULL, match);
+    world->is_in_match = true;
     match->rules = rules;
     match->world = world;
     return match;

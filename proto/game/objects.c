@@ -132,7 +132,7 @@ rtk_entity rtk_entity_spawn(rtk_match* match, uint32_t kind, rtk_body body)
 
 bool rtk_entity_destroy(rtk_match* match, rtk_entity entity)
 {
-    if (!accepts_entity(match, entity))
+    if (!accepts_entity(match, entity) || !world_may_change(match->world))
         return false;
     rtk_body body = rtk_entity_body(match, entity);
     if (!RTK_IS_NULL(body)) {

@@ -127,7 +127,7 @@ static bool add_joint(const Builder* builder, json_t* json)
     read_flag(&reader, "collide", &desc.collide);
     desc.limit = read_vector(&reader, "limits", &limits);
     bool has_motor = read_number(&reader, "motor_speed", &desc.motor_speed);
-    bool has_torque = read_number(&reader, "max_motor_torque", &desc.max_motor_torque);
+    bool has_torque = read_number(&reader, "max_motor_torque", &desc.max_motor);
     if (!read_finish(&reader) || !find_body(builder, "a", a, &desc.a) || !find_body(builder, "b", b, &desc.b))
         return false;
     if (!has_type)

@@ -14,7 +14,7 @@ typedef struct {
     uint64_t seed;
     uint64_t hashes[TICKS + 1];
     Snapshot snapshots[TICKS / SNAPSHOT_EVERY + 1];
-    uint32_t sleepers_seen, events_seen;
+    uint32_t sleepers_seen, event_kinds_seen;
 } Original;
 
 static Original record_original(uint64_t seed)
@@ -27,8 +27,8 @@ static Original record_original(uint64_t seed)
             original.snapshots[tick / SNAPSHOT_EVERY] = take_snapshot(world);
         random_tick(world, seed, false);
         uint32_t events = 0;
-        rtk_world_events(world, &events);
-        original.events_seen += events;
+        for (const rtk_event* event = rtk_world_events(world, &events); events-- > 0; event++)
+            original.event_kinds_seen |= 1U << event->kind;
         for (rtk_body body = { 0 }; body = rtk_body_next(world, body), !RTK_IS_NULL(body);)
             original.sleepers_seen += rtk_body_is_asleep(world, body);
     }
@@ -88,7 +88,7 @@ static void follow_with_wrong_turns(const Original* original, uint32_t lanes, bo
 
 TEST(restoring_after_any_wrong_timeline_continues_with_the_original_hashes)
 {
-    uint32_t sleepers = 0, events = 0;
+    uint32_t sleepers = 0, event_kinds = 0;
     for (uint64_t seed = 0; seed < seed_count(SEEDS); seed++) {
         Original original = record_original(seed);
         for (uint32_t lanes = 4; lanes <= 16; lanes *= 2) {
@@ -96,10 +96,10 @@ TEST(restoring_after_any_wrong_timeline_continues_with_the_original_hashes)
             follow_with_wrong_turns(&original, lanes, true);
         }
         sleepers += original.sleepers_seen;
-        events += original.events_seen;
+        event_kinds |= original.event_kinds_seen;
         free_original(&original);
     }
-    assert_true(sleepers > 1000 && events > 1000);
+    assert_true(sleepers > 1000 && event_kinds == (2U << RTK_SENSOR_LEAVE) - 2);
 }
 
 static void load_and_follow(const Original* original, rtk_world* world, uint32_t snapshot, bool disturbs_caches)
@@ -121,6 +121,7 @@ TEST(loading_into_a_fresh_or_a_used_world_continues_with_the_original_hashes)
         for (uint32_t snapshot = 0; snapshot < TICKS / SNAPSHOT_EVERY; snapshot++) {
             for (uint32_t variant = 0; variant < 6; variant++) {
                 rtk_world* fresh = new_world();
+                set_random_worlds_hook(fresh);
                 world_limit_lanes(fresh, 4U << variant / 2);
                 load_and_follow(&original, fresh, snapshot, variant % 2);
             }

@@ -55,7 +55,7 @@ TEST(every_key_reaches_the_world)
     assert_true(circle.kind == RTK_CIRCLE && circle.friction == 0.1f && circle.restitution == 0.3f);
     rtk_joint_desc joint = rtk_joint_describe(world, rtk_joint_next(world, (rtk_joint) { 0 }));
     assert_true(RTK_SAME(joint.b, ball) && joint.anchor.y == 5 && joint.limit && joint.lower == -1 && joint.upper == 2);
-    assert_true(joint.motor_speed == 3 && joint.max_motor_torque == 4 && joint.collide);
+    assert_true(joint.motor_speed == 3 && joint.max_motor == 4 && joint.collide);
     rtk_world_destroy(world);
 }
 

@@ -120,7 +120,7 @@ TEST(a_hinge_obeys_its_motor_and_limits_and_counts_turns)
     rtk_body post = add_body(world, RTK_STATIC, 0, 0, rtk_box(1, 1));
     rtk_joint_desc wheel = rtk_revolute(post, add_body(world, RTK_DYNAMIC, 0, 0, rtk_circle(1)), vec(0, 0));
     wheel.motor_speed = 10;
-    wheel.max_motor_torque = 1e4f;
+    wheel.max_motor = 1e4f;
     rtk_joint_desc winch = wheel,
                    flap = rtk_revolute(post, add_body(world, RTK_DYNAMIC, 12, 0, rtk_box(4, 0.2f)), vec(10, 0));
     winch.b = add_body(world, RTK_DYNAMIC, -10, 0, rtk_circle(1));
@@ -130,9 +130,9 @@ TEST(a_hinge_obeys_its_motor_and_limits_and_counts_turns)
     flap.lower = -0.5f;
     rtk_joint joints[] = { hinge(world, wheel), hinge(world, winch), hinge(world, flap) };
     step(world, 180);
-    assert_near(rtk_joint_angle(world, joints[0]), 30, 0.05);
-    assert_near(rtk_joint_angle(world, joints[1]), 15, 0.04);
-    assert_near(rtk_joint_angle(world, joints[2]), -0.5, 0.04);
+    assert_near(rtk_joint_read(world, joints[0]).position, 30, 0.05);
+    assert_near(rtk_joint_read(world, joints[1]).position, 15, 0.04);
+    assert_near(rtk_joint_read(world, joints[2]).position, -0.5, 0.04);
     rtk_world_destroy(world);
 }
 

@@ -16,11 +16,19 @@ bool twin_open(Twin* twin, rtk_world* original, rtk_error* error)
                 return FAIL(error, RTK_ERROR_LIMIT,
                     "body %u has a polygon of %u corners, and stock Box2D takes at most %d", body.id,
                     outline.point_count, STOCK_MAX_POLYGON_POINTS);
+            bool is_plain = outline.kind == RTK_CIRCLE || (outline.kind == RTK_POLYGON && outline.radius == 0);
+            if (!is_plain || outline.sensor || outline.disabled || outline.mask != RTK_ALL_LAYERS
+                || outline.one_way.x != 0 || outline.one_way.y != 0)
+                return FAIL(error, RTK_ERROR_ARGUMENT,
+                    "body %u: only solid circles and sharp polygons are compared with stock Box2D", body.id);
             stock_add_shape(twin->bodies.items[body.id], &outline);
         }
     }
     for (rtk_joint joint = { 0 }; joint = rtk_joint_next(original, joint), !RTK_IS_NULL(joint);) {
         rtk_joint_desc desc = rtk_joint_describe(original, joint);
+        if (desc.type != RTK_REVOLUTE || desc.hertz > 0)
+            return FAIL(
+                error, RTK_ERROR_ARGUMENT, "joint %u: only plain hinges are compared with stock Box2D", joint.id);
         stock_add_joint(twin->world, twin->bodies.items[desc.a.id], twin->bodies.items[desc.b.id], &desc);
     }
     return true;

@@ -140,7 +140,7 @@ static void join(rtk_match* match, rtk_player player)
 static bool find_target(rtk_world* world, rtk_body hero, float direction, rtk_hit* hit)
 {
     rtk_vec2 at = rtk_body_position(world, hero);
-    return rtk_world_cast_ray(world, &(rtk_ray) { at, { at.x + direction * SHOVE_RANGE, at.y }, hero }, hit);
+    return rtk_world_cast_ray(world, &(rtk_ray) { at, { at.x + direction * SHOVE_RANGE, at.y }, .ignore = hero }, hit);
 }
 
 static void shove(rtk_world* world, rtk_body hero, Player* player)

@@ -11,7 +11,8 @@ typedef enum rtk_joint_type {
     RTK_DISTANCE, /* a rod of length `target`; with `hertz` a spring; with a limit or motor and no spring, slack */
     RTK_WELD, /* rigid; with `hertz`, its angle is a spring */
     RTK_WHEEL, /* a slider with a spring, on which b spins. The motor is for the spin. */
-    RTK_MOTOR, /* drives b at `velocity` and `motor_speed` against a; with `hertz`, to `point` and `target` in a's frame */
+    RTK_MOTOR, /* drives b at `velocity` and `motor_speed` against a; with `hertz`, to `point` and `target` in a's frame
+                */
     RTK_MOUSE, /* a spring from b's anchor to the world point `point`. a takes no part. */
     RTK_FRICTION, /* resists b's motion against a, up to `max_force` and `max_motor` */
     RTK_PULLEY, /* keeps a's length of rope plus `ratio` times b's the same */
@@ -44,13 +45,16 @@ typedef struct rtk_joint_desc {
 
 RTK_API rtk_joint_desc rtk_revolute(rtk_body a, rtk_body b, rtk_vec2 anchor);
 RTK_API rtk_joint_desc rtk_prismatic(rtk_body a, rtk_body b, rtk_vec2 anchor, rtk_vec2 axis);
-RTK_API rtk_joint_desc rtk_distance(rtk_body a, rtk_body b, rtk_vec2 anchor_a, rtk_vec2 anchor_b); /* as long as it is now */
+RTK_API rtk_joint_desc rtk_distance(
+    rtk_body a, rtk_body b, rtk_vec2 anchor_a, rtk_vec2 anchor_b); /* as long as it is now */
 RTK_API rtk_joint_desc rtk_weld(rtk_body a, rtk_body b, rtk_vec2 anchor);
 RTK_API rtk_joint_desc rtk_wheel(rtk_body a, rtk_body b, rtk_vec2 anchor, rtk_vec2 axis); /* 4 Hz, damped 0.7 */
 RTK_API rtk_joint_desc rtk_motor(rtk_body a, rtk_body b, float max_force, float max_torque);
-RTK_API rtk_joint_desc rtk_mouse(rtk_body a, rtk_body b, rtk_vec2 point); /* 5 Hz, damped 0.7; a max_force of 0 suits b's mass */
+RTK_API rtk_joint_desc rtk_mouse(
+    rtk_body a, rtk_body b, rtk_vec2 point); /* 5 Hz, damped 0.7; a max_force of 0 suits b's mass */
 RTK_API rtk_joint_desc rtk_friction(rtk_body a, rtk_body b, rtk_vec2 anchor, float max_force, float max_torque);
-RTK_API rtk_joint_desc rtk_pulley(rtk_body a, rtk_body b, rtk_vec2 anchor_a, rtk_vec2 anchor_b, rtk_vec2 ground_a, rtk_vec2 ground_b, float ratio);
+RTK_API rtk_joint_desc rtk_pulley(
+    rtk_body a, rtk_body b, rtk_vec2 anchor_a, rtk_vec2 anchor_b, rtk_vec2 ground_a, rtk_vec2 ground_b, float ratio);
 RTK_API rtk_joint_desc rtk_gear(rtk_joint joint_a, rtk_joint joint_b, float ratio);
 
 RTK_API rtk_joint rtk_joint_create(rtk_world* world, const rtk_joint_desc* desc);

@@ -26,7 +26,8 @@ typedef struct rtk_hit {
     float fraction; /* of the way from `from` to `to` */
 } rtk_hit;
 
-/* A ray that starts inside a shape hits it at fraction 0, with a zero normal. A chain is met only from its solid side. */
+/* A ray that starts inside a shape hits it at fraction 0, with a zero normal. A chain is met only from its solid side.
+ */
 RTK_API bool rtk_world_cast_ray(rtk_world* world, const rtk_ray* ray, rtk_hit* nearest);
 
 /* Returns how many shapes it meets, and writes the nearest that fit, in order. */
@@ -34,8 +35,10 @@ RTK_API uint32_t rtk_world_cast_ray_all(rtk_world* world, const rtk_ray* ray, rt
 
 /* The same for a shape, as it would be on a body at this angle that went along the ray. Only its geometry counts. One
  * that starts within a millimetre of something is inside it. */
-RTK_API bool rtk_world_cast_shape(rtk_world* world, const rtk_shape_desc* shape, float angle, const rtk_ray* ray, rtk_hit* nearest);
-RTK_API uint32_t rtk_world_cast_shape_all(rtk_world* world, const rtk_shape_desc* shape, float angle, const rtk_ray* ray, rtk_hit* hits, uint32_t capacity);
+RTK_API bool rtk_world_cast_shape(
+    rtk_world* world, const rtk_shape_desc* shape, float angle, const rtk_ray* ray, rtk_hit* nearest);
+RTK_API uint32_t rtk_world_cast_shape_all(
+    rtk_world* world, const rtk_shape_desc* shape, float angle, const rtk_ray* ray, rtk_hit* hits, uint32_t capacity);
 
 typedef struct rtk_overlap {
     rtk_body body;
@@ -44,8 +47,11 @@ typedef struct rtk_overlap {
 
 /* Each returns how many shapes overlap or touch the region, exactly, and writes the first that fit. The filter may be
  * NULL. */
-RTK_API uint32_t rtk_world_overlap_point(rtk_world* world, rtk_vec2 point, const rtk_filter* filter, rtk_overlap* found, uint32_t capacity);
-RTK_API uint32_t rtk_world_overlap_box(rtk_world* world, rtk_vec2 lower, rtk_vec2 upper, const rtk_filter* filter, rtk_overlap* found, uint32_t capacity);
-RTK_API uint32_t rtk_world_overlap_shape(rtk_world* world, const rtk_shape_desc* shape, rtk_vec2 position, float angle, const rtk_filter* filter, rtk_overlap* found, uint32_t capacity);
+RTK_API uint32_t rtk_world_overlap_point(
+    rtk_world* world, rtk_vec2 point, const rtk_filter* filter, rtk_overlap* found, uint32_t capacity);
+RTK_API uint32_t rtk_world_overlap_box(
+    rtk_world* world, rtk_vec2 lower, rtk_vec2 upper, const rtk_filter* filter, rtk_overlap* found, uint32_t capacity);
+RTK_API uint32_t rtk_world_overlap_shape(rtk_world* world, const rtk_shape_desc* shape, rtk_vec2 position, float angle,
+    const rtk_filter* filter, rtk_overlap* found, uint32_t capacity);
 
 #endif

@@ -76,7 +76,8 @@ RTK_API rtk_shape rtk_shape_create(rtk_world* world, rtk_body body, const rtk_sh
 /* Adds a link for each edge of a smooth line or loop, and returns the first. It is solid on its right-hand side: ground
  * runs from right to left, and a counter-clockwise loop is solid from outside. All but the geometry comes from
  * `like`, which may be NULL. A line has at least 2 points and a loop 3. */
-RTK_API rtk_shape rtk_chain_create(rtk_world* world, rtk_body body, const rtk_vec2* points, uint32_t count, bool loop, const rtk_shape_desc* like);
+RTK_API rtk_shape rtk_chain_create(
+    rtk_world* world, rtk_body body, const rtk_vec2* points, uint32_t count, bool loop, const rtk_shape_desc* like);
 
 RTK_API bool rtk_shape_destroy(rtk_world* world, rtk_shape shape);
 RTK_API bool rtk_shape_exists(const rtk_world* world, rtk_shape shape);

@@ -54,6 +54,9 @@ typedef struct rtk_game {
     void (*before_step)(rtk_match* match);
     void (*after_step)(rtk_match* match);
 
+    /* The world's contact hook, which clients run too. It may read the match, but not change it. */
+    bool (*contact)(rtk_match* match, rtk_contact* contact);
+
     /* Fills in a zeroed input for `retick bots`, `sim` and `synctest`, and changes nothing. `whim` is random bits
      * that last half a second. Without this, bots press at random. */
     void (*bot)(rtk_match* match, rtk_player player, uint32_t whim, void* input);
