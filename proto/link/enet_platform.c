@@ -21,7 +21,8 @@ int enet_socket_send(ENetSocket socket, const ENetAddress* address, const ENetBu
     for (const ENetBuffer* buffer = buffers; buffer < buffers + bufferCount; buffer++) {
         if (buffer->dataLength > ENET_MTU - size)
             return -1;
-        memcpy(datagram + SEAL_HEADER_BYTES + size, buffer->data, buffer->dataLength);
+        if (buffer->dataLength > 0)
+            memcpy(datagram + SEAL_HEADER_BYTES + size, buffer->data, buffer->dataLength);
         size += buffer->dataLength;
     }
     enet_call.send(enet_call.context, datagram, size);
