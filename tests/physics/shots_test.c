@@ -47,6 +47,20 @@ TEST(no_shot_passes_a_segment)
     shoot_at(rtk_segment(vec(0, -100), vec(0, 100)));
 }
 
+/* Whether the ball's centre goes from above the blade to below it, as both move through a tick. */
+static bool crosses_blade(rtk_vec2 from, rtk_vec2 to, float first_angle, float last_angle)
+{
+    rtk_vec2 before = rtk_rotate(from, -first_angle);
+    for (int i = 1; i <= 64; i++) {
+        float share = (float)i / 64;
+        rtk_vec2 now = rtk_rotate(vec_lerp(from, to, share), -first_angle - share * (last_angle - first_angle));
+        if (before.y > 0 && now.y <= 0 && now.x >= 0 && now.x <= 0.7f)
+            return true;
+        before = now;
+    }
+    return false;
+}
+
 /* The flipper swings up at 40 rad/s to meet a ball that comes down on it, or that hangs in its way. */
 TEST(no_shot_passes_a_swinging_flipper)
 {
@@ -76,13 +90,13 @@ TEST(no_shot_passes_a_swinging_flipper)
         for (uint32_t tick = 0; (float)tick < (arrival + 0.1f) * rate; tick++) {
             hinge.max_motor = (float)tick >= swing_at * rate ? 1e3f : 0;
             rtk_joint_change(world, joint, &hinge);
-            rtk_vec2 before = rtk_body_local_point(world, flipper, rtk_body_position(world, ball));
+            rtk_vec2 start = rtk_body_position(world, ball);
+            float first_angle = rtk_body_angle(world, flipper);
             step(world, 1);
-            rtk_vec2 after = rtk_body_local_point(world, flipper, rtk_body_position(world, ball));
-            float crossed_at =
-                before.y > 0 && after.y <= 0 ? vec_lerp(before, after, before.y / (before.y - after.y)).x : -1;
-            assert_false(crossed_at >= 0 && crossed_at <= 0.7f);
-            was_struck |= rtk_body_contacts(world, ball, NULL, 0) > 0 || rtk_world_events(world, NULL);
+            assert_false(crosses_blade(start, rtk_body_position(world, ball), first_angle, rtk_body_angle(world, flipper)));
+            uint32_t events = 0;
+            rtk_world_events(world, &events);
+            was_struck |= events > 0;
         }
         struck += was_struck;
         rtk_world_destroy(world);
