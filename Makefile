@@ -97,6 +97,9 @@ $(WIDTHS:%=$(BUILD)/obj/box2d/step/solver_lanes_%.o): $(BUILD)/obj/box2d/step/so
 	@mkdir -p $(@D) && echo "compile  $< for $* lanes"
 	@$(CC) $(C_FLAGS) -DLANES=$* $(LANES_$*) -c -o $@ $<
 
+# Its loops are too short to gain from vectors. The stock baseline keeps the usual flags.
+$(BUILD)/obj/box2d/glue/glue.o: CXXFLAGS += -fno-tree-vectorize
+
 $(BUILD)/obj/%.o: %.cpp Makefile $(DEPS)/ready.mk
 	@mkdir -p $(@D) && echo "compile  $< with Box2D"
 	@$(CXX) $(CXX_LANGUAGE) $(COMMON) -fno-sanitize=vptr $(WARNINGS) $(CXXFLAGS) -c -o $@ $<

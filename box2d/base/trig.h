@@ -9,7 +9,8 @@ typedef struct {
     float sine, cosine;
 } Rotation;
 
-static inline Rotation rotation_from_angle(float radians)
+/* Box2D asks for the sine and the cosine apart, and only inlining lets the two share their work. */
+static inline __attribute__((always_inline)) Rotation rotation_from_angle(float radians)
 {
     const double quarter_turn = 1.5707963267948966, round_to_integer = 6755399441055744.0;
     double angle = radians > -1e9f && radians < 1e9f ? (double)radians : 0.0;

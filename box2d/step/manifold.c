@@ -88,6 +88,24 @@ static void hand_on_impulses(Contact* fresh, const Contact* old, Pose points_wit
     }
 }
 
+/* Most candidates are well clear of the face that looks towards them, and Box2D would try every face to say so. */
+static bool is_plainly_apart(const ShapeCache* a, const ShapeCache* b, Pose b_within_a)
+{
+    if (a->built.kind != RTK_POLYGON || b->built.kind != RTK_POLYGON)
+        return false;
+    const rtk_vec2 towards = to_world(b_within_a, b->centroid);
+    uint32_t face = 0;
+    float furthest = -INFINITY;
+    for (uint32_t i = 0; i < a->point_count; i++) {
+        float distance = vec_dot(a->normals[i], vec_sub(towards, a->points[i]));
+        face = distance > furthest ? i : face;
+        furthest = max_float(distance, furthest);
+    }
+    float offset = vec_dot(a->normals[face], vec_sub(b_within_a.position, a->points[face]));
+    return span_along(b, unrotate(b_within_a.rotation, a->normals[face]), offset).low
+        > a->built.radius + b->built.radius + 2.1f * SKIN;
+}
+
 bool manifold_update(const rtk_world* world, Contact* contact, const ShapeCache* owner, const ShapeCache* other)
 {
     bool owner_is_frame = is_frame_of_pair(owner, other);
@@ -95,6 +113,8 @@ bool manifold_update(const rtk_world* world, Contact* contact, const ShapeCache*
     Pose b_within_a = pose_within(a->motion->pose, b->motion->pose);
     Manifold manifold;
     const bool is_new = contact->phase == CONTACT_NEW, is_sharp = a->built.radius + b->built.radius == 0;
+    if (is_new && is_plainly_apart(a, b, b_within_a))
+        return false;
     if (is_sharp || b->built.kind == RTK_CIRCLE)
         glue_collide(a->glue, b->glue, &b_within_a, &manifold);
     else

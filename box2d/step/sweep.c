@@ -27,8 +27,7 @@ static Swept swept_for(const ShapeCache* shape, const Travel* travel, rtk_vec2 o
     for (uint32_t i = 0; i < count; i++) {
         rtk_vec2 point = shape->points[i];
         if (inset > 0 && count > 2) {
-            rtk_vec2 before = glue_shape_normals(shape->glue)[(i + count - 1) % count],
-                     after = glue_shape_normals(shape->glue)[i];
+            rtk_vec2 before = shape->normals[(i + count - 1) % count], after = shape->normals[i];
             point =
                 vec_add_scaled(point, vec_add(before, after), -inset / max_float(1 + vec_dot(before, after), 0.02f));
         }

@@ -101,6 +101,7 @@ static void attach_shape(rtk_world* world, uint32_t id, ShapeCache* shape, const
     shape->glue = glue_shape_create(body->glue, outline, shape->built.kind == RTK_CHAIN_LINK);
     shape->point_count = outline.count;
     shape->points = glue_shape_points(shape->glue);
+    shape->normals = shape->built.kind == RTK_POLYGON ? glue_shape_normals(shape->glue) : NULL;
     shape->centroid = outline_moments(outline).centroid;
     shape->swing = outline_swing(outline, vec(0, 0));
     shape->precedence = shape->built.kind == RTK_CIRCLE ? -1 / (1 + shape->swing)

@@ -40,7 +40,7 @@ typedef struct {
     uint32_t point_count; /* of its outline */
     Shape built;
     GlueShape* glue;
-    const rtk_vec2* points;
+    const rtk_vec2 *points, *normals; /* the second for a polygon only */
     rtk_vec2 centroid;
     Bounds fat;
     int32_t proxy;

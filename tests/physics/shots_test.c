@@ -93,7 +93,8 @@ TEST(no_shot_passes_a_swinging_flipper)
             rtk_vec2 start = rtk_body_position(world, ball);
             float first_angle = rtk_body_angle(world, flipper);
             step(world, 1);
-            assert_false(crosses_blade(start, rtk_body_position(world, ball), first_angle, rtk_body_angle(world, flipper)));
+            assert_false(
+                crosses_blade(start, rtk_body_position(world, ball), first_angle, rtk_body_angle(world, flipper)));
             uint32_t events = 0;
             rtk_world_events(world, &events);
             was_struck |= events > 0;
