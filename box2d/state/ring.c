@@ -53,7 +53,8 @@ static uint64_t share_of(uint32_t table, uint32_t page, const Chunk* chunk)
 
 static Frame* nth_frame(const Ring* ring, uint32_t nth)
 {
-    return &ring->frames[(ring->oldest + nth) % ring->capacity];
+    uint32_t index = ring->oldest + nth;
+    return &ring->frames[index < ring->capacity ? index : index - ring->capacity];
 }
 
 void ring_init(Ring* ring, Store* store, uint32_t history_ticks, HashFunction* hash)

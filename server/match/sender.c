@@ -101,6 +101,7 @@ void sender_send_tick(Sender* sender, Connection* connection, StateHeader header
     for (uint32_t stream = 0; stream < stream_count(sender); stream++)
         id_set_add_all(&sender->streams[stream].pending, &sender->publisher->news[stream]);
     Outbox outbox;
+    outbox.writer.bits.at = 0;
     outbox.sender = sender;
     outbox.connection = connection;
     outbox.header = header;
