@@ -282,6 +282,14 @@ rtk_world* random_world(uint64_t seed)
     return world;
 }
 
+void change_at_random(rtk_world* world, uint64_t seed)
+{
+    Random random = random_stream(seed, rtk_world_tick(world));
+    add_random_body(world, &random);
+    for (int i = 0; i < 3; i++)
+        change_something(world, &random);
+}
+
 static void change_some_things(rtk_world* world, uint64_t timeline, bool disturbs_caches)
 {
     Random random = random_stream(timeline, rtk_world_tick(world));

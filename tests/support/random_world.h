@@ -10,5 +10,7 @@ rtk_world* random_world(uint64_t seed);
 /* The hook is not in a snapshot, so a world that loads one of these needs it too. */
 void set_random_worlds_hook(rtk_world* world);
 
+void change_at_random(rtk_world* world, uint64_t seed);
+
 /* A tick with changes both before and after its step, so that a save catches changes that no step has seen. */
 void random_tick(rtk_world* world, uint64_t timeline, bool disturbs_caches);
