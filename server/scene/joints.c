@@ -110,7 +110,7 @@ static void read_keys_of_type(JsonReader* reader, JointEntry* entry)
         read_spring(reader, entry);
         break;
     case RTK_WELD:
-        read_spring(reader, entry);
+        read_spring_and_target(reader, entry);
         break;
     case RTK_WHEEL:
         read_vector(reader, "axis", &desc->axis);
