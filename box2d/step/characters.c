@@ -10,6 +10,14 @@
 /* How near a floor must be to be stood on, and how far a slope may pass its limit, for rounding. */
 #define FLOOR_PROBE 0.004f
 #define SLOPE_TOLERANCE 1e-3f
+
+/* A corner that is met this flatly, and would be cut no deeper than this, is not in the way. */
+#define GRAZE_SINE 0.1f
+#define GRAZE_DEPTH (4 * TOUCHING_GAP)
+
+/* Of a wanted fall. */
+#define WEDGED_SHARE 0.01f
+
 enum { MAX_PUSH_OUTS = 4 };
 
 typedef struct {
@@ -74,13 +82,36 @@ static void keep_if_first(Mover* mover, uint32_t id, const Strike* strike, float
     }
 }
 
+static bool is_on_face(const ShapeCache* shape, const Strike* strike)
+{
+    rtk_vec2 normal = unrotate(shape->motion->pose.rotation, strike->normal);
+    for (uint32_t i = 0; i < shape->point_count; i++) {
+        rtk_vec2 edge = vec_sub(shape->points[i], shape->points[(i + 1) % shape->point_count]);
+        if (vec_dot(vec_unit(vec_left(edge)), normal) > 0.999999f)
+            return true;
+    }
+    return false;
+}
+
+/* The corner of the next floor tile is met at a slight angle, which would launch a fast character. */
+static bool only_grazes(const Mover* mover, const ShapeCache* shape, const Strike* strike)
+{
+    rtk_vec2 heading = vec_unit(mover->way);
+    if (vec_dot(strike->normal, heading) < -GRAZE_SINE || is_on_face(shape, strike))
+        return false;
+    Outline thinner = mover->outline;
+    thinner.radius -= GRAZE_DEPTH;
+    return !cast_outline(
+        shape, thinner, mover->pose, vec_add_scaled(mover->way, heading, thinner.radius), &(Strike) { 0 });
+}
+
 static void try_cast(void* context, uint32_t id)
 {
     Mover* mover = context;
     const ShapeCache* shape = shape_cache(mover->world, id);
     Strike strike;
     if (can_block(mover, shape) && cast_outline(shape, mover->outline, mover->pose, mover->way, &strike)
-        && !vec_is_zero(strike.normal) && is_solid_for(mover, id, &strike))
+        && !vec_is_zero(strike.normal) && is_solid_for(mover, id, &strike) && !only_grazes(mover, shape, &strike))
         keep_if_first(mover, id, &strike, strike.fraction, mover->strike.fraction);
 }
 
@@ -155,7 +186,10 @@ static rtk_vec2 deflect(const Mover* mover, rtk_vec2 way, bool is_walking)
     }
     /* A slope that is too steep is not climbed by walking into it. */
     bool would_climb = !is_ceiling && vec_dot(not_into(way, normal), up) > max_float(vec_dot(way, up), 0);
-    rtk_vec2 upright = would_climb || (is_walking && !is_ceiling) ? vec_unit(without(normal, up)) : normal;
+    /* Nor does it turn a fall sideways: a game that sets the sideways speed on each tick would undo the fall. */
+    bool slides_down = vec_dot(normal, up) > 0 && vec_dot(character->velocity, up) < 0;
+    rtk_vec2 upright =
+        would_climb || slides_down || (is_walking && !is_ceiling) ? vec_unit(without(normal, up)) : normal;
     character->velocity = not_into(character->velocity, upright);
     return not_into(not_into(way, upright), normal);
 }
@@ -170,6 +204,15 @@ static void slide(Mover* mover, rtk_vec2 way, bool was_on_floor)
         go(mover, way, mover->strike.fraction);
         way = deflect(mover, vec_scale(way, 1 - mover->strike.fraction), was_on_floor || mover->character->on_floor);
     }
+}
+
+/* Held up by steep slopes on both sides, it would gather speed for ever. */
+static void stop_if_wedged(const Mover* mover, rtk_vec2 start, float seconds)
+{
+    Character* character = mover->character;
+    float wanted = -vec_dot(character->velocity, character->up) * seconds;
+    if (character->on_wall && vec_dot(vec_sub(start, mover->pose.position), character->up) < WEDGED_SHARE * wanted)
+        character->velocity = not_into(character->velocity, character->up);
 }
 
 static void find_floor(Mover* mover, float reach)
@@ -209,7 +252,9 @@ static void move_character(rtk_world* world, BodyCache* body, Character* charact
     if (take_outline(&mover)) {
         for (int i = 0; i < MAX_PUSH_OUTS && search(&mover, vec(0, 0), try_overlap); i++)
             go(&mover, mover.strike.normal, -mover.strike.first_gap);
+        const rtk_vec2 start = mover.pose.position;
         slide(&mover, vec_scale(character->velocity, seconds), was_on_floor && !is_rising);
+        stop_if_wedged(&mover, start, seconds);
         if (!is_rising)
             find_floor(&mover, FLOOR_PROBE + (was_on_floor ? character->snap_length : 0));
         ride(&mover, seconds);

@@ -134,6 +134,8 @@ static bool set_up(rtk_world* world, const rtk_joint_desc* desc, Joint* record, 
         return false;
     Pose a = body_cache(world, desc->a.id)->motion->pose, b = body_cache(world, desc->b.id)->motion->pose;
     bool has_two_anchors = desc->type == RTK_DISTANCE || desc->type == RTK_PULLEY;
+    if (has_two_anchors && !world_accepts_vector(world, "anchor_b", desc->anchor_b, MAX_POSITION))
+        return false;
     float angle = rotation_angle(b.rotation) - rotation_angle(a.rotation);
     *record = (Joint) { .type = (uint8_t)desc->type, .a = desc->a, .b = desc->b };
     if (desc->type == RTK_MOTOR) {
