@@ -197,6 +197,8 @@ static void fill_in_from_bodies(rtk_world* world, JointEntry* entry)
         desc->point = desc->anchor;
     if (!entry->has_point && desc->type == RTK_MOTOR)
         desc->point = rtk_body_local_point(world, desc->a, at_b);
+    if (!entry->has_target && desc->type == RTK_MOTOR)
+        desc->target = angle_wrap(rtk_body_angle(world, desc->b) - rtk_body_angle(world, desc->a));
 }
 
 bool build_joint(const Builder* builder, json_t* json, const char** name)

@@ -80,6 +80,20 @@ TEST(it_crosses_seams_at_full_speed_and_stops_at_a_wall)
     rtk_world_destroy(world);
 }
 
+TEST(no_seam_launches_it_at_any_speed)
+{
+    rtk_world* world = new_world();
+    for (int i = 0; i < 200; i++)
+        add_body(world, RTK_STATIC, (float)(i * 7 % 200), -0.5f, rtk_box(1, 1));
+    for (int speed = 5; speed < 180; speed += 13) {
+        rtk_body hero = add_hero(world, 0, 0);
+        assert_int_equal(walk(world, hero, (float)speed, 60), 0);
+        assert_vec(rtk_body_position(world, hero), speed, 1 + SKIN, 0.002);
+        assert_true(rtk_body_destroy(world, hero));
+    }
+    rtk_world_destroy(world);
+}
+
 TEST(it_climbs_and_stands_on_a_slope_only_below_its_limit)
 {
     for (int is_steep = 0; is_steep < 2; is_steep++) {
@@ -106,9 +120,21 @@ TEST(it_slides_down_what_is_too_steep)
     add_ramp(world, 1.1f);
     rtk_body hero = add_hero(world, 2, 5);
     assert_int_equal(walk(world, hero, 0, 45), 45);
+    assert_near(vec_length(rtk_character_read(world, hero).real_velocity), 7.5 * sin(1.1), 0.05);
     assert_true(rtk_character_read(world, hero).on_wall);
     walk(world, hero, 0, 180);
     assert_near(rtk_body_position(world, hero).y, 1 + SKIN, 0.005);
+    rtk_world_destroy(world);
+}
+
+TEST(it_gathers_no_speed_while_wedged_between_steep_slopes)
+{
+    rtk_world* world = new_world();
+    add_ramp(world, 1.1f);
+    add_body(world, RTK_STATIC, 0, 0, rtk_segment(vec(0, 0), vec(-4, 8)));
+    rtk_body hero = add_hero(world, 0.2f, 3);
+    walk(world, hero, 0, 300);
+    assert_vec(rtk_character_read(world, hero).velocity, 0, 0, 0.5);
     rtk_world_destroy(world);
 }
 
@@ -220,17 +246,18 @@ TEST(bad_settings_and_bodies_with_no_controller_are_refused)
     assert_refused(world, rtk_character_set_velocity(world, hero, vec(NAN, 0)), RTK_ERROR_ARGUMENT, "velocity");
     assert_true(rtk_character_change(world, hero, NULL));
     assert_false(rtk_character_set_velocity(world, hero, vec(1, 0)));
-    assert_contains(rtk_world_error(world)->message, "controller");
+    assert_contains(rtk_world_error(world)->message, "not a character");
     assert_true(rtk_body_destroy(world, hero));
     assert_refused(world, rtk_character_set_velocity(world, hero, vec(1, 0)), RTK_ERROR_HANDLE, "body");
     rtk_world_destroy(world);
 }
 
 RUN_TESTS(CASE(it_lands_a_skin_above_the_floor_whatever_its_shape),
-    CASE(it_crosses_seams_at_full_speed_and_stops_at_a_wall),
+    CASE(it_crosses_seams_at_full_speed_and_stops_at_a_wall), CASE(no_seam_launches_it_at_any_speed),
     CASE(it_climbs_and_stands_on_a_slope_only_below_its_limit), CASE(it_slides_down_what_is_too_steep),
-    CASE(snapping_keeps_it_on_a_descent_but_lets_it_jump), CASE(a_sloping_ceiling_deflects_a_jump_or_ends_it),
-    CASE(it_rides_a_moving_platform), CASE(it_passes_a_one_way_ledge_from_below_and_the_side_and_lands_on_top),
+    CASE(it_gathers_no_speed_while_wedged_between_steep_slopes), CASE(snapping_keeps_it_on_a_descent_but_lets_it_jump),
+    CASE(a_sloping_ceiling_deflects_a_jump_or_ends_it), CASE(it_rides_a_moving_platform),
+    CASE(it_passes_a_one_way_ledge_from_below_and_the_side_and_lands_on_top),
     CASE(sensors_and_layers_outside_its_mask_do_not_block_it_and_up_may_be_any_way),
     CASE(it_gets_out_of_what_it_starts_in_and_falls_when_its_floor_goes),
     CASE(bad_settings_and_bodies_with_no_controller_are_refused))

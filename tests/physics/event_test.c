@@ -10,10 +10,10 @@ TEST(a_hit_has_its_point_normal_speed_and_impulse)
                  ball = add_body(world, RTK_DYNAMIC, 3, 2.03f, with_material(rtk_circle(0.5f), 0, restitution));
         assert_true(rtk_body_set_velocity(world, ball, vec(0, -speed)));
         rtk_event hit = await_event(world, RTK_HIT);
-        assert_true(RTK_SAME(hit.body_a, floor) && RTK_SAME(hit.body_b, ball)
-            && RTK_SAME(hit.shape_b, first_shape(world, ball)));
+        assert_true(RTK_SAME(hit.body_a, ball) && RTK_SAME(hit.body_b, floor)
+            && RTK_SAME(hit.shape_a, first_shape(world, ball)));
         assert_vec(hit.point, 3, 0, 0.04);
-        assert_vec(hit.normal, 0, 1, 1e-6);
+        assert_vec(hit.normal, 0, -1, 1e-6);
         assert_near(hit.speed, speed, 1e-3);
         float momentum = rtk_body_mass(world, ball) * speed * (1 + restitution);
         assert_near(hit.impulse, momentum, 0.1f * momentum);

@@ -156,8 +156,8 @@ TEST(a_weld_holds_a_cantilever_and_a_soft_one_bends)
     CHANGE(joint, rig.world, weld, hertz, 3);
     CHANGE(joint, rig.world, weld, damping_ratio, 1);
     step(rig.world, 180);
-    /* The stiffness is omega squared times the crate's inertia of 1/6. */
-    assert_near(rtk_body_angle(rig.world, rig.crate), -5 * 6 / pow(6 * M_PI, 2), 0.005);
+    /* The stiffness is omega squared times the crate's inertia about the anchor, 1/6 + 1/4. */
+    assert_near(rtk_body_angle(rig.world, rig.crate), -5 / (5.0 / 12 * pow(6 * M_PI, 2)), 0.001);
     rtk_world_destroy(rig.world);
 }
 

@@ -238,7 +238,7 @@ TEST(a_mistake_is_named_with_its_place)
             "must be \"static\", \"kinematic\" or \"dynamic\", not \"fixed\"" },
         { "{'bodies': [{'position': ['1', 2], 'shapes': []}]}", "\"position\" must be two numbers" },
         { "{'bodies': [{'position': [1e300, 2], 'shapes': []}]}", "\"position\" must be two numbers" },
-        { "{'bodies': [{'velocity': [500, 2], 'shapes': []}]}", "bodies[0]: velocity.x is 500" },
+        { "{'bodies': [{'velocity': [5000, 2], 'shapes': []}]}", "bodies[0]: velocity.x is 5000" },
         { "{'bodies': [{'shapes': [{'circle': 1}, {}]}]}", "bodies[0]: shapes[1]: a shape needs exactly one" },
         { "{'bodies': [{'shapes': [{'circle': 1, 'box': [1, 1]}]}]}", "exactly one" },
         { "{'bodies': [{'shapes': [{'box': [1, 0]}]}]}", "shapes[0]: a box's width and height" },
@@ -279,7 +279,8 @@ TEST(a_mistake_is_named_with_its_place)
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         rtk_error error;
-        assert_null(parse(cases[i][0], &error));
+        if (parse(cases[i][0], &error))
+            fail_msg("accepted %s", cases[i][0]);
         assert_contains(error.message, cases[i][1]);
     }
 }

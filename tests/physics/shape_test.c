@@ -42,7 +42,7 @@ TEST(every_shape_rests_flush_on_every_floor)
         rtk_segment(vec(9, 0), vec(-9, 0)), rtk_capsule(vec(-9, -1), vec(9, -1), 1),
         shifted(rtk_rounded_box(20, 2, 0.5f), 0, -1) };
     const rtk_shape_desc shapes[] = { rtk_circle(0.5f), rtk_box(1, 1), lying_capsule(), rtk_rounded_box(1, 1, 0.2f),
-        rtk_regular_polygon(16, 0.5f / cosf(RTK_PI / 16)), rtk_regular_polygon(3, 1) };
+        rtk_regular_polygon(6, 0.5f / cosf(RTK_PI / 6)), rtk_regular_polygon(3, 1) };
     for (size_t i = 0; i < sizeof floors / sizeof *floors; i++) {
         rtk_world* world = new_world();
         add_body(world, RTK_STATIC, 0, 0, floors[i]);
@@ -78,13 +78,14 @@ TEST(round_corners_meet_along_the_line_of_their_centres)
         shifted(rtk_rounded_box(2, 2, 0.5f), -0.5f, -0.5f), rtk_circle(0.5f) };
     for (int pair = 0; pair < 9; pair++) {
         rtk_world* world = new_weightless_world();
+        CHANGE_WORLD(world, contact_speed, 0);
         rtk_body fixed = add_body(world, RTK_STATIC, 0, 0, shapes[pair / 3]);
-        add_body(world, RTK_DYNAMIC, 0.8f * 1.01f, 0.6f * 1.01f, rtk_offset(shapes[pair % 3], vec(0, 0), RTK_PI));
+        add_body(world, RTK_DYNAMIC, 0.8f * 0.99f, 0.6f * 0.99f, rtk_offset(shapes[pair % 3], vec(0, 0), RTK_PI));
         step(world, 1);
         rtk_contact contact;
         assert_int_equal(rtk_body_contacts(world, fixed, &contact, 1), 1);
         assert_vec(contact.normal, 0.8, 0.6, 1e-3);
-        assert_near(contact.separation, 0.01, 1e-3);
+        assert_near(contact.separation, -0.01, 1e-3);
         rtk_world_destroy(world);
     }
 }

@@ -5,11 +5,16 @@
 
 #define assert_vec(value, expected_x, expected_y, tolerance)                                                           \
     do {                                                                                                               \
-        assert_near((value).x, expected_x, tolerance);                                                                 \
-        assert_near((value).y, expected_y, tolerance);                                                                 \
+        rtk_vec2 vector = value;                                                                                       \
+        assert_near(vector.x, expected_x, tolerance);                                                                  \
+        assert_near(vector.y, expected_y, tolerance);                                                                  \
     } while (0)
 
-#define assert_same(a, b) assert_true(RTK_SAME(a, b))
+#define assert_same(a, b)                                                                                              \
+    do {                                                                                                               \
+        __typeof__(a) found_handle = a;                                                                                \
+        assert_true(RTK_SAME(found_handle, b));                                                                        \
+    } while (0)
 
 /* The call gives false or zero, names the cause, and leaves the state as it was. */
 #define assert_refused(world, call, expected_code, words)                                                              \
@@ -24,9 +29,10 @@
 /* Changes one field of a body, shape, joint or character:  CHANGE(body, world, crate, bullet, true); */
 #define CHANGE(kind, world, handle, field, value)                                                                      \
     do {                                                                                                               \
-        rtk_##kind##_desc edited = rtk_##kind##_describe(world, handle);                                               \
+        __typeof__(handle) edited_handle = handle;                                                                     \
+        rtk_##kind##_desc edited = rtk_##kind##_describe(world, edited_handle);                                        \
         edited.field = value;                                                                                          \
-        if (!rtk_##kind##_change(world, handle, &edited))                                                              \
+        if (!rtk_##kind##_change(world, edited_handle, &edited))                                                       \
             fail_msg("%s", rtk_world_error(world)->message);                                                           \
     } while (0)
 
