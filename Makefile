@@ -16,7 +16,7 @@ endif
 .SECONDARY:
 
 PACKAGES := gcc g++ libc6-dev pkg-config xz-utils libuv1-dev 'libmsgpack-c-dev|libmsgpack-dev' libxxhash-dev \
-	libsodium-dev libjansson-dev libcmocka-dev
+	libsodium-dev libjansson-dev libexpat1-dev zlib1g-dev libzstd-dev libcmocka-dev
 
 # Make builds this first and starts again, so that everything below finds its dependencies in place.
 $(DEPS)/ready.mk: tools/build/install-packages.sh tools/build/fetch-sources.sh
@@ -40,7 +40,7 @@ CXX_LANGUAGE := -std=c++17 -DNDEBUG -fno-exceptions -fno-rtti -fno-threadsafe-st
 C_FLAGS = $(C_LANGUAGE) $(COMMON) $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes $(CFLAGS)
 # Game modules find the rtk_ functions in the program that loads them.
 LINK = $(CC) $(OPTIMIZE) $(SANITIZE) -rdynamic -Wl,--gc-sections $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
-LIBRARIES = $(MSGPACK) -lsodium -ljansson -luv -lm
+LIBRARIES = $(MSGPACK) -lsodium -ljansson -lexpat -lz -lzstd -luv -lm
 
 LANES_4 :=
 LANES_8 := -mavx2

@@ -1,5 +1,6 @@
 /* Making, changing and removing bodies. */
 #include "box2d/world/geometry.h"
+#include "box2d/world/level.h"
 #include "box2d/world/world.h"
 
 #include <stdio.h>
@@ -41,6 +42,7 @@ void body_remove(rtk_world* world, uint32_t id)
     *edit_motion(world, body) = (Motion) { 0 };
     if (table_find(&world->tables[NAMES], id))
         *(Name*)table_edit(&world->tables[NAMES], id) = (Name) { 0 };
+    properties_remove(world, rtk_of_body((rtk_body) { id, body->built.generation }));
     table_release(&world->tables[BODIES], id, body->built.generation + 1);
     sync_body(world, id);
     release_body(world, id);

@@ -110,6 +110,23 @@ static const rtk_field EVENT_FIELDS[] = {
     { RTK_FIELD(rtk_event, normal, RTK_VEC2), WITHIN(1.02) },
 };
 
+static const rtk_field MARKER_FIELDS[] = {
+    { RTK_FIELD(Marker, generation, RTK_U32) },
+    { RTK_FIELD(Marker, position, RTK_VEC2), WITHIN(MAX_POSITION) },
+    { RTK_FIELD(Marker, angle, RTK_FLOAT), WITHIN(MAX_ANGLE) },
+    { RTK_FIELD(Marker, size, RTK_VEC2), UP_TO(MAX_POSITION) },
+    { RTK_FIELD(Marker, name, RTK_TEXT) },
+    { RTK_FIELD(Marker, class_name, RTK_TEXT) },
+};
+
+static const rtk_field PROPERTY_FIELDS[] = {
+    { RTK_FIELD(Property, generation, RTK_U32) },
+    { RTK_FIELD(Property, owner.kind, RTK_U32), UP_TO(RTK_OWNER_MARKER) },
+    { "owner", RTK_HANDLE, offsetof(Property, owner.id), .size = sizeof(rtk_body) },
+    { RTK_FIELD(Property, key, RTK_TEXT) },
+    { RTK_FIELD(Property, value, RTK_TEXT) },
+};
+
 const TableDesc WORLD_TABLES[WORLD_TABLE_COUNT] = {
     [SETTINGS] = { "world", TABLE_SLOTS, RTK_LAYOUT(Settings, SETTINGS_FIELDS), 1, 0 },
     [BODIES] = { "body", TABLE_OBJECTS, RTK_LAYOUT(Body, BODY_FIELDS), MAX_IDS, sizeof(BodyCache) },
@@ -118,6 +135,8 @@ const TableDesc WORLD_TABLES[WORLD_TABLE_COUNT] = {
     [SHAPES] = { "shape", TABLE_OBJECTS, RTK_LAYOUT(Shape, SHAPE_FIELDS), MAX_IDS, sizeof(ShapeCache) },
     [POINTS] = { "point", TABLE_LISTS, RTK_LAYOUT(rtk_vec2, POINT_FIELDS), MAX_IDS, 0 },
     [JOINTS] = { "joint", TABLE_OBJECTS, RTK_LAYOUT(Joint, JOINT_FIELDS), MAX_IDS, sizeof(JointCache) },
+    [MARKERS] = { "marker", TABLE_OBJECTS, RTK_LAYOUT(Marker, MARKER_FIELDS), MAX_IDS, 0 },
+    [PROPERTIES] = { "property", TABLE_OBJECTS, RTK_LAYOUT(Property, PROPERTY_FIELDS), MAX_IDS, 0 },
     [CONTACTS] = { "contact", TABLE_LISTS, RTK_LAYOUT(Contact, CONTACT_FIELDS), MAX_IDS, 0 },
     [EVENTS] = { "event", TABLE_LISTS, RTK_LAYOUT(rtk_event, EVENT_FIELDS), 1, 0 },
 };

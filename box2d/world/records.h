@@ -93,4 +93,31 @@ typedef struct {
     float motor_impulse, lower_impulse, upper_impulse;
 } Joint;
 
-enum { SETTINGS, BODIES, MOTIONS, NAMES, SHAPES, POINTS, JOINTS, CONTACTS, EVENTS, WORLD_TABLE_COUNT };
+typedef struct {
+    uint32_t generation;
+    rtk_vec2 position;
+    float angle;
+    rtk_vec2 size;
+    char name[RTK_MAX_NAME_BYTES + 1], class_name[RTK_MAX_NAME_BYTES + 1];
+} Marker;
+
+typedef struct {
+    uint32_t generation;
+    rtk_owner owner;
+    char key[RTK_MAX_NAME_BYTES + 1], value[RTK_MAX_VALUE_BYTES + 1];
+} Property;
+
+enum {
+    SETTINGS,
+    BODIES,
+    MOTIONS,
+    NAMES,
+    SHAPES,
+    POINTS,
+    JOINTS,
+    MARKERS,
+    PROPERTIES,
+    CONTACTS,
+    EVENTS,
+    WORLD_TABLE_COUNT
+};

@@ -2,6 +2,7 @@
 
 #include "box2d/step/contacts.h"
 #include "box2d/world/geometry.h"
+#include "box2d/world/level.h"
 
 static bool check_body_handle(const Store* store, rtk_body body, rtk_error* error)
 {
@@ -115,5 +116,5 @@ bool world_check_references(const Store* store, rtk_error* error)
     FOR_EACH_LIVE (id, &store->tables[JOINTS])
         if (!check_joint(store, table_find(&store->tables[JOINTS], id), error))
             return FAIL_AT(error, "joint %u", id);
-    return check_contacts(store, error);
+    return check_properties(store, error) && check_contacts(store, error);
 }

@@ -2,8 +2,8 @@
 
 #include "box2d/world/world.h"
 #include "server/scene/json_reader.h"
+#include "server/scene/tiled/tiled.h"
 
-#include <errno.h>
 #include <string.h>
 
 const char* const BODY_TYPE_NAMES[] = {
@@ -14,6 +14,7 @@ struct Scene {
     json_t* root;
     json_t *bodies, *joints;
     rtk_world_desc world;
+    TiledMap* map; /* in place of the JSON */
 };
 
 typedef struct {
@@ -209,28 +210,25 @@ Scene* scene_parse(const char* text, size_t size, rtk_error* error)
     return NULL;
 }
 
-typedef ARRAY(char) Text;
-
-static bool read_file(const char* path, Text* text, rtk_error* error)
+static Scene* parse_map(const char* path, Text text, rtk_error* error)
 {
-    FILE* file = fopen(path, "rb");
-    if (!file)
-        return FAIL(error, RTK_ERROR_SYSTEM, "%s", strerror(errno));
-    while (text->count <= MAX_SCENE_BYTES && !feof(file) && !ferror(file)) {
-        ARRAY_RESERVE(*text, text->count + 65536);
-        text->count += (uint32_t)fread(text->items + text->count, 1, 65536, file);
-    }
-    bool is_read = !ferror(file) || FAIL(error, RTK_ERROR_SYSTEM, "%s", strerror(errno));
-    (void)fclose(file);
-    return is_read
-        && (text->count <= MAX_SCENE_BYTES
-            || FAIL(error, RTK_ERROR_LIMIT, "a scene may have at most %d MiB", MAX_SCENE_BYTES >> 20));
+    Scene* scene = NEW(Scene);
+    *scene = (Scene) { .map = tiled_open(path, text, error), .world = rtk_world_defaults() };
+    rtk_world* trial = rtk_world_create(&scene->world, NULL);
+    bool builds = scene->map && tiled_build(scene->map, trial, error) && check_for_heap(trial, error);
+    rtk_world_destroy(trial);
+    if (builds)
+        return scene;
+    scene_close(scene);
+    return NULL;
 }
 
 Scene* scene_open(const char* path, rtk_error* error)
 {
     Text text = { 0 };
-    Scene* scene = read_file(path, &text, error) ? scene_parse(text.items, text.count, error) : NULL;
+    Scene* scene = NULL;
+    if (text_read_file(path, &text, error))
+        scene = tiled_is_map(path, text) ? parse_map(path, text, error) : scene_parse(text.items, text.count, error);
     ARRAY_FREE(text);
     if (!scene)
         error_locate(error, "%s", path);
@@ -239,8 +237,10 @@ Scene* scene_open(const char* path, rtk_error* error)
 
 void scene_close(Scene* scene)
 {
-    if (scene)
-        json_decref(scene->root);
+    if (!scene)
+        return;
+    json_decref(scene->root);
+    tiled_close(scene->map);
     memory_free(scene);
 }
 
@@ -251,6 +251,8 @@ rtk_world_desc scene_world_desc(const Scene* scene)
 
 void scene_build(const Scene* scene, rtk_world* empty_world)
 {
-    if (scene)
+    if (scene && scene->map)
+        tiled_build(scene->map, empty_world, NULL);
+    else if (scene)
         build(scene, empty_world, NULL);
 }

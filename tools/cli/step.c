@@ -2,6 +2,7 @@
 #include "box2d/base/memory.h"
 #include "server/scene/scene.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/svg.h"
 
 #include <inttypes.h>
 
@@ -37,15 +38,16 @@ static void print_as_table(rtk_world* world, uint64_t hash)
 
 int command_step(int argc, char** argv)
 {
-    const char* path = NULL;
+    const char *path = NULL, *svg_path = NULL;
     uint32_t ticks = 60;
     bool as_json = false;
     const Option options[] = {
         { "ticks", "N", "How many steps to take", .whole = &ticks, .max = 1e8 },
+        { "svg", "FILE", "Also draw the scene as it ends, into this file", .text = &svg_path },
         JSON_OPTION(&as_json),
     };
     const CommandLine command = { "retick step",
-        "Steps a JSON scene by itself at 60 Hz, then prints each body and the hash of the whole state."
+        "Steps a JSON scene or a Tiled map by itself at 60 Hz, then prints each body and the hash of the whole state."
         "\vExample: retick step tools/scenes/playground.json --ticks 300",
         "SCENE", &path, options, COUNT_OF(options) };
     options_parse(&command, argc, argv);
@@ -60,7 +62,9 @@ int command_step(int argc, char** argv)
     scene_close(scene);
     for (uint32_t tick = 0; tick < ticks; tick++)
         rtk_world_step(world);
-    (as_json ? print_as_json : print_as_table)(world, rtk_world_save(world));
+    bool is_drawn = !svg_path || svg_write(world, svg_path, &error);
+    if (is_drawn)
+        (as_json ? print_as_json : print_as_table)(world, rtk_world_save(world));
     rtk_world_destroy(world);
-    return 0;
+    return is_drawn ? 0 : report_error(command.name, &error);
 }

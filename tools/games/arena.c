@@ -1,5 +1,5 @@
 /* Arena: each player is a ball that rolls, jumps, and shoves whatever is in front of it. It plays on any scene, and
- * builds a yard of crates if it is given none. */
+ * builds a yard of crates if it is given none. Players start at a level's spawn markers if it has any. */
 #include <retick/game.h>
 
 #define RADIUS 0.5f
@@ -106,8 +106,49 @@ static bool has_room(rtk_world* world, rtk_vec2 at)
     return !rtk_world_cast_ray(world, &across, NULL) && !rtk_world_cast_ray(world, &upward, NULL);
 }
 
+/* Whether it starts with the word, in either case. tolower would depend on the locale. */
+static bool starts_with(const char* text, const char* word)
+{
+    for (; *word; text++, word++)
+        if (*text != *word && *text != *word - 'a' + 'A')
+            return false;
+    return true;
+}
+
+static bool means_spawn(const char* text)
+{
+    return starts_with(text, "spawn") || starts_with(text, "hero") || starts_with(text, "player");
+}
+
+/* Any of the level's spawn markers, each as likely as the others. */
+static bool choose_marker(rtk_match* match, rtk_marker_desc* chosen)
+{
+    rtk_world* world = rtk_match_world(match);
+    uint32_t count = 0;
+    for (rtk_marker marker = { 0 }; marker = rtk_marker_next(world, marker), !RTK_IS_NULL(marker);) {
+        rtk_marker_desc desc = rtk_marker_describe(world, marker);
+        if ((means_spawn(desc.name) || means_spawn(desc.class_name))
+            && rtk_match_random(match, 0, 1) * (float)++count <= 1)
+            *chosen = desc;
+    }
+    return count > 0;
+}
+
+/* Somewhere in a marker, or nearby if players or walls are in the way. */
+static bool find_room_at_marker(rtk_match* match, rtk_vec2* at)
+{
+    rtk_marker_desc marker = { 0 };
+    for (int attempt = 0; attempt < 32 && choose_marker(match, &marker); attempt++) {
+        float spread = (float)attempt * RADIUS / 4, reach = larger(marker.size.x / 2 - RADIUS, 0) + spread;
+        *at = (rtk_vec2) { marker.position.x + rtk_match_random(match, -reach, reach), marker.position.y + spread };
+        if (has_room(rtk_match_world(match), *at))
+            return true;
+    }
+    return false;
+}
+
 /* Just above something to stand on. Looking down from inside the yard finds the floor of a scene with a roof. */
-static rtk_vec2 find_spawn_point(rtk_match* match)
+static rtk_vec2 find_room_on_ground(rtk_match* match)
 {
     rtk_world* world = rtk_match_world(match);
     const Yard* yard = rtk_match_data(match);
@@ -122,6 +163,12 @@ static rtk_vec2 find_spawn_point(rtk_match* match)
             return (rtk_vec2) { ground.point.x, ground.point.y + 2 * RADIUS };
     }
     return (rtk_vec2) { (yard->lower.x + yard->upper.x) / 2, yard->upper.y + 2 * RADIUS };
+}
+
+static rtk_vec2 find_spawn_point(rtk_match* match)
+{
+    rtk_vec2 at;
+    return find_room_at_marker(match, &at) ? at : find_room_on_ground(match);
 }
 
 static void join(rtk_match* match, rtk_player player)

@@ -12,6 +12,7 @@
 #include <retick/body.h>
 #include <retick/character.h>
 #include <retick/joint.h>
+#include <retick/level.h>
 #include <retick/maths.h>
 #include <retick/query.h>
 #include <retick/shape.h>

@@ -1,0 +1,154 @@
+#include "box2d/base/number.h"
+#include "box2d/world/level.h"
+
+#include <float.h>
+#include <math.h>
+
+rtk_owner rtk_of_map(void)
+{
+    return (rtk_owner) { .kind = RTK_OWNER_MAP };
+}
+
+rtk_owner rtk_of_body(rtk_body body)
+{
+    return (rtk_owner) { RTK_OWNER_BODY, body.id, body.generation };
+}
+
+rtk_owner rtk_of_marker(rtk_marker marker)
+{
+    return (rtk_owner) { RTK_OWNER_MARKER, marker.id, marker.generation };
+}
+
+static bool is_same_owner(rtk_owner a, rtk_owner b)
+{
+    return a.kind == b.kind && RTK_SAME(a, b);
+}
+
+static uint32_t table_of(rtk_owner owner)
+{
+    return owner.kind == RTK_OWNER_BODY ? BODIES : MARKERS;
+}
+
+static bool accepts_owner(rtk_world* world, rtk_owner owner)
+{
+    if (owner.kind == RTK_OWNER_BODY || owner.kind == RTK_OWNER_MARKER)
+        return world_holds(world, table_of(owner), owner.id, owner.generation);
+    return world
+        && (is_same_owner(owner, rtk_of_map())
+            || FAIL(world_failure(world), RTK_ERROR_ARGUMENT, "the owner is not the map, a body or a marker"));
+}
+
+static const Property* property_at(const rtk_world* world, uint32_t id)
+{
+    return table_find(&world->tables[PROPERTIES], id);
+}
+
+static uint32_t find(const rtk_world* world, rtk_owner owner, const char* key)
+{
+    FOR_EACH_LIVE (id, &world->tables[PROPERTIES])
+        if (is_same_owner(property_at(world, id)->owner, owner) && strcmp(property_at(world, id)->key, key) == 0)
+            return id;
+    return NO_ID;
+}
+
+static void release(rtk_world* world, uint32_t id)
+{
+    table_release(&world->tables[PROPERTIES], id, property_at(world, id)->generation + 1);
+}
+
+/* Into a new slot if the id is NO_ID. */
+static bool put(rtk_world* world, uint32_t id, rtk_owner owner, const char* key, const char* value)
+{
+    Property record = { .owner = owner };
+    if (!key[0])
+        return FAIL(world_failure(world), RTK_ERROR_ARGUMENT, "the key is empty");
+    if (!world_accepts_text(world, "key", key, record.key, sizeof record.key)
+        || !world_accepts_text(world, "value", value, record.value, sizeof record.value))
+        return false;
+    id = id == NO_ID ? world_new_id(world, PROPERTIES) : id;
+    if (id == NO_ID)
+        return false;
+    record.generation = table_generation(&world->tables[PROPERTIES], id) | 1;
+    *(Property*)table_edit(&world->tables[PROPERTIES], id) = record;
+    return true;
+}
+
+bool property_add(rtk_world* world, rtk_owner owner, const char* key, const char* value)
+{
+    return put(world, NO_ID, owner, key, value);
+}
+
+void properties_remove(rtk_world* world, rtk_owner owner)
+{
+    FOR_EACH_LIVE (id, &world->tables[PROPERTIES])
+        if (is_same_owner(property_at(world, id)->owner, owner))
+            release(world, id);
+}
+
+bool rtk_property_set(rtk_world* world, rtk_owner owner, const char* key, const char* value)
+{
+    if (!accepts_owner(world, owner) || !world_accepts_pointer(world, "the key", key))
+        return false;
+    uint32_t id = find(world, owner, key);
+    if (!value && id != NO_ID)
+        release(world, id);
+    return !value || put(world, id, owner, key, value);
+}
+
+const char* rtk_property_text(rtk_world* world, rtk_owner owner, const char* key, const char* fallback)
+{
+    if (!accepts_owner(world, owner) || !world_accepts_pointer(world, "the key", key))
+        return fallback;
+    uint32_t id = find(world, owner, key);
+    return id == NO_ID ? fallback : property_at(world, id)->value;
+}
+
+float rtk_property_number(rtk_world* world, rtk_owner owner, const char* key, float fallback)
+{
+    STANDARD_FLOAT_MODE;
+    const char* text = rtk_property_text(world, owner, key, NULL);
+    double number = 0;
+    if (text && number_parse(text, &number) && fabs(number) <= (double)FLT_MAX)
+        return (float)number;
+    if (text)
+        error_set(world_failure(world), RTK_ERROR_FORMAT, "property \"%s\" is \"%s\", not a number", key, text);
+    return fallback;
+}
+
+bool rtk_property_flag(rtk_world* world, rtk_owner owner, const char* key, bool fallback)
+{
+    const char* text = rtk_property_text(world, owner, key, NULL);
+    if (text && (strcmp(text, "true") == 0 || strcmp(text, "false") == 0))
+        return text[0] == 't';
+    if (text)
+        error_set(world_failure(world), RTK_ERROR_FORMAT, "property \"%s\" is \"%s\", not true or false", key, text);
+    return fallback;
+}
+
+const char* rtk_property_next(rtk_world* world, rtk_owner owner, const char* previous_key)
+{
+    if (!accepts_owner(world, owner))
+        return NULL;
+    const char* next = NULL;
+    FOR_EACH_LIVE (id, &world->tables[PROPERTIES]) {
+        const Property* record = property_at(world, id);
+        if (is_same_owner(record->owner, owner) && strcmp(record->key, previous_key ? previous_key : "") > 0
+            && (!next || strcmp(record->key, next) < 0))
+            next = record->key;
+    }
+    return next;
+}
+
+bool check_properties(const Store* store, rtk_error* error)
+{
+    FOR_EACH_LIVE (id, &store->tables[PROPERTIES]) {
+        const Property* record = table_find(&store->tables[PROPERTIES], id);
+        rtk_owner owner = record->owner;
+        bool has_owner = owner.kind == RTK_OWNER_MAP
+            ? is_same_owner(owner, rtk_of_map())
+            : table_holds(&store->tables[table_of(owner)], owner.id, owner.generation);
+        if (!has_owner || !record->key[0])
+            return FAIL(error, RTK_ERROR_FORMAT, "property %u has no %s", id, has_owner ? "key" : "owner");
+    }
+    return true;
+}
