@@ -1,6 +1,5 @@
 /* Making, changing and removing bodies. */
 #include "box2d/world/level.h"
-#include "box2d/world/world.h"
 
 #include <stdio.h>
 

@@ -13,7 +13,7 @@ bool world_accepts_text(rtk_world* world, const char* name, const char* text, ch
 rtk_marker rtk_marker_create(rtk_world* world, const rtk_marker_desc* desc)
 {
     STANDARD_FLOAT_MODE;
-    if (!world_accepts_pointer(world, "the description", desc))
+    if (!world_may_change(world) || !world_accepts_pointer(world, "the description", desc))
         return (rtk_marker) { 0 };
     Marker record = { .position = desc->position, .angle = desc->angle, .size = desc->size };
     if (!world_accepts_text(world, "name", desc->name, record.name, sizeof record.name)
@@ -30,7 +30,7 @@ rtk_marker rtk_marker_create(rtk_world* world, const rtk_marker_desc* desc)
 
 bool rtk_marker_destroy(rtk_world* world, rtk_marker marker)
 {
-    if (!world_holds(world, MARKERS, marker.id, marker.generation))
+    if (!world_may_change(world) || !world_holds(world, MARKERS, marker.id, marker.generation))
         return false;
     properties_remove(world, rtk_of_marker(marker));
     table_release(&world->tables[MARKERS], marker.id, marker.generation + 1);

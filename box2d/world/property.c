@@ -87,7 +87,7 @@ void properties_remove(rtk_world* world, rtk_owner owner)
 
 bool rtk_property_set(rtk_world* world, rtk_owner owner, const char* key, const char* value)
 {
-    if (!accepts_owner(world, owner) || !world_accepts_pointer(world, "the key", key))
+    if (!world_may_change(world) || !accepts_owner(world, owner) || !world_accepts_pointer(world, "the key", key))
         return false;
     uint32_t id = find(world, owner, key);
     if (!value && id != NO_ID)

@@ -113,6 +113,16 @@ static bool has_room(rtk_world* world, const BodyCache* body, uint32_t more)
             world_failure(world), RTK_ERROR_LIMIT, "a body that moves has at most %d shapes", RTK_MAX_MOVING_SHAPES);
 }
 
+bool world_accepts_shape(rtk_world* world, const rtk_shape_desc* desc)
+{
+    return read_desc(world, (rtk_body) { 0 }, desc, &(Draft) { .record.kind = 0 });
+}
+
+bool body_has_room(rtk_world* world, const BodyCache* body, uint32_t more)
+{
+    return has_room(world, body, MIN(more, (uint32_t)MAX_IDS)) && world_has_ids(world, SHAPES, more);
+}
+
 static void put_draft(rtk_world* world, uint32_t id, const Draft* draft)
 {
     table_write(&world->tables[SHAPE_OPTIONS], id, &draft->options);
@@ -163,11 +173,11 @@ rtk_shape rtk_chain_create(
     bool is_good = (count >= 2U + loop
                        || FAIL(world_failure(world), RTK_ERROR_GEOMETRY,
                            "a chain needs at least 2 points, and a loop 3, not %u", count))
-        && has_room(world, owner, MIN(links, (uint32_t)MAX_IDS)) && world_has_ids(world, SHAPES, links);
+        && body_has_room(world, owner, links);
     const rtk_shape_desc material = like ? *like : rtk_circle(1);
     for (uint32_t i = 0; is_good && i < links; i++) {
         rtk_shape_desc link = link_of(points, count, loop, i, material);
-        is_good = read_desc(world, body, &link, &(Draft) { .record.kind = 0 }) || FAIL_AT(&world->error, "link %u", i);
+        is_good = world_accepts_shape(world, &link) || FAIL_AT(&world->error, "link %u", i);
     }
     rtk_shape first = { 0 };
     for (uint32_t i = 0; is_good && i < links; i++) {

@@ -95,11 +95,13 @@ static bool accepts_grid(rtk_world* world, const rtk_tile_grid* grid)
     return true;
 }
 
-static bool add_patches(rtk_world* world, rtk_body body, const rtk_tile_grid* grid, Patches patches)
+static bool accepts_patches(rtk_world* world, const BodyCache* body, const rtk_tile_grid* grid, Patches patches)
 {
+    if (patches.count > 0 && !body_has_room(world, body, patches.count))
+        return false;
     FOR_EACH (patch, patches) {
         rtk_shape_desc desc = shape_of(grid, patch);
-        if (RTK_IS_NULL(rtk_shape_create(world, body, &desc)))
+        if (!world_accepts_shape(world, &desc))
             return FAIL_AT(&world->error, "cell (%u, %u)", patch->column, patch->row);
     }
     return true;
@@ -108,10 +110,15 @@ static bool add_patches(rtk_world* world, rtk_body body, const rtk_tile_grid* gr
 bool rtk_tiles_create(rtk_world* world, rtk_body body, const rtk_tile_grid* grid)
 {
     STANDARD_FLOAT_MODE;
-    if (!body_from_handle(world, body) || !accepts_grid(world, grid))
+    const BodyCache* owner = body_to_change(world, body);
+    if (!owner || !accepts_grid(world, grid))
         return false;
     Patches patches = find_patches(grid);
-    bool is_added = add_patches(world, body, grid, patches);
+    bool is_valid = accepts_patches(world, owner, grid, patches);
+    for (uint32_t i = 0; is_valid && i < patches.count; i++) {
+        rtk_shape_desc desc = shape_of(grid, &patches.items[i]);
+        rtk_shape_create(world, body, &desc);
+    }
     ARRAY_FREE(patches);
-    return is_added;
+    return is_valid;
 }

@@ -191,6 +191,10 @@ void body_update_mass(rtk_world* world, BodyCache* body);
 /* Whether a joint between the two keeps them from colliding. */
 bool bodies_are_jointed_apart(const rtk_world* world, const BodyCache* a, const BodyCache* b);
 
+/* For calls that add many shapes, or none. */
+bool world_accepts_shape(rtk_world* world, const rtk_shape_desc* desc);
+bool body_has_room(rtk_world* world, const BodyCache* body, uint32_t more);
+
 void shape_put(rtk_world* world, uint32_t id, const Shape* record, const rtk_vec2* points);
 void shape_remove(rtk_world* world, uint32_t id);
 void shape_reset_contacts(rtk_world* world, uint32_t id);

@@ -96,7 +96,8 @@ TEST(a_grid_is_covered_exactly_by_few_boxes)
     assert_int_equal(count_shapes(world, body), 3);
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 5; column++)
-            assert_int_equal(is_solid_at(world, 10.5f + (float)column, 5 - 2 * (float)row), cells[5 * row + column] != 0);
+            assert_int_equal(
+                is_solid_at(world, 10.5f + (float)column, 5 - 2 * (float)row), cells[5 * row + column] != 0);
     rtk_world_destroy(world);
 }
 
@@ -178,9 +179,11 @@ static uint32_t check_pieces(const rtk_vec2* outline, uint32_t count)
 
 TEST(concave_outlines_become_convex_pieces_of_the_same_area)
 {
-    assert_int_equal(check_pieces((rtk_vec2[]) { { 0, 0 }, { 1, 0 }, { 2, 0 }, { 3, 1 }, { 2, 2 }, { 0, 2 }, { 0, 0 } }, 7), 1);
+    assert_int_equal(
+        check_pieces((rtk_vec2[]) { { 0, 0 }, { 1, 0 }, { 2, 0 }, { 3, 1 }, { 2, 2 }, { 0, 2 }, { 0, 0 } }, 7), 1);
     assert_int_equal(check_pieces((rtk_vec2[]) { { 0, 0 }, { 0, 3 }, { 1, 3 }, { 1, 1 }, { 3, 1 }, { 3, 0 } }, 6), 2);
-    const rtk_vec2 with_hole[] = { { 0, 0 }, { 3, 0 }, { 3, 3 }, { 0, 3 }, { 0, 0 }, { 1, 1 }, { 1, 2 }, { 2, 2 }, { 2, 1 }, { 1, 1 } };
+    const rtk_vec2 with_hole[] = { { 0, 0 }, { 3, 0 }, { 3, 3 }, { 0, 3 }, { 0, 0 }, { 1, 1 }, { 1, 2 }, { 2, 2 },
+        { 2, 1 }, { 1, 1 } };
     check_pieces(with_hole, COUNT_OF(with_hole));
     for (uint32_t seed = 0; seed < seed_count(300); seed++) {
         rtk_random random = { seed };

@@ -9,9 +9,10 @@
 
 static const char* write_level(void)
 {
-    return write_tmx("<objectgroup name='collision'><object name='a&lt;b&amp;c' x='-800' y='64' width='1600' height='16'/>"
-                     "<object name='start' type='Spawn' x='320' y='48'><point/>"
-                     "<properties><property name='team' value='red'/></properties></object></objectgroup>");
+    return write_tmx(
+        "<objectgroup name='collision'><object name='a&lt;b&amp;c' x='-800' y='64' width='1600' height='16'/>"
+        "<object name='start' type='Spawn' x='320' y='48'><point/>"
+        "<properties><property name='team' value='red'/></properties></object></objectgroup>");
 }
 
 TEST(step_draws_well_formed_svg_with_names_as_text)
@@ -58,4 +59,5 @@ TEST(arena_starts_at_the_marker_and_its_client_can_read_it)
     scene_close(scene);
 }
 
-RUN_TESTS(CASE(step_draws_well_formed_svg_with_names_as_text), CASE(arena_starts_at_the_marker_and_its_client_can_read_it))
+RUN_TESTS(
+    CASE(step_draws_well_formed_svg_with_names_as_text), CASE(arena_starts_at_the_marker_and_its_client_can_read_it))

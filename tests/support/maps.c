@@ -52,8 +52,8 @@ const char* write_map_file(const char* name, const char* format, ...)
 
 const char* write_tmx(const char* contents)
 {
-    return write_map_file(
-        "map.tmx", "<map orientation='orthogonal' width='4' height='4' tilewidth='16' tileheight='16'>\n%s</map>", contents);
+    return write_map_file("map.tmx",
+        "<map orientation='orthogonal' width='4' height='4' tilewidth='16' tileheight='16'>\n%s</map>", contents);
 }
 
 rtk_world* load_map(const char* path)

@@ -282,6 +282,22 @@ rtk_world* random_world(uint64_t seed)
     return world;
 }
 
+static void change_the_level(rtk_world* world, Random random)
+{
+    if (!chance(&random, 4))
+        return;
+    rtk_marker marker = rtk_marker_next(world, (rtk_marker) { 0 });
+    const rtk_owner owners[] = { rtk_of_map(), rtk_of_marker(marker), rtk_of_body(random_body(world, &random)) };
+    const char* const texts[] = { "a", "bb", NULL };
+    rtk_owner owner = owners[random_below(&random, 3)];
+    const char* key = texts[random_below(&random, 2)];
+    rtk_property_set(world, owner, key, texts[random_below(&random, 3)]);
+    if (chance(&random, 4))
+        rtk_marker_create(world, &(rtk_marker_desc) { key, .position = random_place(&random) });
+    if (chance(&random, 5))
+        rtk_marker_destroy(world, marker);
+}
+
 static void change_some_things(rtk_world* world, uint64_t timeline, bool disturbs_caches)
 {
     Random random = random_stream(timeline, rtk_world_tick(world));
@@ -291,6 +307,7 @@ static void change_some_things(rtk_world* world, uint64_t timeline, bool disturb
     bool is_calm = scramble(rtk_world_tick(world) / 32 + timeline / 4) % 2;
     while (chance(&random, is_calm ? 16 : 2))
         change_something(world, &random);
+    change_the_level(world, random);
 }
 
 void random_tick(rtk_world* world, uint64_t timeline, bool disturbs_caches)
