@@ -286,6 +286,7 @@ static void change_the_level(rtk_world* world, Random random)
 {
     if (!chance(&random, 4))
         return;
+    world->range = random_below(&random, 2);
     rtk_marker marker = rtk_marker_next(world, (rtk_marker) { 0 });
     const rtk_owner owners[] = { rtk_of_map(), rtk_of_marker(marker), rtk_of_body(random_body(world, &random)) };
     const char* const texts[] = { "a", "bb", NULL };
