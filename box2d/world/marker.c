@@ -53,7 +53,7 @@ rtk_marker rtk_marker_find(const rtk_world* world, const char* name)
     if (!world || !name || !name[0])
         return (rtk_marker) { 0 };
     FOR_EACH_LIVE (id, &world->tables[MARKERS]) {
-        const Marker* record = table_find(&world->tables[MARKERS], id);
+        const Marker* record = table_read(&world->tables[MARKERS], id);
         if (strcmp(record->name, name) == 0)
             return (rtk_marker) { id, record->generation };
     }

@@ -147,26 +147,26 @@ static bool add_polyline(const Target* target, const rtk_vec2* points, uint32_t 
         || FAIL(target->loader->error, RTK_ERROR_GEOMETRY, "a polyline needs two points at least 1 cm apart");
 }
 
-static bool read_points(const Target* target, const json_t* list, rtk_vec2* points)
+static bool add_outline(const Target* target, const Object* object)
 {
     Loader* loader = target->loader;
-    if (json_array_size(list) > MAX_FIGURE_POINTS)
-        return FAIL(loader->error, RTK_ERROR_LIMIT, "it has %zu points, and the limit is %d", json_array_size(list),
-            MAX_FIGURE_POINTS);
-    for (size_t i = 0; i < json_array_size(list); i++) {
+    rtk_vec2 points[MAX_FIGURE_POINTS];
+    uint32_t count = (uint32_t)json_array_size(object->points);
+    if (count > MAX_FIGURE_POINTS)
+        return FAIL(loader->error, RTK_ERROR_LIMIT, "it has %u points, and the limit is %d", count, MAX_FIGURE_POINTS);
+    for (uint32_t i = 0; i < count; i++) {
         Point point = { 0, 0 };
-        if (!get_point(loader, json_array_get(list, i), "x", "y", &point))
-            return FAIL_AT(loader->error, "point %zu", i);
+        if (!get_point(loader, json_array_get(object->points, i), "x", "y", &point))
+            return FAIL_AT(loader->error, "point %u", i);
         points[i] = place(target, point.x, point.y);
     }
-    return loader_spend(loader, json_array_size(list) * VALUE_WORK);
+    return loader_spend(loader, (uint64_t)count * VALUE_WORK)
+        && (object->figure == FIGURE_POLYGON ? add_polygon : add_polyline)(target, points, count);
 }
 
 bool add_figure(Loader* loader, rtk_body body, const Object* object, Affine frame, const rtk_shape_desc* material)
 {
     Target target = { loader, body, frame, material };
-    rtk_vec2 points[MAX_FIGURE_POINTS];
-    uint32_t count = (uint32_t)json_array_size(object->points);
     switch (object->figure) {
     case FIGURE_BOX:
         return add_box(&target, object->size);
@@ -175,9 +175,8 @@ bool add_figure(Loader* loader, rtk_body body, const Object* object, Affine fram
     case FIGURE_CAPSULE:
         return add_capsule(&target, object->size);
     case FIGURE_POLYGON:
-        return read_points(&target, object->points, points) && add_polygon(&target, points, count);
     case FIGURE_POLYLINE:
-        return read_points(&target, object->points, points) && add_polyline(&target, points, count);
+        return add_outline(&target, object);
     case FIGURE_NONE:
         break;
     }

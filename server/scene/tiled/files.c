@@ -13,11 +13,11 @@ static Text without_byte_order_mark(Text text)
 }
 
 /* The first character at or after `at` that is not white space, or 0. */
-static char next_visible(Text text, size_t at)
+static int next_visible(Text text, size_t at)
 {
     while (at < text.count && text.items[at] && strchr(" \t\r\n", text.items[at]))
         at++;
-    return at < text.count ? text.items[at] : '\0';
+    return at < text.count ? text.items[at] : 0;
 }
 
 static bool is_xml(Text text)

@@ -11,6 +11,7 @@ static bool says_collision(const char* text)
     return strcasecmp(text, "collision") == 0 || strcasecmp(text, "collisions") == 0;
 }
 
+// NOLINTBEGIN(misc-no-recursion): MAX_MAP_DEPTH bounds it.
 static bool add_contents(
     Loader* loader, const json_t* layer, json_t* properties, const Context* context, uint32_t depth)
 {
@@ -51,6 +52,7 @@ static bool add_layers(Loader* loader, const json_t* parent, const Context* cont
         is_added = add_layer(loader, json_array_get(layers, i), *context, depth);
     return is_added;
 }
+// NOLINTEND(misc-no-recursion)
 
 static bool read_grid(Loader* loader, const json_t* map)
 {

@@ -96,6 +96,7 @@ static json_t* as_text(json_t* value)
     return json_stringn(text, size <= sizeof text ? size : 0);
 }
 
+// NOLINTBEGIN(misc-no-recursion): MAX_MAP_DEPTH bounds it.
 static bool gather(Loader* loader, json_t* members, const char* prefix, uint32_t depth, json_t* properties);
 
 /* The members of a class are named "outer.inner". */
@@ -130,6 +131,7 @@ static bool gather(Loader* loader, json_t* members, const char* prefix, uint32_t
     }
     return true;
 }
+// NOLINTEND(misc-no-recursion)
 
 bool gather_properties(Loader* loader, const json_t* json, json_t* properties)
 {
