@@ -16,6 +16,7 @@ void reconciler_free(Reconciler* reconciler)
     }
     memory_free(reconciler->suspects);
     ARRAY_FREE(reconciler->differences);
+    ARRAY_FREE(reconciler->sleepers);
 }
 
 static const Stream* stream_of(const Reconciler* reconciler, Unit unit)
@@ -51,12 +52,7 @@ static Motion wanted_motion(const Reconciler* reconciler, uint32_t id)
     MotionUnit unit = { 0 };
     wanted_motion_words(reconciler, id, words);
     unpack_words(stream_of(reconciler, (Unit) { MOTION_STREAM, id })->packer, words, &unit);
-    /* One that may be touched falls asleep by itself, with its island. Put to sleep alone, it would lose its contacts.
-     */
-    if (unit.asleep && role_of(reconciler->roles, id) != ROLE_FAR)
-        unit.motion.rest_seconds = SECONDS_TO_SLEEP;
-    else
-        unit.motion.next_asleep = unit.asleep;
+    unit.motion.next_asleep = role_of(reconciler->roles, id) == ROLE_FAR;
     return unit.motion;
 }
 
@@ -265,11 +261,34 @@ static bool has_its_bodies(const Reconciler* reconciler, Unit unit)
         || (rtk_body_exists(reconciler->world, bodies[0]) && rtk_body_exists(reconciler->world, bodies[1]));
 }
 
+static bool sleeps_on_server(const Reconciler* reconciler, uint32_t id)
+{
+    rtk_body body = view_body(reconciler->view, id);
+    return rtk_body_exists(reconciler->world, body) && view_words(reconciler->view, MOTION_STREAM, id)[WORD_ASLEEP]
+        && (view_is_complete(reconciler->view) || !id_set_has(&reconciler->suspects[MOTION_STREAM].ids, id));
+}
+
+/* What sleeps on the server and may be touched here is left awake but drowsy, so that it finds its contacts and then
+ * falls asleep with its island. Put to sleep one by one, each would wake the last. */
+static void lull_sleepers(Reconciler* reconciler)
+{
+    IdList* sleepers = &reconciler->sleepers;
+    sleepers->count = 0;
+    const IdSet* sets[] = { &reconciler->roles->predicted, &reconciler->roles->near };
+    for (size_t i = 0; i < COUNT_OF(sets); i++)
+        FOR_EACH_ID (id, sets[i])
+            if (sleeps_on_server(reconciler, id))
+                ARRAY_PUSH(*sleepers) = id;
+    mirror_lull(reconciler->world, sleepers);
+}
+
 bool reconciler_write(Reconciler* reconciler, rtk_error* error)
 {
     FOR_EACH (unit, reconciler->differences)
         if (has_its_bodies(reconciler, *unit) && !write_unit(reconciler, *unit, error))
             return FAIL_AT(error, "the server sent an invalid %s %u",
                 reconciler->world->tables[stream_of(reconciler, *unit)->table].desc.name, unit->id);
+    if (reconciler->needs_replay)
+        lull_sleepers(reconciler);
     return true;
 }

@@ -21,6 +21,7 @@ typedef struct {
 
     Suspects* suspects; /* for each stream */
     ARRAY(Unit) differences; /* in an order in which they can be written */
+    IdList sleepers;
     bool needs_replay; /* a difference could have changed the prediction since */
 } Reconciler;
 

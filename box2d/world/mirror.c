@@ -113,6 +113,16 @@ bool mirror_joint(rtk_world* world, uint32_t id, const Joint* record, rtk_error*
     return true;
 }
 
+void mirror_lull(rtk_world* world, const IdList* bodies)
+{
+    FOR_EACH (id, *bodies)
+        body_wake(world, body_cache(world, *id));
+    FOR_EACH (id, *bodies) {
+        Motion* motion = edit_motion(world, body_cache(world, *id));
+        *motion = (Motion) { .pose = motion->pose, .rest_seconds = SECONDS_TO_SLEEP };
+    }
+}
+
 void mirror_set_tick(rtk_world* world, uint32_t tick)
 {
     ((Settings*)table_edit(&world->tables[SETTINGS], 0))->tick = tick;

@@ -141,6 +141,20 @@ typedef struct {
     float spring_impulse;
 } JointOptions;
 
+typedef struct {
+    uint32_t generation;
+    rtk_vec2 position;
+    float angle;
+    rtk_vec2 size;
+    char name[RTK_MAX_NAME_BYTES + 1], class_name[RTK_MAX_NAME_BYTES + 1];
+} Marker;
+
+typedef struct {
+    uint32_t generation;
+    rtk_owner owner;
+    char key[RTK_MAX_NAME_BYTES + 1], value[RTK_MAX_VALUE_BYTES + 1];
+} Property;
+
 enum {
     SETTINGS,
     BODIES,
@@ -152,6 +166,8 @@ enum {
     SHAPE_OPTIONS,
     JOINT_OPTIONS,
     CHARACTERS,
+    MARKERS,
+    PROPERTIES,
     CONTACTS,
     OVERLAPS,
     EVENTS,

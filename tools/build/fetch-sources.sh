@@ -47,3 +47,4 @@ if ! echo "$box2d_sha256  $box2d" | sha256sum --check --status; then
 fi
 unpack box2d "$box2d"
 unpack enet "${ENET_TARBALL:-$(ls "$dir"/enet_*.orig.tar.*)}"
+touch "$dir/enet"
