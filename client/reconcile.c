@@ -213,22 +213,14 @@ static bool write_body(Reconciler* reconciler, uint32_t id, rtk_error* error)
         && mirror_motion(reconciler->world, (rtk_body) { id, body.generation }, &motion, error);
 }
 
-/* For records that no cache is built from. */
 static bool write_plain(Reconciler* reconciler, Unit unit, rtk_error* error)
 {
-    Table* table = &reconciler->world->tables[stream_of(reconciler, unit)->table];
+    uint32_t table = stream_of(reconciler, unit)->table;
     UnitRecord record;
-    memcpy(&record, table_read(table, unit.id), table->desc.layout.size);
+    memcpy(&record, table_read(&reconciler->world->tables[table], unit.id),
+        reconciler->world->tables[table].desc.layout.size);
     view_read(reconciler->view, unit.stream, unit.id, &record);
-    layout_clean_record(&table->desc.layout, &record);
-    if (table->desc.kind == TABLE_OBJECTS && !generation_is_live(record.object.generation)) {
-        table_release(table, unit.id, record.object.generation);
-        return true;
-    }
-    if (!memory_is_zero(&record, table->desc.layout.size) && !layout_check_record(&table->desc.layout, &record, error))
-        return false;
-    table_write(table, unit.id, &record);
-    return true;
+    return mirror_plain(reconciler->world, table, unit.id, &record, error);
 }
 
 static bool write_unit(Reconciler* reconciler, Unit unit, rtk_error* error)

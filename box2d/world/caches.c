@@ -194,6 +194,9 @@ void caches_free(rtk_world* world)
     id_set_free(&world->moved_for_sensors);
     id_set_free(&world->seen);
     ARRAY_FREE(world->sensor_pairs);
+    FOR_EACH (list, world->properties_by_owner)
+        ARRAY_FREE(*list);
+    ARRAY_FREE(world->properties_by_owner);
     ARRAY_FREE(world->candidates);
     ARRAY_FREE(world->unsettled_pairs);
 }

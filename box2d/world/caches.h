@@ -61,6 +61,7 @@ void release_body(rtk_world* world, uint32_t id);
 void sync_motion(rtk_world* world, BodyCache* body);
 void sync_shape(rtk_world* world, uint32_t id);
 void sync_joint(rtk_world* world, uint32_t id);
+void sync_property(rtk_world* world, uint32_t id);
 
 void caches_free(rtk_world* world);
 

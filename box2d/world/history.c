@@ -67,6 +67,9 @@ static void sync_edited_pages(rtk_world* world)
     FOR_EACH_ID (page, &tables[JOINTS].edited)
         FOR_EACH_SLOT (id, page)
             sync_joint(world, id);
+    FOR_EACH_ID (page, &tables[PROPERTIES].edited)
+        FOR_EACH_SLOT (id, page)
+            sync_property(world, id);
     FOR_EACH (id, dead_bodies)
         release_body(world, *id);
     ARRAY_FREE(dead_bodies);

@@ -113,6 +113,22 @@ bool mirror_joint(rtk_world* world, uint32_t id, const Joint* record, rtk_error*
     return true;
 }
 
+bool mirror_plain(rtk_world* world, uint32_t table, uint32_t id, void* record, rtk_error* error)
+{
+    const TableDesc* desc = &world->tables[table].desc;
+    const uint32_t* generation = record;
+    layout_clean_record(&desc->layout, record);
+    if (desc->kind == TABLE_OBJECTS && !generation_is_live(*generation))
+        table_release(&world->tables[table], id, *generation);
+    else if (memory_is_zero(record, desc->layout.size) || layout_check_record(&desc->layout, record, error))
+        table_write(&world->tables[table], id, record);
+    else
+        return false;
+    if (table == PROPERTIES)
+        sync_property(world, id);
+    return true;
+}
+
 void mirror_lull(rtk_world* world, const IdList* bodies)
 {
     FOR_EACH (id, *bodies)

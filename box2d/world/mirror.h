@@ -16,6 +16,9 @@ bool mirror_motion(rtk_world* world, rtk_body body, const Motion* motion, rtk_er
 bool mirror_shape(rtk_world* world, uint32_t id, const Shape* record, const rtk_vec2* points, rtk_error* error);
 bool mirror_joint(rtk_world* world, uint32_t id, const Joint* record, rtk_error* error);
 
+/* For any other table. It cleans the record. */
+bool mirror_plain(rtk_world* world, uint32_t table, uint32_t id, void* record, rtk_error* error);
+
 /* Stops these bodies, and leaves them awake but ready to sleep as the next step starts. */
 void mirror_lull(rtk_world* world, const IdList* bodies);
 

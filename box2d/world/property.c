@@ -43,17 +43,48 @@ static const Property* property_at(const rtk_world* world, uint32_t id)
     return table_find(&world->tables[PROPERTIES], id);
 }
 
+/* An owner's place in the index, from 1. A client can be sent an owner that is none, which gets 0. */
+static uint32_t key_of(rtk_owner owner)
+{
+    return owner.id < MAX_IDS ? 1 + 2 * owner.id + (owner.kind == RTK_OWNER_BODY) : 0;
+}
+
+/* It may also hold those of another owner with the same key. */
+static const IdList* properties_of(const rtk_world* world, rtk_owner owner)
+{
+    static const IdList none;
+    return key_of(owner) < world->properties_by_owner.count ? &world->properties_by_owner.items[key_of(owner)] : &none;
+}
+
+void sync_property(rtk_world* world, uint32_t id)
+{
+    const Property* record = table_read(&world->tables[PROPERTIES], id);
+    const Page* page = table_page(&world->tables[PROPERTIES], id / PAGE_SLOTS);
+    uint32_t* indexed = page->caches ? (uint32_t*)page->caches + id % PAGE_SLOTS : NULL;
+    uint32_t key = generation_is_live(record->generation) ? key_of(record->owner) : 0;
+    if (!indexed || *indexed == key)
+        return;
+    if (*indexed)
+        id_list_remove(&world->properties_by_owner.items[*indexed], id);
+    if (key >= world->properties_by_owner.count)
+        ARRAY_RESIZE(world->properties_by_owner, key + 1);
+    if (key)
+        id_list_insert(&world->properties_by_owner.items[key], id);
+    *indexed = key;
+}
+
 static uint32_t find(const rtk_world* world, rtk_owner owner, const char* key)
 {
-    FOR_EACH_LIVE (id, &world->tables[PROPERTIES])
-        if (is_same_owner(property_at(world, id)->owner, owner) && strcmp(property_at(world, id)->key, key) == 0)
-            return id;
+    FOR_EACH (id, *properties_of(world, owner))
+        if (is_same_owner(property_at(world, *id)->owner, owner) && strcmp(property_at(world, *id)->key, key) == 0)
+            return *id;
     return NO_ID;
 }
 
 static void release(rtk_world* world, uint32_t id)
 {
     table_release(&world->tables[PROPERTIES], id, property_at(world, id)->generation + 1);
+    sync_property(world, id);
 }
 
 /* Into a new slot if the id is NO_ID. */
@@ -70,6 +101,7 @@ static bool put(rtk_world* world, uint32_t id, rtk_owner owner, const char* key,
         return false;
     record.generation = table_generation(&world->tables[PROPERTIES], id) | 1;
     *(Property*)table_edit(&world->tables[PROPERTIES], id) = record;
+    sync_property(world, id);
     return true;
 }
 
@@ -80,9 +112,10 @@ bool property_add(rtk_world* world, rtk_owner owner, const char* key, const char
 
 void properties_remove(rtk_world* world, rtk_owner owner)
 {
-    FOR_EACH_LIVE (id, &world->tables[PROPERTIES])
-        if (is_same_owner(property_at(world, id)->owner, owner))
-            release(world, id);
+    const IdList* ids = properties_of(world, owner);
+    for (uint32_t i = ids->count; i-- > 0;)
+        if (is_same_owner(property_at(world, ids->items[i])->owner, owner))
+            release(world, ids->items[i]);
 }
 
 bool rtk_property_set(rtk_world* world, rtk_owner owner, const char* key, const char* value)
@@ -130,8 +163,8 @@ const char* rtk_property_next(rtk_world* world, rtk_owner owner, const char* pre
     if (!accepts_owner(world, owner))
         return NULL;
     const char* next = NULL;
-    FOR_EACH_LIVE (id, &world->tables[PROPERTIES]) {
-        const Property* record = property_at(world, id);
+    FOR_EACH (id, *properties_of(world, owner)) {
+        const Property* record = property_at(world, *id);
         if (is_same_owner(record->owner, owner) && strcmp(record->key, previous_key ? previous_key : "") > 0
             && (!next || strcmp(record->key, next) < 0))
             next = record->key;

@@ -45,6 +45,7 @@ struct rtk_world {
     IdSet sleep_requests;
     IdSet sensors, moved_for_sensors;
     ARRAY(SensorPair) sensor_pairs;
+    ARRAY(IdList) properties_by_owner;
     IdSet seen; /* scratch, for whoever needs each id once */
     Stepper* stepper;
 

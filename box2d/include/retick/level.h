@@ -34,7 +34,7 @@ RTK_API rtk_marker rtk_marker_next(const rtk_world* world, rtk_marker previous);
 RTK_API rtk_marker rtk_marker_find(const rtk_world* world, const char* name);
 RTK_API rtk_marker_desc rtk_marker_describe(rtk_world* world, rtk_marker marker);
 
-/* ---- Properties. Each call costs a pass over all of the world's, so keep what is needed on every tick. ---- */
+/* ---- Properties ---- */
 
 typedef enum rtk_owner_kind { RTK_OWNER_MAP, RTK_OWNER_BODY, RTK_OWNER_MARKER } rtk_owner_kind;
 
