@@ -1,5 +1,5 @@
 /* Making, changing and removing bodies. */
-#include "box2d/world/world.h"
+#include "box2d/world/level.h"
 
 #include <stdio.h>
 
@@ -45,6 +45,7 @@ void body_remove(rtk_world* world, uint32_t id)
     *edit_motion(world, body) = (Motion) { 0 };
     table_write(&world->tables[NAMES], id, NULL);
     table_write(&world->tables[CHARACTERS], id, NULL);
+    properties_remove(world, rtk_of_body((rtk_body) { id, body->built.generation }));
     table_release(&world->tables[BODIES], id, body->built.generation + 1);
     sync_body(world, id);
     release_body(world, id);

@@ -187,6 +187,23 @@ static const rtk_field EVENT_FIELDS[] = {
     { RTK_FIELD(rtk_event, impulse, RTK_FLOAT), UP_TO(MAX_IMPULSE) },
 };
 
+static const rtk_field MARKER_FIELDS[] = {
+    { RTK_FIELD(Marker, generation, RTK_U32) },
+    { RTK_FIELD(Marker, position, RTK_VEC2), WITHIN(MAX_POSITION) },
+    { RTK_FIELD(Marker, angle, RTK_FLOAT), WITHIN(MAX_ANGLE) },
+    { RTK_FIELD(Marker, size, RTK_VEC2), UP_TO(MAX_POSITION) },
+    { RTK_FIELD(Marker, name, RTK_TEXT) },
+    { RTK_FIELD(Marker, class_name, RTK_TEXT) },
+};
+
+static const rtk_field PROPERTY_FIELDS[] = {
+    { RTK_FIELD(Property, generation, RTK_U32) },
+    { RTK_FIELD(Property, owner.kind, RTK_U32), UP_TO(RTK_OWNER_MARKER) },
+    { "owner", RTK_HANDLE, offsetof(Property, owner.id), .size = sizeof(rtk_body) },
+    { RTK_FIELD(Property, key, RTK_TEXT) },
+    { RTK_FIELD(Property, value, RTK_TEXT) },
+};
+
 const TableDesc WORLD_TABLES[WORLD_TABLE_COUNT] = {
     [SETTINGS] = { "world", TABLE_SLOTS, RTK_LAYOUT(Settings, SETTINGS_FIELDS), 1, 0 },
     [BODIES] = { "body", TABLE_OBJECTS, RTK_LAYOUT(Body, BODY_FIELDS), MAX_IDS, sizeof(BodyCache) },
@@ -198,6 +215,8 @@ const TableDesc WORLD_TABLES[WORLD_TABLE_COUNT] = {
     [SHAPE_OPTIONS] = { "options of shape", TABLE_SLOTS, RTK_LAYOUT(ShapeOptions, SHAPE_OPTION_FIELDS), MAX_IDS, 0 },
     [JOINT_OPTIONS] = { "options of joint", TABLE_SLOTS, RTK_LAYOUT(JointOptions, JOINT_OPTION_FIELDS), MAX_IDS, 0 },
     [CHARACTERS] = { "character of body", TABLE_SLOTS, RTK_LAYOUT(Character, CHARACTER_FIELDS), MAX_IDS, 0 },
+    [MARKERS] = { "marker", TABLE_OBJECTS, RTK_LAYOUT(Marker, MARKER_FIELDS), MAX_IDS, 0 },
+    [PROPERTIES] = { "property", TABLE_OBJECTS, RTK_LAYOUT(Property, PROPERTY_FIELDS), MAX_IDS, sizeof(uint32_t) },
     [OVERLAPS] = { "overlap", TABLE_LISTS, RTK_LAYOUT(Overlap, OVERLAP_FIELDS), 1, 0 },
     [CONTACTS] = { "contact", TABLE_LISTS, RTK_LAYOUT(Contact, CONTACT_FIELDS), MAX_IDS, 0 },
     [EVENTS] = { "event", TABLE_LISTS, RTK_LAYOUT(rtk_event, EVENT_FIELDS), 1, 0 },
