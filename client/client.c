@@ -18,7 +18,9 @@ static bool prepare(rtk_client* client, const rtk_client_desc* desc, rtk_error* 
     if (!client->schema || !match_name_check(match, error))
         return false;
     client->request = (Control) { CONTROL_JOIN,
-        .join = { SIMULATION_VERSION, desc->game->version, client->schema->rules->tables_hash } };
+        .join = { .simulation_version = SIMULATION_VERSION,
+            .game_version = desc->game->version,
+            .tables_hash = client->schema->rules->tables_hash } };
     (void)snprintf(client->request.join.game, sizeof client->request.join.game, "%s", desc->game->name);
     (void)snprintf(client->request.join.match, sizeof client->request.join.match, "%s", match);
 

@@ -16,3 +16,6 @@
 /* Virtual destructors refer to operator delete, which Box2D never calls. Pointing it at free spares the C++ runtime. */
 // NOLINTNEXTLINE(cert-dcl54-cpp,misc-new-delete-overloads,readability-redundant-declaration)
 void operator delete(void* memory) noexcept __asm__("free");
+
+/* Nor does it call a pure virtual function. gcc makes the reference to this handler weak by itself; clang does not. */
+__asm__(".weak __cxa_pure_virtual");

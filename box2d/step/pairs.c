@@ -88,10 +88,10 @@ static void drop_outdated_candidates(rtk_world* world)
 
     uint32_t kept = 0;
     FOR_EACH (pair, world->candidates) {
-        bool has_moved = id_set_has(&world->moved_shapes, pair->owner) | id_set_has(&world->moved_shapes, pair->other);
-        bool is_awake = id_set_has(&world->awake_shapes, pair->owner) | id_set_has(&world->awake_shapes, pair->other);
+        int moved = id_set_has(&world->moved_shapes, pair->owner) + id_set_has(&world->moved_shapes, pair->other);
+        int awake = id_set_has(&world->awake_shapes, pair->owner) + id_set_has(&world->awake_shapes, pair->other);
         world->candidates.items[kept] = *pair;
-        kept += is_awake && !has_moved;
+        kept += awake > 0 && moved == 0;
     }
     world->candidates.count = kept;
 }
