@@ -210,7 +210,7 @@ TEST(sensors_and_layers_outside_its_mask_do_not_block_it_and_up_may_be_any_way)
     rtk_world* world = new_world();
     rtk_body hero = add_character(world, 0, 0, rtk_circle(0.5f));
     add_body(world, RTK_STATIC, 2, 0, as_sensor(rtk_box(1, 9)));
-    CHANGE(shape, world, first_shape(world, add_body(world, RTK_STATIC, 4, 0, rtk_box(1, 9))), layer, 1);
+    CHANGE(shape, world, shape_of(world, add_body(world, RTK_STATIC, 4, 0, rtk_box(1, 9))), layer, 1);
     add_body(world, RTK_STATIC, 6, 0, rtk_box(1, 9));
     CHANGE(character, world, hero, mask, 1);
     CHANGE(character, world, hero, up, vec(-1, 0));

@@ -6,7 +6,7 @@ static rtk_shape add_region(rtk_world* world, float top, rtk_effector effector)
 {
     rtk_shape_desc region = as_sensor(rtk_box(100, 100));
     region.effector = effector;
-    return first_shape(world, add_body(world, RTK_STATIC, 0, top - 50, region));
+    return shape_of(world, add_body(world, RTK_STATIC, 0, top - 50, region));
 }
 
 static rtk_effector water(float density, float drag)
@@ -24,7 +24,7 @@ TEST(wind_pushes_each_body_inside_once_and_no_other)
     rtk_body twice = add_crate(world, 0, 0), outside = add_crate(world, 0, 60), masked = add_crate(world, 0, 9);
     rtk_shape_desc second = rtk_box(1, 1);
     rtk_shape_create(world, twice, &second);
-    CHANGE(shape, world, first_shape(world, masked), layer, 1);
+    CHANGE(shape, world, shape_of(world, masked), layer, 1);
     step(world, 61);
     assert_vec(rtk_body_velocity(world, twice), 2, 0, 1e-3);
     assert_near(rtk_body_spin(world, twice), 3, 1e-3);
@@ -98,7 +98,7 @@ TEST(a_stone_sinks_at_its_terminal_speed_and_drag_is_exponential)
     rtk_world* world = new_world();
     add_region(world, 0, water(1, 2));
     rtk_body stone = add_crate(world, 0, -5), neutral = add_crate(world, 9, -5);
-    CHANGE(shape, world, first_shape(world, stone), density, 2);
+    CHANGE(shape, world, shape_of(world, stone), density, 2);
     step(world, 1);
     assert_true(rtk_body_set_velocity(world, neutral, vec(3, 0)) && rtk_body_set_spin(world, neutral, 3));
     step(world, 60);

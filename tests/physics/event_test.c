@@ -10,8 +10,8 @@ TEST(a_hit_has_its_point_normal_speed_and_impulse)
                  ball = add_body(world, RTK_DYNAMIC, 3, 2.03f, with_material(rtk_circle(0.5f), 0, restitution));
         assert_true(rtk_body_set_velocity(world, ball, vec(0, -speed)));
         rtk_event hit = await_event(world, RTK_HIT);
-        assert_true(RTK_SAME(hit.body_a, ball) && RTK_SAME(hit.body_b, floor)
-            && RTK_SAME(hit.shape_a, first_shape(world, ball)));
+        assert_true(
+            RTK_SAME(hit.body_a, ball) && RTK_SAME(hit.body_b, floor) && RTK_SAME(hit.shape_a, shape_of(world, ball)));
         assert_vec(hit.point, 3, 0, 0.04);
         assert_vec(hit.normal, 0, -1, 1e-6);
         assert_near(hit.speed, speed, 1e-3);
@@ -81,14 +81,14 @@ TEST(a_sensor_sees_static_bodies_but_not_its_own_other_sensors_or_other_layers)
     rtk_shape_desc solid = rtk_circle(0.25f);
     rtk_shape_create(world, zone, &solid);
     rtk_shape_create(world, crate, &solid);
-    CHANGE(shape, world, first_shape(world, add_body(world, RTK_STATIC, 0, 2, as_sensor(solid))), layer, 3);
-    CHANGE(shape, world, first_shape(world, add_crate(world, 0, -2)), mask, 2);
+    CHANGE(shape, world, shape_of(world, add_body(world, RTK_STATIC, 0, 2, as_sensor(solid))), layer, 3);
+    CHANGE(shape, world, shape_of(world, add_crate(world, 0, -2)), mask, 2);
     add_crate(world, 3.5f, 3.5f);
     step(world, 1);
     assert_int_equal(count_events(world, RTK_SENSOR_ENTER), 3);
     assert_int_equal(count_events_over(world, RTK_SENSOR_LEAVE, 90), 0);
     rtk_body inside[3];
-    assert_int_equal(rtk_sensor_visitors(world, first_shape(world, zone), inside, 3), 2);
+    assert_int_equal(rtk_sensor_visitors(world, shape_of(world, zone), inside, 3), 2);
     assert_true(RTK_SAME(inside[0], wall) && RTK_SAME(inside[1], crate));
     rtk_world_destroy(world);
 }

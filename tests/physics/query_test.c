@@ -72,7 +72,7 @@ TEST(filters_choose_layers_sensors_and_bodies)
     rtk_body zone = add_body(world, RTK_STATIC, 2, 0, as_sensor(rtk_box(1, 1)));
     rtk_body crates[] = { add_crate(world, 4, 0), add_crate(world, 6, 0), add_crate(world, 8, 0),
         add_crate(world, 10, 0) };
-    CHANGE(shape, world, first_shape(world, crates[1]), layer, 31);
+    CHANGE(shape, world, shape_of(world, crates[1]), layer, 31);
     rtk_ray ray = way(0, 0, 20, 0);
     assert_same(first_hit(world, ray).body, crates[0]);
     ray.filter = (rtk_filter) { .sensors = true };

@@ -172,10 +172,10 @@ TEST(shapes_come_go_and_change_on_a_live_body)
     assert_near(rtk_body_position(world, stool).y, 0.5, 0.003);
     assert_true(rtk_shape_destroy(world, leg));
     desc = rtk_capsule(vec(-1, 0), vec(1, 0), 0.25f);
-    assert_true(rtk_shape_change(world, first_shape(world, stool), &desc));
+    assert_true(rtk_shape_change(world, shape_of(world, stool), &desc));
     step(world, 90);
     assert_near(rtk_body_position(world, stool).y, 0.25, 0.003);
-    CHANGE(shape, world, first_shape(world, stool), sensor, true);
+    CHANGE(shape, world, shape_of(world, stool), sensor, true);
     step(world, 60);
     assert_near(rtk_body_velocity(world, stool).y, -10, 0.01);
     rtk_world_destroy(world);
@@ -187,7 +187,7 @@ TEST(a_new_material_acts_on_a_contact_without_parting_it)
     rtk_body floor = add_floor(world), crate = add_crate(world, 0, 0.5f);
     assert_true(rtk_body_set_velocity(world, crate, vec(10, 0)));
     step(world, 30);
-    CHANGE(shape, world, first_shape(world, floor), friction, 0);
+    CHANGE(shape, world, shape_of(world, floor), friction, 0);
     assert_int_equal(count_events_over(world, RTK_PART, 60), 0);
     assert_near(rtk_body_velocity(world, crate).x, 7, 0.05);
     rtk_world_destroy(world);
@@ -196,7 +196,7 @@ TEST(a_new_material_acts_on_a_contact_without_parting_it)
 TEST(shapes_meet_only_when_each_mask_has_the_others_layer)
 {
     rtk_world* world = new_world();
-    rtk_shape floor = first_shape(world, add_floor(world));
+    rtk_shape floor = shape_of(world, add_floor(world));
     CHANGE(shape, world, floor, layer, 31);
     CHANGE(shape, world, floor, mask, 1U << 5);
     for (int trial = 0; trial < 4; trial++) {
@@ -206,7 +206,7 @@ TEST(shapes_meet_only_when_each_mask_has_the_others_layer)
         assert_int_equal(height_after_fall(world, 0, 1, box) > 0, trial == 3);
     }
     rtk_body crate = add_crate(world, 0, 0.5f);
-    CHANGE(shape, world, first_shape(world, crate), layer, 5);
+    CHANGE(shape, world, shape_of(world, crate), layer, 5);
     step(world, 90);
     CHANGE(shape, world, floor, mask, 0);
     step(world, 60);
@@ -255,7 +255,7 @@ static bool give_verdict(void* context, rtk_world* world, rtk_contact* contact)
 static rtk_world* new_hooked_floor(Verdict* verdict)
 {
     rtk_world* world = new_world();
-    CHANGE(shape, world, first_shape(world, add_floor(world)), calls_hook, true);
+    CHANGE(shape, world, shape_of(world, add_floor(world)), calls_hook, true);
     assert_true(rtk_world_set_contact_hook(world, give_verdict, verdict));
     return world;
 }
@@ -322,7 +322,7 @@ TEST(degenerate_shapes_and_stale_handles_are_refused)
     assert_refused(world, creates_chain(world, body, line, 4, false), RTK_ERROR_GEOMETRY, "");
     assert_refused(world, creates_chain(world, body, line, 2, true), RTK_ERROR_GEOMETRY, "3");
     assert_refused(world, creates_chain(world, body, poisoned, 4, false), RTK_ERROR_GEOMETRY, "nan");
-    rtk_shape shape = first_shape(world, body);
+    rtk_shape shape = shape_of(world, body);
     rtk_shape_desc desc = rtk_circle(1);
     desc.layer = 32;
     assert_refused(world, rtk_shape_change(world, shape, &desc), RTK_ERROR_ARGUMENT, "layer");

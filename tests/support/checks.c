@@ -1,6 +1,6 @@
 #include "tests/support/checks.h"
 
-rtk_shape first_shape(rtk_world* world, rtk_body body)
+rtk_shape shape_of(rtk_world* world, rtk_body body)
 {
     return rtk_shape_next(world, body, (rtk_shape) { 0 });
 }

@@ -44,7 +44,7 @@
             fail_msg("%s", rtk_world_error(world)->message);                                                           \
     } while (0)
 
-rtk_shape first_shape(rtk_world* world, rtk_body body);
+rtk_shape shape_of(rtk_world* world, rtk_body body);
 rtk_shape_desc as_sensor(rtk_shape_desc shape);
 
 /* A static body with no shapes. */
