@@ -1,6 +1,7 @@
 /* The second half of glue.cpp, which has to share its translation unit with Box2D: copying joints in and out. */
 #pragma once
 
+// NOLINTBEGIN(cert-dcl59-cpp,misc-definitions-in-headers): it is included once
 namespace {
 
 template <typename Class> Class* as(const GlueJoint* joint)
@@ -238,3 +239,4 @@ void glue_joints_solve(
 }
 
 // NOLINTEND(misc-definitions-in-headers)
+// NOLINTEND(cert-dcl59-cpp,misc-definitions-in-headers)

@@ -105,6 +105,22 @@ static void sweep_two_bullets(const rtk_world* world, Bullet* a, Bullet* b)
         }
 }
 
+/* Sorts the paths along the axis on which they are most spread. Swapping every x and y changes no overlap. */
+static void sort_bullets(Stepper* stepper)
+{
+    if (stepper->bullets.count < 2)
+        return;
+    Bounds all = stepper->bullets.items[0].path;
+    FOR_EACH (bullet, stepper->bullets)
+        all = bounds_union(all, bullet->path);
+    if (all.upper.y - all.lower.y > all.upper.x - all.lower.x)
+        FOR_EACH (bullet, stepper->bullets) {
+            Bounds path = bullet->path;
+            bullet->path = (Bounds) { { path.lower.y, path.lower.x }, { path.upper.y, path.upper.x } };
+        }
+    qsort(stepper->bullets.items, stepper->bullets.count, sizeof(Bullet), compare_bullets);
+}
+
 /* Returns whether any was stopped, which may have put it in the way of another. */
 static bool stop_at_each_other(const rtk_world* world)
 {
@@ -116,7 +132,7 @@ static bool stop_at_each_other(const rtk_world* world)
         FOR_EACH (id, bullet->body->shapes)
             bullet->path = bounds_union(bullet->path, swept_bounds(shape_cache(world, *id), travel));
     }
-    qsort(stepper->bullets.items, stepper->bullets.count, sizeof(Bullet), compare_bullets);
+    sort_bullets(stepper);
     const Bullet* end = stepper->bullets.items + stepper->bullets.count;
     FOR_EACH (a, stepper->bullets)
         for (Bullet* b = a + 1; b < end && b->path.lower.x <= a->path.upper.x; b++)

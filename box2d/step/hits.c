@@ -45,6 +45,7 @@ void review_contacts(rtk_world* world)
         Contact* contact = review->contact;
         bool may_hit = contact->phase != CONTACT_SETTLED;
         contact->phase = CONTACT_SETTLED;
+        contact->is_vetoed &= world->hook != NULL;
         if (link->contact == contact && world->hook
             && (shape_cache(world, contact->owner)->built.calls_hook
                 || shape_cache(world, contact->other)->built.calls_hook))

@@ -115,6 +115,23 @@ static bool load_with_options(rtk_world* world, ActiveJoint* active, const Joint
     return true;
 }
 
+static void settle(float* value, float limit)
+{
+    *value = fabsf(*value) <= limit ? (*value + 1e-20f) - 1e-20f : 0;
+}
+
+/* A joint that is not solved may still be turned, by a kinematic body. */
+static void count_turns(rtk_world* world, uint32_t id)
+{
+    const JointCache* joint = joint_cache(world, id);
+    if (!joint->a->is_awake && !joint->b->is_awake)
+        return;
+    Joint* record = table_edit(&world->tables[JOINTS], id);
+    record->angle =
+        joint_angle_between(record, joint_end_of(joint->a).place.angular, joint_end_of(joint->b).place.angular);
+    settle(&record->angle, MAX_ANGLE);
+}
+
 void prepare_joints(rtk_world* world)
 {
     static const JointOptions no_options;
@@ -122,8 +139,10 @@ void prepare_joints(rtk_world* world)
     work->active.count = work->bodies.count = work->drives.count = work->breakable.count = 0;
     FOR_EACH_ID (id, &work->ids) {
         JointCache* joint = joint_cache(world, id);
-        if ((!is_pushable(joint->a) && !is_pushable(joint->b)) || is_slack(joint))
+        if ((!is_pushable(joint->a) && !is_pushable(joint->b)) || is_slack(joint)) {
+            count_turns(world, id);
             continue;
+        }
         ActiveJoint active = { .id = id, .glue = joint->glue, .record = table_edit(&world->tables[JOINTS], id) };
         active.first_angle = measure_angle(work, joint, active.record, &active.tuning.reference_angle);
         active.slot_a = joint->a->joint_slot;
@@ -212,11 +231,6 @@ void solve_joint_positions(Stepper* stepper)
             shift[body->solver_index] +=
                 to_quad(work->positions.items[i]) - (to_quad(body->start) + shift[body->solver_index]);
     }
-}
-
-static void settle(float* value, float limit)
-{
-    *value = fabsf(*value) <= limit ? (*value + 1e-20f) - 1e-20f : 0;
 }
 
 void store_joints(Stepper* stepper)

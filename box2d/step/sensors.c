@@ -76,6 +76,18 @@ static void report(rtk_world* world, rtk_event_kind kind, const Overlap* overlap
         body_wake(world, body_cache(world, overlap->visitor_body.id));
 }
 
+/* An effector that moves does something new to those who stay inside it. */
+static void wake_in_moving_effectors(rtk_world* world)
+{
+    FOR_EACH (overlap, world->stepper->overlaps) {
+        const Motion* region = shape_cache(world, overlap->sensor.id)->motion;
+        BodyCache* visitor = shape_cache(world, overlap->visitor.id)->body;
+        if ((!vec_is_zero(region->velocity) || region->spin != 0) && visitor->built.type == RTK_DYNAMIC
+            && !visitor->is_awake && shape_options(world, overlap->sensor.id)->effector.kind != RTK_NO_EFFECTOR)
+            body_wake(world, visitor);
+    }
+}
+
 void update_sensors(rtk_world* world)
 {
     Stepper* stepper = world->stepper;
@@ -86,6 +98,7 @@ void update_sensors(rtk_world* world)
     } else {
         update_pairs(world);
         find_overlaps(world);
+        wake_in_moving_effectors(world);
     }
     id_set_clear(&world->moved_for_sensors);
 

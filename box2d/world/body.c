@@ -51,11 +51,11 @@ void body_remove(rtk_world* world, uint32_t id)
     release_body(world, id);
 }
 
-/* What moves wakes its neighbours by touching them in the next step. A static body has to be helped. */
+/* What moves wakes its neighbours by touching them in the next step. A static body or an effector has to be helped. */
 static void wake_around_static(rtk_world* world, const BodyCache* body)
 {
-    if (body->built.type == RTK_STATIC)
-        FOR_EACH (shape, body->shapes)
+    FOR_EACH (shape, body->shapes)
+        if (body->built.type == RTK_STATIC || shape_options(world, *shape)->effector.kind != RTK_NO_EFFECTOR)
             shape_wake_neighbours(world, *shape);
 }
 

@@ -26,8 +26,11 @@ void joint_remove(rtk_world* world, uint32_t id)
 {
     const BodyCache* driven = joint_cache(world, id)->b;
     const rtk_joint handle = { id, table_generation(&world->tables[JOINTS], id) };
+    const Joint* record = table_find(&world->tables[JOINTS], id);
+    bool may_be_geared =
+        world->tables[JOINT_OPTIONS].pages.count && (record->type == RTK_REVOLUTE || record->type == RTK_PRISMATIC);
     remove_alone(world, id);
-    for (uint32_t i = world->tables[JOINT_OPTIONS].pages.count ? driven->joints.count : 0; i-- > 0;) {
+    for (uint32_t i = may_be_geared ? driven->joints.count : 0; i-- > 0;) {
         const JointOptions* options = joint_options(world, driven->joints.items[i]);
         if (RTK_SAME(options->joint_a, handle) || RTK_SAME(options->joint_b, handle))
             remove_alone(world, driven->joints.items[i]);

@@ -70,18 +70,37 @@ static void read_impulses(rtk_joint_reading* reading, const Joint* record, const
     }
 }
 
+static JointAxis present_axis(const rtk_world* world, uint32_t id)
+{
+    const Joint* record = table_find(&world->tables[JOINTS], id);
+    JointEnd a = joint_end_of(joint_cache(world, id)->a), b = joint_end_of(joint_cache(world, id)->b);
+    return joint_axis(
+        record, joint_options(world, id), a, b, joint_angle_between(record, a.place.angular, b.place.angular));
+}
+
+/* A gear loads its second joint along that joint's own axis, which for a slider makes it a force. */
+static void read_gear(const rtk_world* world, rtk_joint_reading* reading, rtk_joint driven)
+{
+    if (!table_holds(&world->tables[JOINTS], driven.id, driven.generation)
+        || ((const Joint*)table_find(&world->tables[JOINTS], driven.id))->type != RTK_PRISMATIC)
+        return;
+    reading->force = vec_scale(present_axis(world, driven.id).linear, reading->torque);
+    reading->torque = 0;
+}
+
 rtk_joint_reading joint_read(const rtk_world* world, uint32_t id)
 {
     const Joint* record = table_find(&world->tables[JOINTS], id);
     const JointOptions* options = joint_options(world, id);
     const JointCache* joint = joint_cache(world, id);
-    JointEnd a = joint_end_of(joint->a), b = joint_end_of(joint->b);
-    JointAxis axis = joint_axis(record, options, a, b, joint_angle_between(record, a.place.angular, b.place.angular));
+    JointAxis axis = present_axis(world, id);
     rtk_joint_reading reading = { .position = axis.position,
         .speed = axis_speed(&axis, velocity_of(joint->a), velocity_of(joint->b)) };
     read_impulses(&reading, record, options, axis.linear);
     if (record->type == RTK_PULLEY)
         read_pulley(&reading, record, options, joint);
+    if (record->type == RTK_GEAR)
+        read_gear(world, &reading, options->joint_b);
     float rate = (float)(world->settings->tick_rate * world->settings->substeps);
     return (rtk_joint_reading) { reading.position, reading.speed, vec_scale(reading.force, rate), reading.torque * rate,
         reading.motor * rate };

@@ -84,7 +84,8 @@ rtk_body rtk_body_ground(rtk_world* world, rtk_body body)
     if (!cache)
         return (rtk_body) { 0 };
     const Character* character = table_read(&world->tables[CHARACTERS], body.id);
-    if (character->on_floor && cache->built.type == RTK_KINEMATIC && rtk_body_exists(world, character->floor))
+    if (character->on_floor && cache->built.type == RTK_KINEMATIC && !cache->built.disabled
+        && rtk_body_exists(world, character->floor))
         return character->floor;
     rtk_vec2 down = vec_unit(vec_scale(world->settings->gravity, cache->built.gravity_scale < 0 ? -1 : 1));
     GroundSearch search = { .down = vec_is_zero(down) ? vec(0, -1) : down, .flatness = COSINE_OF_STEEPEST_GROUND };

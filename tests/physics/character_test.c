@@ -252,6 +252,18 @@ TEST(bad_settings_and_bodies_with_no_controller_are_refused)
     rtk_world_destroy(world);
 }
 
+TEST(a_disabled_character_has_no_ground)
+{
+    rtk_world* world = new_world();
+    add_floor(world);
+    rtk_body hero = add_hero(world, 0, 0);
+    walk(world, hero, 0, 5);
+    assert_true(rtk_body_is_grounded(world, hero));
+    assert_true(rtk_body_set_enabled(world, hero, false));
+    assert_false(rtk_body_is_grounded(world, hero));
+    rtk_world_destroy(world);
+}
+
 RUN_TESTS(CASE(it_lands_a_skin_above_the_floor_whatever_its_shape),
     CASE(it_crosses_seams_at_full_speed_and_stops_at_a_wall), CASE(no_seam_launches_it_at_any_speed),
     CASE(it_climbs_and_stands_on_a_slope_only_below_its_limit), CASE(it_slides_down_what_is_too_steep),
@@ -260,4 +272,4 @@ RUN_TESTS(CASE(it_lands_a_skin_above_the_floor_whatever_its_shape),
     CASE(it_passes_a_one_way_ledge_from_below_and_the_side_and_lands_on_top),
     CASE(sensors_and_layers_outside_its_mask_do_not_block_it_and_up_may_be_any_way),
     CASE(it_gets_out_of_what_it_starts_in_and_falls_when_its_floor_goes),
-    CASE(bad_settings_and_bodies_with_no_controller_are_refused))
+    CASE(bad_settings_and_bodies_with_no_controller_are_refused), CASE(a_disabled_character_has_no_ground))

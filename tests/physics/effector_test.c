@@ -149,8 +149,27 @@ TEST(bad_effectors_are_refused)
     rtk_world_destroy(world);
 }
 
+TEST(a_rising_tide_lifts_what_sleeps_afloat)
+{
+    for (int teleports = 0; teleports < 2; teleports++) {
+        rtk_world* world = new_world();
+        rtk_shape_desc region = as_sensor(rtk_box(20, 10));
+        region.effector = water(2, 5);
+        rtk_body sea = add_body(world, RTK_KINEMATIC, 0, -5, region), crate = add_crate(world, 0, 0);
+        step(world, 400);
+        assert_true(rtk_body_is_asleep(world, crate));
+        if (teleports)
+            rtk_body_teleport(world, sea, vec(0, -2), 0);
+        else
+            rtk_body_set_velocity(world, sea, vec(0, 1));
+        step(world, 180);
+        assert_near(rtk_body_position(world, crate).y, 3, 0.5);
+        rtk_world_destroy(world);
+    }
+}
+
 RUN_TESTS(CASE(wind_pushes_each_body_inside_once_and_no_other), CASE(a_new_or_changed_effector_wakes_what_is_in_it),
     CASE(a_point_effector_holds_a_circular_orbit), CASE(a_point_effector_is_bounded_near_its_centre),
     CASE(a_body_floats_as_deep_as_archimedes_says), CASE(a_stone_sinks_at_its_terminal_speed_and_drag_is_exponential),
     CASE(thick_fluid_does_not_throw_a_light_body_about), CASE(a_conveyor_brings_a_body_to_its_speed_along_it_only),
-    CASE(bad_effectors_are_refused))
+    CASE(bad_effectors_are_refused), CASE(a_rising_tide_lifts_what_sleeps_afloat))

@@ -334,6 +334,29 @@ TEST(impossible_joints_and_stale_handles_are_refused)
     rtk_world_destroy(world);
 }
 
+TEST(a_kinematic_pinion_drives_a_rack_through_whole_turns)
+{
+    rtk_world* world = new_weightless_world();
+    rtk_body post = add_post(world), pinion = add_body(world, RTK_KINEMATIC, 0, 0, rtk_circle(1)),
+             rack = add_crate(world, 5, 0);
+    rtk_joint_desc hinge = rtk_revolute(post, pinion, vec(0, 0)),
+                   slider = rtk_prismatic(post, rack, vec(5, 0), vec(1, 0));
+    rtk_joint axle = rtk_joint_create(world, &hinge);
+    rtk_joint_desc teeth = rtk_gear(axle, rtk_joint_create(world, &slider), -1);
+    rtk_joint gear = rtk_joint_create(world, &teeth);
+    rtk_body_set_spin(world, pinion, 2);
+    step(world, 240);
+    assert_near(rtk_joint_read(world, axle).position, 8, 0.05);
+    assert_near(rtk_body_position(world, rack).x, 13, 0.05);
+
+    rtk_world_set_gravity(world, vec(-10, 0));
+    step(world, 10);
+    assert_vec(rtk_joint_read(world, gear).force, 10, 0, 0.5);
+    CHANGE(joint, world, gear, break_force, 5);
+    assert_int_equal(count_events_over(world, RTK_JOINT_BROKE, 2), 1);
+    rtk_world_destroy(world);
+}
+
 RUN_TESTS(CASE(a_rod_keeps_its_length_and_carries_the_weight),
     CASE(a_spring_swings_at_its_frequency_and_sags_by_g_over_omega_squared),
     CASE(a_rope_is_slack_until_its_limit_and_a_winch_winds_it_in), CASE(a_position_motor_turns_a_hinge_to_its_target),
@@ -345,4 +368,4 @@ RUN_TESTS(CASE(a_rod_keeps_its_length_and_carries_the_weight),
     CASE(a_pulley_is_atwoods_machine), CASE(gears_keep_their_ratio_over_many_turns_and_go_with_their_joints),
     CASE(a_joint_breaks_above_its_force_or_torque_and_says_so),
     CASE(jointed_bodies_collide_when_told_to_and_a_disabled_end_lets_go),
-    CASE(impossible_joints_and_stale_handles_are_refused))
+    CASE(impossible_joints_and_stale_handles_are_refused), CASE(a_kinematic_pinion_drives_a_rack_through_whole_turns))

@@ -335,6 +335,18 @@ TEST(degenerate_shapes_and_stale_handles_are_refused)
     rtk_world_destroy(world);
 }
 
+TEST(a_veto_ends_with_its_hook)
+{
+    Verdict verdict = { .acts = false };
+    rtk_world* world = new_hooked_floor(&verdict);
+    rtk_body crate = add_crate(world, 0, 0.5f);
+    step(world, 1);
+    assert_true(rtk_world_set_contact_hook(world, NULL, NULL));
+    step(world, 100);
+    assert_int_equal(rtk_body_contacts(world, crate, NULL, 0), 1);
+    rtk_world_destroy(world);
+}
+
 RUN_TESTS(CASE(shapes_weigh_their_area), CASE(every_shape_rests_flush_on_every_floor),
     CASE(capsules_and_rounded_boxes_are_round_at_every_angle), CASE(round_corners_meet_along_the_line_of_their_centres),
     CASE(shapes_cross_seams_and_chains_without_snagging_or_hopping),
@@ -344,4 +356,4 @@ RUN_TESTS(CASE(shapes_weigh_their_area), CASE(every_shape_rests_flush_on_every_f
     CASE(shapes_meet_only_when_each_mask_has_the_others_layer),
     CASE(a_one_way_ledge_holds_only_what_got_all_the_way_over_it),
     CASE(the_hook_vetoes_a_contact_of_a_slow_or_a_fast_body), CASE(the_hook_adjusts_a_contact_and_cannot_poison_it),
-    CASE(degenerate_shapes_and_stale_handles_are_refused))
+    CASE(degenerate_shapes_and_stale_handles_are_refused), CASE(a_veto_ends_with_its_hook))

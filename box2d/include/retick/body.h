@@ -131,7 +131,7 @@ typedef struct rtk_contact {
 } rtk_contact;
 
 /* Returns how many contacts the last step found it to have, and writes as many as fit, in order of shape ids, with
- * this body as a. Those that the hook vetoed are left out. */
+ * this body as a. Left out are those that the hook vetoed, and those that it has since moved well clear of. */
 RTK_API uint32_t rtk_body_contacts(rtk_world* world, rtk_body body, rtk_contact* contacts, uint32_t capacity);
 
 /* What holds it up against gravity, at a slope of up to 50 degrees: the flattest if there are several, or null. */

@@ -73,7 +73,7 @@ RTK_API bool rtk_world_load(rtk_world* world, const void* snapshot, size_t size)
 
 /* Handles say what it was even if that has been destroyed. */
 typedef enum rtk_event_kind {
-    RTK_TOUCH = 1, /* two solid shapes came within 2 cm of each other; it has a point and normal */
+    RTK_TOUCH = 1, /* two solid shapes met, or are about to; it has a point and normal */
     RTK_PART, /* they moved apart, or one was destroyed, disabled or changed */
     RTK_HIT, /* they met faster than the world's hit_speed; it has a point, normal, speed and impulse */
     RTK_JOINT_BROKE, /* it has the joint, which is gone, and its bodies */
