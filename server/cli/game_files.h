@@ -22,7 +22,8 @@ typedef struct {
 
 #define SCENE_OPTION(files)                                                                                            \
     {                                                                                                                  \
-        "scene", "FILE", "The JSON scene that each match starts from; without one, the game builds its own",           \
+        "scene", "FILE",                                                                                               \
+            "The JSON scene or Tiled map that each match starts from; without one, the game builds its own",           \
             .text = &(files).scene_path                                                                                \
     }
 
