@@ -10,7 +10,7 @@ for program in "$@"; do
     if [ "$status" = 0 ] && [ "$good" -gt 0 ]; then
         printf 'ok   %3d  %s\n' "$good" "${program##*/tests/}"
     else
-        bad=$(printf '%s\n' "$output" | sed -n 's/^ \([0-9]*\) FAILED TEST.*/\1/p')
+        bad=$(printf '%s\n' "$output" | sed -n 's/^ \([0-9]*\) FAILED TEST.*/\1/p' | tail -n 1)
         failed=$((failed + ${bad:-1}))
         printf '%s\nFAILED    %s (exit status %d)\n' "$output" "$program" "$status"
     fi
