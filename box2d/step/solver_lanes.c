@@ -28,8 +28,9 @@ typedef struct {
     Point points[2];
     Wide total_impulse;
     Wide bounce_speeds[2]; /* at which each point should leave; 0 for no bounce */
+    Wide couple_mass; /* against moving load from one point to the other; 0 unless it is landing on both */
     Wide flags; /* the bytes that follow a contact's impulses */
-    bool bounces;
+    bool bounces, lands;
 } Batch;
 
 /* The motion of b against a, and what has been done to it so far. */
@@ -92,6 +93,22 @@ INLINE void set_normal_impulse(const Batch* batch, Meeting* meeting, Point* poin
     Wide impulse = wide_max(wanted, splat(0));
     apply_normal(batch, meeting, point, impulse - point->impulse);
     point->impulse = impulse;
+}
+
+/* Solved in turn from nothing, two points that are close together leave the first with most of the load, and the body
+ * spinning. This moves load between them until the second closes only `lead` faster than the first. */
+INLINE void share_load(Batch* batch, Meeting* meeting, Wide lead)
+{
+    if (!batch->lands)
+        return;
+    Point *first = &batch->points[0], *second = &batch->points[1];
+    Wide span = second->arm_b - first->arm_b;
+    Wide moved = -batch->couple_mass * ((meeting->b.z - meeting->a.z) * span + lead);
+    moved = wide_min(wide_max(moved, -second->impulse), first->impulse);
+    first->impulse -= moved;
+    second->impulse += moved;
+    meeting->a.z -= batch->inverse_inertia_a * span * moved;
+    meeting->b.z += batch->inverse_inertia_b * span * moved;
 }
 
 INLINE void solve_friction(Batch* batch, Meeting* meeting)
@@ -177,6 +194,18 @@ INLINE void prepare_bounce(Batch* batch, const Solver* solver, Wide restitution)
     }
 }
 
+/* A contact that bore load in the last step is left to its warm start: sharing is rigid, and would shake heavy stacks.
+ */
+INLINE void prepare_landing(Batch* batch, WideInt is_landing)
+{
+    batch->lands = any(is_landing);
+    if (!batch->lands)
+        return;
+    Wide span = batch->points[1].arm_b - batch->points[0].arm_b;
+    Wide give = (batch->inverse_inertia_a + batch->inverse_inertia_b) * span * span;
+    batch->couple_mass = choose(is_landing & (give > 1e-12f), 1 / wide_max(give, splat(1e-12f)), splat(0));
+}
+
 static void prepare(Solver* solver)
 {
     for (uint32_t i = 0; i < solver->batch_count; i++) {
@@ -190,6 +219,7 @@ static void prepare(Solver* solver)
         WideInt has_second = ((WideInt)impulses.w & 0xFF) == 2;
         prepare_geometry(batch, links, material, has_second);
         prepare_bounce(batch, solver, material.w);
+        prepare_landing(batch, has_second & (impulses.x + impulses.y == 0));
         batch->friction = material.z;
         batch->points[0].impulse = impulses.x;
         batch->points[1].impulse = impulses.y;
@@ -227,6 +257,7 @@ static void push_apart(Solver* solver)
         Wide mass_scale = choose(batch->is_against_fixed, splat(fixed.mass_scale), splat(soft.mass_scale));
         Wide impulse_scale = choose(batch->is_against_fixed, splat(fixed.impulse_scale), splat(soft.impulse_scale));
         Meeting meeting = begin(batch, solver->velocity);
+        Wide lead = splat(0);
         for (Point* point = batch->points; point < batch->points + 2; point++) {
             /* Across a gap the contact is rigid, and only keeps the bodies from closing more than the gap. */
             WideInt has_gap = point->separation > 0;
@@ -236,7 +267,9 @@ static void push_apart(Solver* solver)
             Wide mass = choose(has_gap, point->mass, point->mass * mass_scale);
             set_normal_impulse(
                 batch, &meeting, point, (kept - point->mass * bias) - mass * parting_speed(&meeting, point));
+            lead = bias - lead;
         }
+        share_load(batch, &meeting, lead);
         solve_friction(batch, &meeting);
         finish(batch, solver->velocity, &meeting);
     }
@@ -286,12 +319,15 @@ static void relax(Solver* solver)
         Wide parted = ((b.x - a.x) * batch->normal_x + (b.y - a.y) * batch->normal_y)
             + (b.z * batch->core_b - a.z * batch->core_a);
         Meeting meeting = begin(batch, solver->velocity);
+        Wide lead = splat(0);
         for (Point* point = batch->points; point < batch->points + 2; point++) {
             point->separation = point->first_separation + (parted + (b.w * point->arm_b - a.w * point->arm_a));
             Wide bias = wide_max(point->separation, splat(0)) * rate;
             set_normal_impulse(batch, &meeting, point,
                 (point->impulse - point->mass * bias) - point->mass * parting_speed(&meeting, point));
+            lead = bias - lead;
         }
+        share_load(batch, &meeting, lead);
         solve_friction(batch, &meeting);
         finish(batch, solver->velocity, &meeting);
         batch->total_impulse += batch->points[0].impulse + batch->points[1].impulse;

@@ -192,10 +192,40 @@ TEST(a_slow_platform_carries_its_load_and_never_sleeps)
     rtk_world_destroy(world);
 }
 
+TEST(a_polygon_that_lands_flat_on_a_short_side_does_not_roll)
+{
+    for (uint32_t sides = 8; sides <= 16; sides += 4)
+        for (int height = 1; height <= 8; height++) {
+            rtk_world* world = new_world();
+            add_floor(world);
+            rtk_body body = add_body(world, RTK_DYNAMIC, 0, (float)height, rtk_regular_polygon(sides, 0.5f));
+            step(world, 240);
+            assert_near(rtk_body_position(world, body).x, 0, 0.01);
+            assert_true(rtk_body_is_asleep(world, body));
+            rtk_world_destroy(world);
+        }
+}
+
+TEST(a_crate_comes_to_rest_under_one_a_hundred_times_heavier)
+{
+    rtk_world* world = new_world();
+    add_floor(world);
+    add_crate(world, 0, 0.5f);
+    rtk_shape_desc lead = rtk_box(1, 1);
+    lead.density = 100;
+    rtk_body top = add_body(world, RTK_DYNAMIC, 0.1f, 1.5f, lead);
+    step(world, 300);
+    assert_true(rtk_body_is_asleep(world, top));
+    assert_near(rtk_body_position(world, top).y, 1.5, 0.05);
+    rtk_world_destroy(world);
+}
+
 RUN_TESTS(CASE(a_pyramid_30_wide_stands_and_falls_asleep), CASE(a_plank_carries_200_crates),
     CASE(boxes_and_balls_cross_seams_without_snagging_or_hopping),
     CASE(a_fast_box_neither_sticks_to_nor_crosses_a_thin_floor_that_it_starts_on),
     CASE(fast_bodies_stop_at_a_thin_wall), CASE(only_a_bullet_is_swept_against_moving_bodies),
     CASE(thin_shapes_and_corner_first_landings_still_collide),
     CASE(islands_sleep_and_wake_together_and_apart_from_others),
-    CASE(a_slow_platform_carries_its_load_and_never_sleeps))
+    CASE(a_slow_platform_carries_its_load_and_never_sleeps),
+    CASE(a_polygon_that_lands_flat_on_a_short_side_does_not_roll),
+    CASE(a_crate_comes_to_rest_under_one_a_hundred_times_heavier))
