@@ -23,9 +23,12 @@ static bool find_module(const char* name, char* path, size_t capacity, rtk_error
             error, RTK_ERROR_SYSTEM, "cannot find the bundled games, because this program's own path is unknown");
     *strrchr(program, '/') = '\0';
     (void)snprintf(path, capacity, "%s/../lib/retick/%.255s.so", program, name);
-    return access(path, F_OK) == 0
-        || FAIL(error, RTK_ERROR_ARGUMENT,
-            "there is no bundled game \"%s\": try " DEFAULT_GAME ", or a path such as ./mygame.so", name);
+    if (access(path, F_OK) == 0)
+        return true;
+    if (strcmp(name, DEFAULT_GAME) == 0)
+        return FAIL(error, RTK_ERROR_SYSTEM, "%s is missing: copy lib/ along with bin/", path);
+    return FAIL(error, RTK_ERROR_ARGUMENT,
+        "there is no bundled game \"%s\": try " DEFAULT_GAME ", or a path such as ./mygame.so", name);
 }
 
 static bool load_game(GameFiles* files, rtk_error* error)

@@ -1,5 +1,6 @@
 #include "server/scene/scene.h"
 #include "tests/support/checks.h"
+#include "tests/support/maps.h"
 
 #include <stdio.h>
 
@@ -16,14 +17,7 @@ static Scene* parse(const char* text, rtk_error* error)
 static rtk_world* build(const char* text)
 {
     rtk_error error;
-    Scene* scene = parse(text, &error);
-    if (!scene)
-        fail_msg("%s", error.message);
-    rtk_world_desc desc = scene_world_desc(scene);
-    rtk_world* world = rtk_world_create(&desc, NULL);
-    scene_build(scene, world);
-    scene_close(scene);
-    return world;
+    return build_scene(parse(text, &error), &error);
 }
 
 TEST(every_key_reaches_the_world)
@@ -192,14 +186,7 @@ TEST(every_joint_is_read)
 
 TEST(the_scene_of_everything_runs_and_loses_only_its_ghost)
 {
-    rtk_error error;
-    Scene* scene = scene_open("tools/scenes/everything.json", &error);
-    if (!scene)
-        fail_msg("%s", error.message);
-    rtk_world_desc desc = scene_world_desc(scene);
-    rtk_world* world = rtk_world_create(&desc, NULL);
-    scene_build(scene, world);
-    scene_close(scene);
+    rtk_world* world = load_map("tools/scenes/everything.json");
     assert_int_equal(count_events_over(world, RTK_OUT_OF_BOUNDS, 600), 1);
     assert_true(rtk_body_describe(world, rtk_body_find(world, "ghost")).disabled);
     assert_true(rtk_character_read(world, rtk_body_find(world, "walker")).on_floor);

@@ -1,7 +1,5 @@
 #include "tests/support/maps.h"
 
-#include "server/scene/scene.h"
-
 #include <ftw.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -56,17 +54,21 @@ const char* write_tmx(const char* contents)
         "<map orientation='orthogonal' width='4' height='4' tilewidth='16' tileheight='16'>\n%s</map>", contents);
 }
 
-rtk_world* load_map(const char* path)
+rtk_world* build_scene(Scene* scene, const rtk_error* error)
 {
-    rtk_error error;
-    Scene* scene = scene_open(path, &error);
     if (!scene)
-        fail_msg("%s", error.message);
+        fail_msg("%s", error->message);
     rtk_world_desc desc = scene_world_desc(scene);
     rtk_world* world = rtk_world_create(&desc, NULL);
     scene_build(scene, world);
     scene_close(scene);
     return world;
+}
+
+rtk_world* load_map(const char* path)
+{
+    rtk_error error;
+    return build_scene(scene_open(path, &error), &error);
 }
 
 const char* map_refusal(const char* path)
