@@ -194,8 +194,7 @@ INLINE void prepare_bounce(Batch* batch, const Solver* solver, Wide restitution)
     }
 }
 
-/* A contact that bore load in the last step is left to its warm start: sharing is rigid, and would shake heavy stacks.
- */
+/* A contact that bore load in the last step keeps to its warm start. Sharing is rigid, and shakes heavy stacks. */
 INLINE void prepare_landing(Batch* batch, WideInt is_landing)
 {
     batch->lands = any(is_landing);

@@ -52,7 +52,7 @@ void body_remove(rtk_world* world, uint32_t id)
 }
 
 /* What moves wakes its neighbours by touching them in the next step. A static body or an effector has to be helped. */
-static void wake_around_static(rtk_world* world, const BodyCache* body)
+static void wake_unreached_neighbours(rtk_world* world, const BodyCache* body)
 {
     FOR_EACH (shape, body->shapes)
         if (body->built.type == RTK_STATIC || shape_options(world, *shape)->effector.kind != RTK_NO_EFFECTOR)
@@ -61,7 +61,7 @@ static void wake_around_static(rtk_world* world, const BodyCache* body)
 
 static void wake_with_partners(rtk_world* world, BodyCache* body)
 {
-    wake_around_static(world, body);
+    wake_unreached_neighbours(world, body);
     body_wake(world, body);
     FOR_EACH (id, body->joints) {
         body_wake(world, joint_cache(world, *id)->a);
@@ -82,7 +82,7 @@ void body_transform(rtk_world* world, BodyCache* body, const Body* record)
 
 void body_move(rtk_world* world, BodyCache* body, Pose pose)
 {
-    wake_around_static(world, body);
+    wake_unreached_neighbours(world, body);
     edit_motion(world, body)->pose = pose;
     sync_motion(world, body);
     wake_with_partners(world, body);
