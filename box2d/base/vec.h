@@ -172,6 +172,15 @@ static inline Pose pose_within(Pose frame, Pose pose)
     return relative;
 }
 
+/* It turns by the shorter way round. */
+static inline Pose pose_between(Pose from, Pose to, float fraction)
+{
+    Rotation turn = rotation_from_angle(fraction * rotation_angle(pose_within(from, to).rotation));
+    rtk_vec2 turned = rotate(from.rotation, vec(turn.cosine, turn.sine));
+    Pose between = { vec_lerp(from.position, to.position, fraction), { turned.y, turned.x } };
+    return between;
+}
+
 static inline Bounds bounds_pad(Bounds bounds, float margin)
 {
     Bounds padded = { vec_sub(bounds.lower, vec(margin, margin)), vec_add(bounds.upper, vec(margin, margin)) };

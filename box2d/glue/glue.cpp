@@ -270,15 +270,14 @@ __attribute__((flatten)) void glue_collide(
         { from_b2(found.points[0].localPoint), from_b2(found.points[1].localPoint) } };
 }
 
-bool glue_contains(const GlueShape* shape, rtk_vec2 point)
+bool glue_cast_ray(Outline outline, rtk_vec2 from, rtk_vec2 to, float* fraction, rtk_vec2* normal)
 {
-    return to_b2(shape)->TestPoint(to_b2(IDENTITY), to_b2(point));
-}
-
-bool glue_cast_ray(const GlueShape* shape, rtk_vec2 from, rtk_vec2 to, float* fraction, rtk_vec2* normal)
-{
+    ShapeHolder holder;
+    const b2Shape* shape = holder.set(outline);
+    if (shape->TestPoint(to_b2(IDENTITY), to_b2(from)))
+        return true;
     b2RayCastOutput output;
-    if (!to_b2(shape)->RayCast(&output, { to_b2(from), to_b2(to), 1 }, to_b2(IDENTITY), 0))
+    if (!shape->RayCast(&output, { to_b2(from), to_b2(to), 1 }, to_b2(IDENTITY), 0))
         return false;
     *fraction = output.fraction;
     *normal = from_b2(output.normal);

@@ -62,9 +62,8 @@ typedef struct {
 
 Closest glue_closest(Outline a, Outline b, Pose b_within_a);
 
-/* For a circle or a sharp polygon, and in its frame. A ray misses a shape that it starts in. */
-bool glue_contains(const GlueShape* shape, rtk_vec2 point);
-bool glue_cast_ray(const GlueShape* shape, rtk_vec2 from, rtk_vec2 to, float* fraction, rtk_vec2* normal);
+/* For a circle or a sharp polygon, and in its frame. A ray that starts inside hits, and writes no result. */
+bool glue_cast_ray(Outline outline, rtk_vec2 from, rtk_vec2 to, float* fraction, rtk_vec2* normal);
 
 /* Points about a pivot that moves and turns evenly. */
 typedef struct {

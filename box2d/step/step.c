@@ -1,5 +1,6 @@
 /* One step. Its result depends on the snapshot alone, and its cost on what is awake. */
 #include "box2d/step/stepper.h"
+#include "box2d/world/past.h"
 
 /* Under half a turn, so that a step's rotation is never ambiguous. */
 #define MAX_TURN_PER_STEP (0.95f * RTK_PI)
@@ -194,4 +195,5 @@ void world_step(rtk_world* world)
     end_phase(world, &profile->sensors, &reading);
     publish_events(world);
     ((Settings*)table_edit(&world->tables[SETTINGS], 0))->tick++;
+    remember_tick(world);
 }

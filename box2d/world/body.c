@@ -88,6 +88,13 @@ void body_move(rtk_world* world, BodyCache* body, Pose pose)
     wake_with_partners(world, body);
 }
 
+/* Nothing is derived from the count, so the cache's copy is all that there is to sync. */
+static void teleport(rtk_world* world, BodyCache* body, Pose pose)
+{
+    ((Body*)table_edit(&world->tables[BODIES], body->id))->teleports = ++body->built.teleports;
+    body_move(world, body, pose);
+}
+
 rtk_body_desc rtk_body_defaults(void)
 {
     return (rtk_body_desc) { .type = RTK_DYNAMIC, .gravity_scale = 1, .sleep_speed = 0.05f };
@@ -114,6 +121,7 @@ static bool read_desc(rtk_world* world, const rtk_body_desc* desc, Body* record,
     record->fixed_rotation = desc->fixed_rotation;
     record->bullet = desc->bullet;
     record->disabled = desc->disabled;
+    record->rewinds = desc->rewinds;
     record->linear_damping = desc->linear_damping;
     record->angular_damping = desc->angular_damping;
     record->gravity_scale = desc->gravity_scale;
@@ -193,7 +201,7 @@ bool rtk_body_change(rtk_world* world, rtk_body body, const rtk_body_desc* desc)
     apply_record(world, cache, &record);
     /* An angle that was only read back must not come round as a slightly different rotation. */
     if (!same_bytes(&desc->position, &old.position) || desc->angle != old.angle)
-        body_move(world, cache,
+        teleport(world, cache,
             (Pose) {
                 motion.pose.position, desc->angle == old.angle ? cache->motion->pose.rotation : motion.pose.rotation });
     if (!same_bytes(&motion.velocity, &cache->motion->velocity) || motion.spin != cache->motion->spin) {
@@ -245,6 +253,6 @@ bool rtk_body_teleport(rtk_world* world, rtk_body body, rtk_vec2 position, float
     if (!cache || !world_accepts_vector(world, "position", position, MAX_POSITION)
         || !world_accepts_number(world, "angle", angle, MAX_ANGLE))
         return false;
-    body_move(world, cache, pose_at(position, angle));
+    teleport(world, cache, pose_at(position, angle));
     return true;
 }

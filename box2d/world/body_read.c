@@ -55,7 +55,8 @@ rtk_body_desc rtk_body_describe(rtk_world* world, rtk_body body)
         .fixed_rotation = record->fixed_rotation,
         .bullet = record->bullet,
         .asleep = rtk_body_is_asleep(world, body),
-        .disabled = record->disabled };
+        .disabled = record->disabled,
+        .rewinds = record->rewinds };
 }
 
 static const Motion* motion_or_zeros(rtk_world* world, rtk_body body)

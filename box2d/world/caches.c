@@ -66,6 +66,7 @@ bool sync_body(rtk_world* world, uint32_t id)
         || record->disabled != body->built.disabled)
         id_set_add(&world->unfitted_bodies, id);
     id_set_put(&world->sleep_requests, id, record->wants_sleep);
+    id_set_put(&world->rewinding_bodies, id, is_live && record->rewinds);
     body->built = *record;
     if (body->glue) {
         measure(world, body);
@@ -190,6 +191,7 @@ void caches_free(rtk_world* world)
     id_set_free(&world->moved_shapes);
     id_set_free(&world->resetting_shapes);
     id_set_free(&world->sleep_requests);
+    id_set_free(&world->rewinding_bodies);
     id_set_free(&world->sensors);
     id_set_free(&world->moved_for_sensors);
     id_set_free(&world->seen);

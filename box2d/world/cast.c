@@ -78,6 +78,20 @@ static Passage clip_to_slab(Passage passage, double start, double end, double lo
     return (Passage) { MAX(passage.enters, MIN(first, second)), MIN(passage.leaves, MAX(first, second)) };
 }
 
+static Passage passage_through(Bounds bounds, rtk_vec2 from, rtk_vec2 to)
+{
+    bounds = bounds_pad(bounds, SKIN);
+    Passage passage =
+        clip_to_slab((Passage) { 0, 1 }, (double)from.x, (double)to.x, (double)bounds.lower.x, (double)bounds.upper.x);
+    return clip_to_slab(passage, (double)from.y, (double)to.y, (double)bounds.lower.y, (double)bounds.upper.y);
+}
+
+bool ray_passes(Bounds bounds, rtk_vec2 from, rtk_vec2 to)
+{
+    Passage passage = passage_through(bounds, from, to);
+    return passage.enters <= passage.leaves;
+}
+
 static rtk_vec2 point_along(rtk_vec2 from, rtk_vec2 to, double fraction)
 {
     return vec((float)((double)from.x + fraction * ((double)to.x - (double)from.x)),
@@ -89,8 +103,8 @@ static bool cast_short_ray(const ShapeCache* shape, rtk_vec2 from, rtk_vec2 to, 
     const Pose pose = shape->motion->pose;
     *strike = (Strike) { 0 };
     if (shape->built.kind == RTK_CIRCLE || (shape->built.kind == RTK_POLYGON && shape->built.radius == 0)) {
-        bool is_hit = glue_contains(shape->glue, to_local(pose, from))
-            || glue_cast_ray(shape->glue, to_local(pose, from), to_local(pose, to), &strike->fraction, &strike->normal);
+        bool is_hit = glue_cast_ray(
+            outline_of(shape), to_local(pose, from), to_local(pose, to), &strike->fraction, &strike->normal);
         strike->normal = rotate(pose.rotation, strike->normal);
         return is_hit;
     }
@@ -104,10 +118,7 @@ static bool cast_short_ray(const ShapeCache* shape, rtk_vec2 from, rtk_vec2 to, 
  * whether it was asked at all would depend on the size of the proxy. */
 bool cast_ray(const ShapeCache* shape, rtk_vec2 from, rtk_vec2 to, Strike* strike)
 {
-    Bounds bounds = bounds_pad(outline_bounds(outline_of(shape), shape->motion->pose), SKIN);
-    Passage passage =
-        clip_to_slab((Passage) { 0, 1 }, (double)from.x, (double)to.x, (double)bounds.lower.x, (double)bounds.upper.x);
-    passage = clip_to_slab(passage, (double)from.y, (double)to.y, (double)bounds.lower.y, (double)bounds.upper.y);
+    Passage passage = passage_through(outline_bounds(outline_of(shape), shape->motion->pose), from, to);
     if (passage.enters > passage.leaves
         || !cast_short_ray(shape, point_along(from, to, passage.enters), point_along(from, to, passage.leaves), strike))
         return false;

@@ -1,4 +1,5 @@
-/* One shape against one ray or outline. Results are in the world's frame. */
+/* One shape against one ray or outline. Results are in the world's frame.
+ * They read only a shape's record, outline and pose, so a shape of the past can stand in for a live one. */
 #pragma once
 
 #include "box2d/world/world.h"
@@ -17,6 +18,9 @@ Strike measure_gap(const ShapeCache* shape, Outline outline, Pose pose);
 
 /* An outline that starts touching or inside strikes at 0, unless it is on its way out. */
 bool cast_outline(const ShapeCache* shape, Outline outline, Pose start, rtk_vec2 translation, Strike* strike);
+
+/* Whether a ray could strike anything within these bounds. */
+bool ray_passes(Bounds bounds, rtk_vec2 from, rtk_vec2 to);
 
 /* A ray that starts inside strikes at 0, with no normal. */
 bool cast_ray(const ShapeCache* shape, rtk_vec2 from, rtk_vec2 to, Strike* strike);

@@ -1,17 +1,20 @@
 #include "box2d/world/cast.h"
 #include "box2d/world/geometry.h"
 #include "box2d/world/proxies.h"
+#include "box2d/world/rewind.h"
 
 #define STARTS_INSIDE_GAP 1e-3f
 
 typedef struct {
     const rtk_world* world;
+    PastVisitor* test; /* adds a shape to what is found, if it belongs there */
     rtk_filter filter;
     rtk_body ignore;
     Outline outline; /* no points for a ray */
     Pose start;
     rtk_vec2 end;
-    bool wants_only_nearest;
+    Bounds region; /* nothing outside it can be found */
+    bool is_ray, wants_only_nearest;
     Ranking found;
     rtk_vec2 points[RTK_MAX_POLYGON_POINTS];
 } Query;
@@ -19,7 +22,7 @@ typedef struct {
 static bool is_wanted(const Query* query, const ShapeCache* shape)
 {
     if ((query->filter.mask && !(query->filter.mask >> shape->built.layer & 1))
-        || RTK_SAME(shape->built.body, query->ignore))
+        || (shape->built.sensor && !query->filter.sensors) || RTK_SAME(shape->built.body, query->ignore))
         return false;
     for (uint32_t i = 0; i < query->filter.ignore_count; i++)
         if (RTK_SAME(shape->built.body, query->filter.ignore[i]))
@@ -27,22 +30,22 @@ static bool is_wanted(const Query* query, const ShapeCache* shape)
     return true;
 }
 
-static bool is_senior(const rtk_world* world, rtk_shape a, rtk_shape b)
+static bool overlap_is_before(const void* a, const void* b, const void* context)
 {
-    const BodyCache *first = shape_cache(world, a.id)->body, *second = shape_cache(world, b.id)->body;
-    return first != second ? is_older(first, second) : a.id < b.id;
+    const Query* query = context;
+    const rtk_overlap *first = a, *second = b;
+    if (RTK_SAME(first->body, second->body))
+        return first->shape.id < second->shape.id;
+    return seniority_of(query->world, query->filter.past, first->body)
+        < seniority_of(query->world, query->filter.past, second->body);
 }
 
-static bool hit_is_before(const void* a, const void* b, const void* world)
+static bool hit_is_before(const void* a, const void* b, const void* query)
 {
     const rtk_hit *first = a, *second = b;
     return first->fraction != second->fraction ? first->fraction < second->fraction
-                                               : is_senior(world, first->shape, second->shape);
-}
-
-static bool overlap_is_before(const void* a, const void* b, const void* world)
-{
-    return is_senior(world, ((const rtk_overlap*)a)->shape, ((const rtk_overlap*)b)->shape);
+                                               : overlap_is_before(&(rtk_overlap) { first->body, first->shape },
+                                                   &(rtk_overlap) { second->body, second->shape }, query);
 }
 
 static bool begin(Query* query, rtk_world* world, const rtk_filter* filter, rtk_vec2 from, rtk_vec2 to)
@@ -51,7 +54,11 @@ static bool begin(Query* query, rtk_world* world, const rtk_filter* filter, rtk_
         || !world_accepts_vector(world, "to", to, 2 * MAX_POSITION)
         || (filter && filter->ignore_count > 0 && !world_accepts_pointer(world, "the ignore list", filter->ignore)))
         return false;
+    rtk_error error;
+    if (filter && filter->past && !check_past_time(world, filter->past, &error))
+        return world_refuse(world, &error);
     query->world = world;
+    query->is_ray = query->wants_only_nearest = false;
     query->filter = filter ? *filter : (rtk_filter) { 0 };
     query->ignore = (rtk_body) { 0 };
     query->outline = (Outline) { query->points, 0, 0 };
@@ -74,12 +81,7 @@ static bool take_shape(Query* query, rtk_world* world, const rtk_shape_desc* des
     return true;
 }
 
-static Tree last_tree(const Query* query)
-{
-    return query->filter.sensors ? SENSOR_TREE : MOVING_TREE;
-}
-
-/* ---- Casts ---- */
+/* ---- Searching ---- */
 
 /* Box2D ends its search at a fraction of zero, which could hide a tie. */
 static float still_to_search(const Query* query)
@@ -87,6 +89,45 @@ static float still_to_search(const Query* query)
     bool is_full = query->wants_only_nearest && query->found.count > 0;
     return is_full ? max_float(((const rtk_hit*)query->found.items)->fraction, 1e-9f) : 1;
 }
+
+static void try_live(void* context, uint32_t id)
+{
+    Query* query = context;
+    const ShapeCache* shape = shape_cache(query->world, id);
+    if (!query->filter.past || !is_rewound(query->filter.past, shape->body))
+        query->test(query, shape, id);
+}
+
+static float try_live_on_ray(void* context, uint32_t id)
+{
+    try_live(context, id);
+    return still_to_search(context);
+}
+
+static bool is_near(const void* context, Bounds bounds)
+{
+    const Query* query = context;
+    return query->is_ray ? ray_passes(bounds, query->start.position, query->end)
+                         : bounds_overlap(query->region, bounds);
+}
+
+static uint32_t search(Query* query)
+{
+    const rtk_world* world = query->world;
+    /* The past comes first, since a hit in it shortens a ray's way through the trees. */
+    if (query->filter.past)
+        visit_past_shapes(world, query->filter.past, &(PastSearch) { is_near, query->test, query });
+    for (Tree tree = STATIC_TREE; tree <= (query->filter.sensors ? SENSOR_TREE : MOVING_TREE); tree++) {
+        if (query->is_ray)
+            glue_query_ray(
+                world->glue, tree, query->start.position, query->end, still_to_search(query), try_live_on_ray, query);
+        else
+            visit_shapes_within(world, tree, query->region, try_live, query);
+    }
+    return query->found.count;
+}
+
+/* ---- Casts ---- */
 
 static bool cast_shape(const Query* query, const ShapeCache* shape, Strike* strike)
 {
@@ -97,10 +138,9 @@ static bool cast_shape(const Query* query, const ShapeCache* shape, Strike* stri
     return true;
 }
 
-static float try_cast(void* context, uint32_t id)
+static void try_cast(void* context, const ShapeCache* shape, uint32_t id)
 {
     Query* query = context;
-    const ShapeCache* shape = shape_cache(query->world, id);
     Strike strike;
     if (is_wanted(query, shape)
         && (query->outline.count ? cast_shape(query, shape, &strike)
@@ -108,12 +148,6 @@ static float try_cast(void* context, uint32_t id)
         ranking_add(&query->found,
             &(rtk_hit) {
                 shape->built.body, { id, shape->built.generation }, strike.point, strike.normal, strike.fraction });
-    return still_to_search(query);
-}
-
-static void try_cast_within(void* context, uint32_t id)
-{
-    try_cast(context, id);
 }
 
 typedef enum { OF_RAY, OF_SHAPE } CastKind;
@@ -128,23 +162,19 @@ static uint32_t cast(rtk_world* world, CastKind kind, const rtk_shape_desc* shap
     if (!world_accepts_pointer(world, "the ray", ray) || !begin(&query, world, &ray->filter, ray->from, ray->to)
         || (kind == OF_SHAPE && !take_shape(&query, world, shape, angle)))
         return 0;
+    query.test = try_cast;
     query.ignore = ray->ignore;
     query.wants_only_nearest = !capacity;
     query.found = (Ranking) { capacity || hits ? hits : &nearest, sizeof nearest, capacity ? *capacity : 1, 0,
-        hit_is_before, world };
+        hit_is_before, &query };
     Bounds path = bounds_around(ray->from, 0);
     if (kind == OF_SHAPE)
         path = bounds_union(outline_bounds(query.outline, query.start),
             outline_bounds(query.outline, (Pose) { ray->to, query.start.rotation }));
+    query.region = bounds_pad(path, STARTS_INSIDE_GAP);
     /* Box2D's ray needs a direction. */
-    bool is_ray = kind == OF_RAY && vec_length(vec_sub(ray->to, ray->from)) >= 1e-6f;
-    for (Tree tree = STATIC_TREE; tree <= last_tree(&query); tree++) {
-        if (is_ray)
-            glue_query_ray(world->glue, tree, ray->from, ray->to, still_to_search(&query), try_cast, &query);
-        else
-            visit_shapes_within(world, tree, bounds_pad(path, STARTS_INSIDE_GAP), try_cast_within, &query);
-    }
-    return query.found.count;
+    query.is_ray = kind == OF_RAY && vec_length(vec_sub(ray->to, ray->from)) >= 1e-6f;
+    return search(&query);
 }
 
 bool rtk_world_cast_ray(rtk_world* world, const rtk_ray* ray, rtk_hit* nearest)
@@ -171,21 +201,19 @@ uint32_t rtk_world_cast_shape_all(
 
 /* ---- Overlaps ---- */
 
-static void try_overlap(void* context, uint32_t id)
+static void try_overlap(void* context, const ShapeCache* shape, uint32_t id)
 {
     Query* query = context;
-    const ShapeCache* shape = shape_cache(query->world, id);
     if (is_wanted(query, shape) && measure_gap(shape, query->outline, query->start).first_gap <= TOUCHING_GAP)
         ranking_add(&query->found, &(rtk_overlap) { shape->built.body, { id, shape->built.generation } });
 }
 
 static uint32_t find_overlaps(Query* query, rtk_overlap* found, uint32_t capacity)
 {
-    query->found = (Ranking) { found, sizeof *found, capacity, 0, overlap_is_before, query->world };
-    for (Tree tree = STATIC_TREE; tree <= last_tree(query); tree++)
-        visit_shapes_within(query->world, tree, bounds_pad(outline_bounds(query->outline, query->start), TOUCHING_GAP),
-            try_overlap, query);
-    return query->found.count;
+    query->found = (Ranking) { found, sizeof *found, capacity, 0, overlap_is_before, query };
+    query->test = try_overlap;
+    query->region = bounds_pad(outline_bounds(query->outline, query->start), TOUCHING_GAP);
+    return search(query);
 }
 
 uint32_t rtk_world_overlap_point(

@@ -22,6 +22,8 @@ static const rtk_field SETTINGS_FIELDS[] = {
     { RTK_FIELD(Settings, bounds.lower, RTK_VEC2), WITHIN(MAX_POSITION) },
     { RTK_FIELD(Settings, bounds.upper, RTK_VEC2), WITHIN(MAX_POSITION) },
     { RTK_FIELD(Settings, births, RTK_U32), LOCAL },
+    { RTK_FIELD(Settings, rewind_ticks, RTK_U32), UP_TO(MAX_REWIND_TICKS), LOCAL },
+    { RTK_FIELD(Settings, start_tick, RTK_U32), UP_TO(MAX_TICK), LOCAL },
     { RTK_FIELD(Settings, sleeping, RTK_BOOL) },
     { RTK_FIELD(Settings, spare, RTK_U8), LOCAL },
 };
@@ -42,7 +44,8 @@ static const rtk_field BODY_FIELDS[] = {
     { RTK_FIELD(Body, birth, RTK_U32), LOCAL },
     { RTK_FIELD(Body, has_own_mass, RTK_BOOL) },
     { RTK_FIELD(Body, wants_sleep, RTK_BOOL), LOCAL },
-    { RTK_FIELD(Body, spare, RTK_U8), LOCAL },
+    { RTK_FIELD(Body, rewinds, RTK_BOOL) },
+    { RTK_FIELD(Body, teleports, RTK_U8), LOCAL },
 };
 
 static const rtk_field MOTION_FIELDS[] = {
@@ -204,8 +207,34 @@ static const rtk_field PROPERTY_FIELDS[] = {
     { RTK_FIELD(Property, value, RTK_TEXT) },
 };
 
+static const rtk_field PAST_BODY_FIELDS[] = {
+    { RTK_FIELD(PastBody, body, RTK_HANDLE) },
+    { RTK_FIELD(PastBody, pose.position, RTK_VEC2), WITHIN(MAX_POSITION) },
+    { RTK_FIELD(PastBody, pose.rotation, RTK_ROTATION), WITHIN(1) },
+    { RTK_FIELD(PastBody, reach, RTK_FLOAT), UP_TO(3 * MAX_SHAPE_EXTENT) },
+    { RTK_FIELD(PastBody, birth, RTK_U32) },
+    { RTK_FIELD(PastBody, shape_count, RTK_U32) },
+    { RTK_FIELD(PastBody, point_count, RTK_U32) },
+    { RTK_FIELD(PastBody, teleports, RTK_U8) },
+    { RTK_FIELD(PastBody, spare, RTK_U8) },
+};
+
+static const rtk_field PAST_SHAPE_FIELDS[] = {
+    { RTK_FIELD(PastShape, shape, RTK_HANDLE) },
+    { RTK_FIELD(PastShape, radius, RTK_FLOAT), UP_TO(MAX_SHAPE_EXTENT) },
+    { RTK_FIELD(PastShape, kind, RTK_U8), UP_TO(RTK_CHAIN_LINK) },
+    { RTK_FIELD(PastShape, point_count, RTK_U8), UP_TO(RTK_MAX_POLYGON_POINTS) },
+    { RTK_FIELD(PastShape, layer, RTK_U8), UP_TO(RTK_LAYER_COUNT - 1) },
+    { RTK_FIELD(PastShape, sensor, RTK_BOOL) },
+};
+
+enum { PAST_IDS = (MAX_REWIND_TICKS + 1) * PAGE_SLOTS };
+
 const TableDesc WORLD_TABLES[WORLD_TABLE_COUNT] = {
     [SETTINGS] = { "world", TABLE_SLOTS, RTK_LAYOUT(Settings, SETTINGS_FIELDS), 1, 0 },
+    [PAST_BODIES] = { "past body", TABLE_LISTS, RTK_LAYOUT(PastBody, PAST_BODY_FIELDS), PAST_IDS, 0 },
+    [PAST_SHAPES] = { "past shape", TABLE_LISTS, RTK_LAYOUT(PastShape, PAST_SHAPE_FIELDS), PAST_IDS, 0 },
+    [PAST_POINTS] = { "past point", TABLE_LISTS, RTK_LAYOUT(rtk_vec2, POINT_FIELDS), PAST_IDS, 0 },
     [BODIES] = { "body", TABLE_OBJECTS, RTK_LAYOUT(Body, BODY_FIELDS), MAX_IDS, sizeof(BodyCache) },
     [MOTIONS] = { "motion of body", TABLE_SLOTS, RTK_LAYOUT(Motion, MOTION_FIELDS), MAX_IDS, 0 },
     [NAMES] = { "name of body", TABLE_SLOTS, RTK_LAYOUT(Name, NAME_FIELDS), MAX_IDS, 0 },

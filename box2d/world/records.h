@@ -16,12 +16,16 @@
 #define MAX_SHAPE_EXTENT 1e5f
 #define MIN_SHAPE_RADIUS 1e-3f
 
+#define MAX_REWIND_TICKS 1024
+
 typedef struct {
     uint32_t tick, tick_rate, substeps;
     rtk_vec2 gravity;
     float contact_stiffness, contact_damping, contact_speed, bounce_speed, hit_speed, max_speed;
     Bounds bounds;
     uint32_t births;
+    uint32_t rewind_ticks;
+    uint32_t start_tick; /* no step led to it, so the past begins with the next */
     bool sleeping;
     uint8_t spare[3];
 } Settings;
@@ -41,7 +45,8 @@ typedef struct {
     uint32_t birth; /* lower is older */
     bool has_own_mass;
     bool wants_sleep; /* at the start of the next step */
-    uint8_t spare[2];
+    bool rewinds;
+    uint8_t teleports; /* it wraps: all that matters is whether two ticks differ in it */
 } Body;
 
 /* What changes on every tick that the body is awake. */
@@ -155,8 +160,30 @@ typedef struct {
     char key[RTK_MAX_NAME_BYTES + 1], value[RTK_MAX_VALUE_BYTES + 1];
 } Property;
 
+/* A body that rewinds, as a step left it. Each remembered tick has a page of these, in order of id. Their shapes, and
+ * those shapes' points, follow one another on the same page of two more tables, which seldom change. */
+typedef struct {
+    rtk_body body;
+    Pose pose;
+    float reach; /* from its origin to its furthest surface */
+    uint32_t birth, shape_count, point_count;
+    uint8_t teleports;
+    uint8_t spare[3];
+} PastBody;
+
+typedef struct {
+    rtk_shape shape;
+    float radius;
+    uint8_t kind, point_count, layer;
+    bool sensor;
+} PastShape;
+
 enum {
     SETTINGS,
+    /* Early, because a difference is sought from the last table back, and these only echo the others. */
+    PAST_BODIES,
+    PAST_SHAPES,
+    PAST_POINTS,
     BODIES,
     MOTIONS,
     NAMES,

@@ -3,6 +3,7 @@
 #include "box2d/step/contacts.h"
 #include "box2d/world/geometry.h"
 #include "box2d/world/level.h"
+#include "box2d/world/past.h"
 
 static bool check_body_handle(const Store* store, rtk_body body, rtk_error* error)
 {
@@ -122,5 +123,6 @@ bool world_check_references(const Store* store, rtk_error* error)
     FOR_EACH_LIVE (id, &store->tables[JOINTS])
         if (!check_joint(store, table_find(&store->tables[JOINTS], id), error))
             return FAIL_AT(error, "joint %u", id);
-    return check_contacts(store, error) && check_overlaps(store, error) && check_properties(store, error);
+    return check_contacts(store, error) && check_overlaps(store, error) && check_properties(store, error)
+        && check_past(store, settings, error);
 }

@@ -14,6 +14,7 @@ rtk_world_desc rtk_world_defaults(void)
         .substeps = 4,
         .sleeping = true,
         .history_ticks = 64,
+        .rewind_ticks = 30,
         .contact_stiffness = 30,
         .contact_damping = 10,
         .contact_speed = 3,
@@ -36,6 +37,7 @@ static bool settings_from(const rtk_world_desc* desc, Settings* settings, rtk_er
         .hit_speed = desc->hit_speed,
         .max_speed = desc->max_speed,
         .bounds = { desc->lower_bound, desc->upper_bound },
+        .rewind_ticks = desc->rewind_ticks,
         .sleeping = desc->sleeping };
     return layout_check_record(&WORLD_TABLES[SETTINGS].layout, settings, error)
         && ((desc->lower_bound.x < desc->upper_bound.x && desc->lower_bound.y < desc->upper_bound.y)
@@ -74,6 +76,12 @@ rtk_world* world_create(const rtk_world_desc* desc, const TableDesc* more_tables
 rtk_world* rtk_world_create(const rtk_world_desc* desc, rtk_error* error)
 {
     return world_create(desc, NULL, 0, error);
+}
+
+void world_start_at(rtk_world* world, uint32_t tick)
+{
+    Settings* settings = table_edit(&world->tables[SETTINGS], 0);
+    settings->tick = settings->start_tick = tick;
 }
 
 bool world_may_change(rtk_world* world)
@@ -148,6 +156,7 @@ rtk_world_desc rtk_world_describe(const rtk_world* world)
         .substeps = settings->substeps,
         .sleeping = settings->sleeping,
         .history_ticks = world->ring.capacity - 1,
+        .rewind_ticks = settings->rewind_ticks,
         .contact_stiffness = settings->contact_stiffness,
         .contact_damping = settings->contact_damping,
         .contact_speed = settings->contact_speed,
@@ -165,6 +174,8 @@ void world_put_settings(rtk_world* world, Settings settings)
     settings.tick = old->tick;
     settings.tick_rate = old->tick_rate;
     settings.births = old->births;
+    settings.rewind_ticks = old->rewind_ticks;
+    settings.start_tick = old->start_tick;
     table_write(&world->tables[SETTINGS], 0, &settings);
     if (wakes)
         FOR_EACH_LIVE (id, &world->tables[BODIES])
@@ -180,6 +191,8 @@ bool rtk_world_change(rtk_world* world, const rtk_world_desc* desc)
         return false;
     if (desc->tick_rate != world->settings->tick_rate || desc->history_ticks != world->ring.capacity - 1)
         return FAIL(world_failure(world), RTK_ERROR_ARGUMENT, "tick_rate and history_ticks cannot change");
+    if (desc->rewind_ticks != world->settings->rewind_ticks)
+        return FAIL(world_failure(world), RTK_ERROR_ARGUMENT, "rewind_ticks cannot change");
     if (!settings_from(desc, &settings, &error))
         return world_refuse(world, &error);
     world_put_settings(world, settings);

@@ -43,6 +43,7 @@ struct rtk_world {
     ARRAY(Pair) candidates; /* close but not touching, with at least one awake; in no order */
     ARRAY(Pair) unsettled_pairs; /* contacts that a restore took away */
     IdSet sleep_requests;
+    IdSet rewinding_bodies;
     IdSet sensors, moved_for_sensors;
     ARRAY(SensorPair) sensor_pairs;
     ARRAY(IdList) properties_by_owner;
@@ -51,6 +52,10 @@ struct rtk_world {
 
     rtk_contact_hook* hook;
     void* hook_context;
+    /* For a world with no past of its own. While it is set, steps remember nothing, and a query of the past takes each
+     * live body that rewinds at the pose that this gives, or leaves it out if this returns false. */
+    bool (*recall)(void* context, rtk_body body, double tick, Pose* pose);
+    void* recall_context;
     uint64_t (*clock)(void);
     rtk_profile profile;
     bool is_locked; /* while a caller's function runs inside one of ours */
@@ -66,6 +71,9 @@ extern const TableDesc WORLD_TABLES[WORLD_TABLE_COUNT];
 /* `more_tables` follow the world's own in the store, and so in every snapshot. */
 rtk_world* world_create(
     const rtk_world_desc* desc, const TableDesc* more_tables, uint32_t more_count, rtk_error* error);
+
+/* Sets the tick of a world that has taken no step. Its past begins with its first step. */
+void world_start_at(rtk_world* world, uint32_t tick);
 
 /* The calls that the public ones make once they have checked their caller. */
 void world_step(rtk_world* world);
@@ -154,9 +162,15 @@ static inline rtk_body handle_of_body(const BodyCache* body)
     return (rtk_body) { body->id, body->built.generation };
 }
 
+/* Lower is older. */
+static inline uint64_t seniority(uint32_t birth, uint32_t id)
+{
+    return (uint64_t)birth << 32 | id;
+}
+
 static inline bool is_older(const BodyCache* a, const BodyCache* b)
 {
-    return a->built.birth != b->built.birth ? a->built.birth < b->built.birth : a->id < b->id;
+    return seniority(a->built.birth, a->id) < seniority(b->built.birth, b->id);
 }
 
 static inline Motion* edit_motion(rtk_world* world, const BodyCache* body)
@@ -170,7 +184,7 @@ static inline Motion* edit_motion(rtk_world* world, const BodyCache* body)
 BodyCache* body_from_handle(rtk_world* world, rtk_body handle);
 BodyCache* body_to_change(rtk_world* world, rtk_body handle);
 
-/* All but the tick, its rate and the count of births. */
+/* All but the ticks, their rate, how many are remembered, and the count of births. */
 void world_put_settings(rtk_world* world, Settings settings);
 
 void body_put(rtk_world* world, uint32_t id, const Body* record);

@@ -33,6 +33,7 @@ static bool read_body(json_t* json, BodyEntry* entry, rtk_error* error)
     read_number(&reader, "sleep_speed", &desc->sleep_speed);
     read_flag(&reader, "asleep", &desc->asleep);
     read_flag(&reader, "disabled", &desc->disabled);
+    read_flag(&reader, "rewinds", &desc->rewinds);
     entry->has_mass = read_number(&reader, "mass", &entry->mass.mass);
     entry->has_inertia = read_number(&reader, "inertia", &entry->mass.inertia);
     entry->has_center = read_vector(&reader, "center", &entry->mass.center);

@@ -27,7 +27,7 @@ TEST(every_key_reaches_the_world)
               "{'name': 'floor', 'type': 'static', 'position': [0, -0.5], 'shapes': [{'box': [20, 1], 'offset': [1, "
               "0], 'angle': 0}]},"
               "{'name': 'ball', 'position': [0, 4], 'angle': 0.5, 'velocity': [1, 0], 'spin': 2, 'bullet': true,"
-              " 'linear_damping': 3, 'angular_damping': 4, 'gravity_scale': 5, 'sleep_speed': 6,"
+              " 'linear_damping': 3, 'angular_damping': 4, 'gravity_scale': 5, 'sleep_speed': 6, 'rewinds': true,"
               " 'shapes': [{'circle': 0.5, 'density': 2, 'friction': 0.1, 'restitution': 0.3}, {'polygon': [[0, 0], "
               "[1, 0], [0, 1]]}]}],"
               "'joints': [{'type': 'revolute', 'a': 'floor', 'b': 'ball', 'anchor': [0, 5], 'limits': [-1, 2], "
@@ -40,7 +40,7 @@ TEST(every_key_reaches_the_world)
     assert_near(rtk_shape_describe(world, rtk_shape_next(world, floor, (rtk_shape) { 0 })).points[0].x, -9, 0);
     rtk_body_desc body = rtk_body_describe(world, ball);
     assert_true(body.type == RTK_DYNAMIC && body.position.y == 4 && body.velocity.x == 1 && body.velocity.y == 0
-        && body.spin == 2 && body.bullet);
+        && body.spin == 2 && body.bullet && body.rewinds);
     assert_true(
         body.linear_damping == 3 && body.angular_damping == 4 && body.gravity_scale == 5 && body.sleep_speed == 6);
     assert_near(body.angle, 0.5, 1e-6);

@@ -137,6 +137,17 @@ static void forge(Snapshot snapshot, Random* random, HashFunction* hash)
     memcpy(snapshot.bytes + HASH_AT, &sum, sizeof sum);
 }
 
+static void query_all_of_the_past(rtk_world* world)
+{
+    rtk_overlap found[4];
+    for (rtk_past past = { .tick = rtk_world_tick(world) - 1, .fraction = 0.5f }; rtk_world_remembers(world, &past);
+         past.tick--) {
+        const rtk_filter filter = { .sensors = true, .past = &past };
+        rtk_world_overlap_box(world, vec(-9, -1), vec(9, 20), &filter, found, COUNT_OF(found));
+        rtk_world_cast_ray_all(world, &(rtk_ray) { { -9, 0 }, { 9, 2 }, .filter = filter }, NULL, 0);
+    }
+}
+
 TEST(a_forged_snapshot_is_refused_or_runs_safely)
 {
     uint32_t refused = 0, accepted = 0;
@@ -151,6 +162,7 @@ TEST(a_forged_snapshot_is_refused_or_runs_safely)
             refused += !loads;
             accepted += loads;
             uint32_t start = rtk_world_tick(world);
+            query_all_of_the_past(world);
             for (int tick = 0; loads && tick < 4; tick++)
                 random_tick(world, random_next(&random), false);
             assert_true(!loads || rtk_world_restore(world, start));

@@ -97,6 +97,7 @@ static void add_random_body(rtk_world* world, Random* random)
     desc.sleep_speed = chance(random, 8) ? 0.05f : 3; /* so that short runs have much sleeping and waking */
     desc.asleep = chance(random, 10);
     desc.disabled = chance(random, 20);
+    desc.rewinds = chance(random, 4);
     rtk_body body = add_described(world, desc, random_shape(random));
     rtk_character_desc character = rtk_character_defaults();
     character.snap_length = 0.3f;
@@ -175,6 +176,7 @@ static void change_random_body(rtk_world* world, Random* random, rtk_body body)
     desc.disabled = chance(random, 5);
     desc.bullet = chance(random, 5);
     desc.fixed_rotation = chance(random, 5);
+    desc.rewinds = chance(random, 3);
     desc.name = chance(random, 2) ? "renamed" : desc.name;
     rtk_body_change(world, body, &desc);
     if (chance(random, 4))
@@ -197,6 +199,10 @@ static void act_on_queries(rtk_world* world, Random* random, rtk_body body)
 {
     rtk_ray ray = { .from = random_place(random), .ignore = body };
     ray.to = random_place(random);
+    rtk_past past = { .tick = rtk_world_tick(world) - random_below(random, 5) };
+    past.fraction = chance(random, 3) ? 0 : random_between(random, 0, 1);
+    past.current[0] = random_body(world, random);
+    ray.filter.past = chance(random, 2) && rtk_world_remembers(world, &past) ? &past : NULL;
     rtk_hit hit;
     if (rtk_world_cast_ray(world, &ray, &hit))
         rtk_body_apply_impulse(world, hit.body, vec_scale(hit.normal, -hit.fraction));
@@ -260,6 +266,7 @@ rtk_world* random_world(uint64_t seed)
     desc.substeps = chance(&random, 4) ? 1 + random_below(&random, 6) : 4;
     desc.sleeping = !chance(&random, 6);
     desc.history_ticks = 24;
+    desc.rewind_ticks = 4;
     rtk_world* world = rtk_world_create(&desc, NULL);
 
     set_random_worlds_hook(world);

@@ -26,6 +26,7 @@ typedef struct rtk_body_desc {
     bool bullet; /* it is swept against moving bodies, other bullets too, as well as static ones */
     bool asleep; /* as rtk_body_set_asleep */
     bool disabled; /* it keeps its state, but it does not move, nothing meets it, and its joints are slack */
+    bool rewinds; /* a query with an rtk_past finds it, and its shapes, as they were then */
 } rtk_body_desc;
 
 RTK_API rtk_body_desc rtk_body_defaults(void);
@@ -91,7 +92,8 @@ RTK_API bool rtk_body_set_mass_data(rtk_world* world, rtk_body body, const rtk_m
 
 /* ---- Moving ---- */
 
-/* Puts it somewhere else at once, and wakes it and what it touched or lands on. */
+/* Puts it somewhere else at once, and wakes it and what it touched or lands on. A query of the past never
+ * finds it on the way between the two places. */
 RTK_API bool rtk_body_teleport(rtk_world* world, rtk_body body, rtk_vec2 position, float angle);
 
 /* These wake the body unless the value is zero. A static body ignores them. */

@@ -5,12 +5,29 @@
 
 #include <retick/shape.h>
 
+#define RTK_MAX_CURRENT_BODIES 8
+
+/* A time to ask about. Tick n is the state just after the step that made rtk_world_tick n.
+ *
+ * Bodies that rewind are found between their poses at `tick` and the next, with the shapes that they had at the later
+ * of the two; at a fraction of 0, only `tick` counts. What has been destroyed since is found under its old handles.
+ * All other bodies are found as they are now. */
+typedef struct rtk_past {
+    uint32_t tick;
+    float fraction; /* 0 <= fraction < 1 of the way from `tick` to the next */
+    rtk_body current[RTK_MAX_CURRENT_BODIES]; /* taken as they are now even if they rewind; null handles are ignored */
+} rtk_past;
+
+/* Whether a query can run at that time. Never an error, whereas a query that cannot finds nothing and fails. */
+RTK_API bool rtk_world_remembers(const rtk_world* world, const rtk_past* past);
+
 /* All zeros finds every solid shape. */
 typedef struct rtk_filter {
     uint32_t mask; /* the layers to find; 0 for all */
     bool sensors; /* find sensors too */
     const rtk_body* ignore; /* bodies to leave out */
     uint32_t ignore_count;
+    const rtk_past* past; /* NULL for the present */
 } rtk_filter;
 
 typedef struct rtk_ray {

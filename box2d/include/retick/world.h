@@ -26,6 +26,7 @@ typedef struct rtk_world_desc {
     uint32_t substeps; /* 4, up to 64 */
     bool sleeping; /* true: bodies at rest fall asleep and cost nothing */
     uint32_t history_ticks; /* 64: how far back rtk_world_restore reaches, up to 4,096; it cannot change */
+    uint32_t rewind_ticks; /* 30: how far back a query reaches, up to 1,024, or 0 for not at all; it cannot change */
     float contact_stiffness; /* 30 Hz, but never more than an eighth of the sub-step rate */
     float contact_damping; /* 10; under 1, contacts spring */
     float contact_speed; /* 3: the fastest that an overlap is pushed apart */
