@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_KEY = 0x100, MAX_OPTIONS = 24 };
+enum { FIRST_KEY = 0x100, MAX_OPTIONS = 48 };
 
 int report_error(const char* program, const rtk_error* error)
 {

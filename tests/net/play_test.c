@@ -92,7 +92,7 @@ TEST(a_match_on_a_bad_link_has_no_mismatch_converges_and_repeats_for_its_seed)
 TEST(play_goes_on_at_300_ms_and_20_percent_loss)
 {
     for (uint64_t seed = 0; seed < seed_count(3); seed++) {
-        Sim* sim = start_sim((Conditions) { 300, 60, 20 }, seed);
+        Sim* sim = start_sim((Conditions) { .rtt_ms = 300, .jitter_ms = 60, .loss_percent = 20 }, seed);
         for (int i = 0; i < 4; i++)
             add_client(sim, "m");
         sim_run(sim, 14 * SECOND);

@@ -2,8 +2,10 @@
 
 #include "server/cli/game_files.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/link_options.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #define MATCH_NAME "sim"
 
@@ -11,6 +13,7 @@ typedef struct {
     GameFiles files;
     ServerConfig server;
     Conditions conditions;
+    double drift_percent, fps, fps_jitter_percent;
     uint32_t clients, ticks;
     uint64_t seed;
     const char* mode;
@@ -70,6 +73,17 @@ static void log_game_failure(void* context, const char* line)
         (void)fprintf(stderr, "%s: %s\n", (const char*)context, line);
 }
 
+static bool add_client(Sim* sim, const SimOptions* options, rtk_error* error)
+{
+    SimClient* client = sim_add_client(sim, NULL, MATCH_NAME, error);
+    if (!client)
+        return false;
+    client->clock_rate = 1 + options->drift_percent / 100;
+    client->frame_us = (uint64_t)lround(1e6 / options->fps);
+    client->frame_jitter_percent = options->fps_jitter_percent;
+    return true;
+}
+
 static bool simulate(SimOptions* options, SimReport* report, rtk_error* error)
 {
     if (strcmp(options->mode, "thin") != 0)
@@ -89,7 +103,7 @@ static bool simulate(SimOptions* options, SimReport* report, rtk_error* error)
         return false;
     bool is_good = true;
     for (uint32_t i = 0; is_good && i < options->clients; i++)
-        is_good = sim_add_client(sim, NULL, MATCH_NAME, error);
+        is_good = add_client(sim, options, error);
     is_good = is_good && play(sim, options->ticks, &report->final_hash, error);
     add_up(sim, report);
     sim_destroy(sim);
@@ -131,6 +145,8 @@ int command_sim(int argc, char** argv)
 {
     SimOptions it = { .files.game_name = DEFAULT_GAME,
         .server = server_defaults(),
+        .conditions = LINK_DEFAULTS,
+        .fps = 60,
         .clients = 4,
         .ticks = 600,
         .seed = 1,
@@ -143,10 +159,12 @@ int command_sim(int argc, char** argv)
         { "tick-rate", "HZ", "Ticks a second", .whole = &it.server.tick_rate, .min = RTK_MIN_TICK_RATE,
             .max = RTK_MAX_TICK_RATE },
         { "mode", "MODE", "How clients follow the match; thin is the only one so far", .text = &it.mode },
-        { "rtt", "MS", "The round trip", .number = &it.conditions.rtt_ms, .max = 1000 },
-        { "jitter", "MS", "Each way takes up to this much more or less", .number = &it.conditions.jitter_ms,
-            .max = 500 },
-        { "loss", "PERCENT", "Of the datagrams, each way", .number = &it.conditions.loss_percent, .max = 100 },
+        LINK_OPTIONS(it.conditions),
+        { "drift", "PERCENT", "How much faster the clients' clocks run than the server's; negative for slower",
+            .number = &it.drift_percent, .min = -10, .max = 10 },
+        { "fps", "N", "The frames that a client draws in a second", .number = &it.fps, .min = 5, .max = 1000 },
+        { "fps-jitter", "PERCENT", "A frame's length wanders by up to this much either way",
+            .number = &it.fps_jitter_percent, .max = 90 },
         { "seed", "N", "For the network, the bots and the match", .seed = &it.seed },
         JSON_OPTION(&it.as_json),
     };
@@ -160,7 +178,7 @@ int command_sim(int argc, char** argv)
 
     rtk_error error;
     SimReport report = { 0 };
-    bool has_run = simulate(&it, &report, &error);
+    bool has_run = link_options_check(&it.conditions, &error) && simulate(&it, &report, &error);
     game_files_close(&it.files);
     if (!has_run)
         return report_error(command.name, &error);

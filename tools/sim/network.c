@@ -12,6 +12,7 @@ static void push(Host* host, Datagram* datagram)
 {
     uint32_t at = host->inbox.count;
     ARRAY_PUSH(host->inbox) = datagram;
+    host->network->in_flight_count++;
     Datagram** heap = host->inbox.items;
     for (; at > 0 && is_earlier(datagram, heap[(at - 1) / 2]); at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
@@ -29,39 +30,67 @@ static Datagram* pop(Host* host)
         heap[at] = heap[child];
     }
     heap[at] = last;
+    host->network->in_flight_count--;
     return first;
 }
 
-/* An address starts with its host's number. */
+uint32_t host_number(const rtk_address* address)
+{
+    return load_u32(address->bytes);
+}
+
 static Host* find_host(const Network* network, const rtk_address* address)
 {
-    uint32_t number = load_u32(address->bytes);
+    uint32_t number = host_number(address);
     return number < network->hosts.count && address_equals(&network->hosts.items[number]->address, address)
         ? network->hosts.items[number]
         : NULL;
 }
 
+static void count(Traffic* senders, Traffic* receivers, size_t size)
+{
+    *senders = (Traffic) { senders->datagrams + 1, senders->bytes + size };
+    *receivers = (Traffic) { receivers->datagrams + 1, receivers->bytes + size };
+}
+
+static Fate cross_link(Host* sender, Host* receiver, size_t size)
+{
+    Network* network = sender->network;
+    bool is_downward = receiver && sender == network->hosts.items[0];
+    Host* client = is_downward ? receiver : sender;
+    Fate fate = path_carry(is_downward ? &client->down : &client->up,
+        client->conditions ? client->conditions : &network->conditions, &network->random, network->now_us, size);
+    Flow nowhere = { 0 }, *incoming = receiver ? &receiver->incoming : &nowhere;
+    count(&sender->outgoing.sent, &incoming->sent, size);
+    if (fate.is_queue_full)
+        count(&sender->outgoing.queue_dropped, &incoming->queue_dropped, size);
+    return fate;
+}
+
+static void post_copy(Host* receiver, const Datagram* datagram, uint64_t arrives_us)
+{
+    Datagram* copy = memory_allocate(sizeof *copy);
+    *copy = *datagram;
+    copy->arrives_us = arrives_us;
+    push(receiver, copy);
+}
+
 static void send_datagram(void* context, const rtk_address* to, const void* bytes, size_t size)
 {
-    const Host* sender = context;
+    Host* sender = context;
     Network* network = sender->network;
-    const Conditions* conditions = &network->conditions;
-    double delay_ms = conditions->rtt_ms / 2 + conditions->jitter_ms * (double)random_between(&network->random, -1, 1);
-    bool is_lost = (double)random_between(&network->random, 0, 100) < conditions->loss_percent;
+    Datagram datagram = { .order = network->sent_count++, .sender = sender, .from = sender->address, .to = *to };
+    datagram.size = (uint32_t)MIN(size, sizeof datagram.bytes);
+    memcpy(datagram.bytes, bytes, datagram.size);
+    Fate fate = cross_link(sender, find_host(network, to), datagram.size);
+    datagram.arrives_us = fate.arrives_us;
 
-    Datagram* datagram = memory_allocate(sizeof *datagram);
-    datagram->arrives_us = network->now_us + (uint64_t)(MAX(delay_ms, 0) * 1000);
-    datagram->order = network->sent_count++;
-    datagram->from = sender->address;
-    datagram->to = *to;
-    datagram->size = (uint32_t)MIN(size, sizeof datagram->bytes);
-    memcpy(datagram->bytes, bytes, datagram->size);
-    bool goes_on = !network->tap || network->tap(network->tap_context, datagram);
-    Host* receiver = goes_on && !is_lost ? find_host(network, &datagram->to) : NULL;
+    bool goes_on = !network->tap || network->tap(network->tap_context, &datagram);
+    Host* receiver = goes_on && !fate.is_lost ? find_host(network, &datagram.to) : NULL;
     if (receiver)
-        push(receiver, datagram);
-    else
-        memory_free(datagram);
+        post_copy(receiver, &datagram, datagram.arrives_us);
+    if (receiver && fate.is_duplicated)
+        post_copy(receiver, &datagram, fate.duplicate_arrives_us);
 }
 
 static bool receive_datagram(void* context, rtk_address* from, void* buffer, size_t* size)
@@ -70,6 +99,7 @@ static bool receive_datagram(void* context, rtk_address* from, void* buffer, siz
     if (host_next_arrival_us(host) > host->network->now_us)
         return false;
     Datagram* datagram = pop(host);
+    count(&datagram->sender->outgoing.delivered, &host->incoming.delivered, datagram->size);
     *from = datagram->from;
     *size = MIN(*size, datagram->size);
     memcpy(buffer, datagram->bytes, *size);
@@ -82,11 +112,24 @@ uint64_t host_next_arrival_us(const Host* host)
     return host->inbox.count > 0 ? host->inbox.items[0]->arrives_us : UINT64_MAX;
 }
 
+void host_reset_link(Host* host)
+{
+    host->up = (Path) { .is_upward = true, .opened_us = host->network->now_us };
+    host->down = (Path) { .opened_us = host->network->now_us };
+}
+
+void host_empty_inbox(Host* host)
+{
+    while (host->inbox.count > 0)
+        memory_free(pop(host));
+}
+
 Host* network_add_host(Network* network)
 {
     Host* host = NEW(Host);
     *host = (Host) { .network = network, .address.size = 8, .transport = { host, send_datagram, receive_datagram } };
     store_u32(host->address.bytes, network->hosts.count);
+    host_reset_link(host);
     ARRAY_PUSH(network->hosts) = host;
     return host;
 }
@@ -94,8 +137,7 @@ Host* network_add_host(Network* network)
 void network_free(Network* network)
 {
     FOR_EACH (host, network->hosts) {
-        FOR_EACH (datagram, (*host)->inbox)
-            memory_free(*datagram);
+        host_empty_inbox(*host);
         ARRAY_FREE((*host)->inbox);
         memory_free(*host);
     }

@@ -44,6 +44,10 @@ SimClient* sim_add_client(Sim* sim, const rtk_game* game, const char* match, rtk
     SimClient* added = NEW(SimClient);
     *added = (SimClient) { .client = client,
         .host = host,
+        .input_size = desc.game->input.size,
+        .clock_rate = 1,
+        .clock_read_us = sim->network.now_us,
+        .random = random_stream(sim->seed, host_number(&host->address)),
         .frame_us = FRAME_US,
         .next_frame_us = sim->network.now_us + random_below(&sim->network.random, FRAME_US) };
     ARRAY_PUSH(sim->clients) = added;
@@ -58,14 +62,43 @@ void sim_remove_client(SimClient* client)
     client->next_frame_us = UINT64_MAX;
 }
 
-static void run_frame(const Sim* sim, SimClient* client)
+static Input choose_input(const Sim* sim, SimClient* client)
 {
     rtk_match* match = rtk_client_match(client->client);
-    Input input =
-        match && !client->held_input ? bot_input(match, rtk_client_player(client->client), sim->seed) : (Input) { 0 };
-    client->state =
-        rtk_client_update(client->client, sim->network.now_us, client->held_input ? client->held_input : &input);
-    client->next_frame_us = sim->network.now_us + client->frame_us;
+    Input input = { 0 };
+    if (client->held_input)
+        memcpy(&input, client->held_input, client->input_size);
+    else if (match)
+        input = bot_input(match, rtk_client_player(client->client), sim->seed);
+    if (client->before_frame)
+        client->before_frame(client->hook_context, client, &input);
+    return input;
+}
+
+/* The lead is added up as it goes, so that a change of rate does not make the clock jump. */
+static uint64_t read_clock(SimClient* client, uint64_t now_us)
+{
+    client->clock_lead_us += (double)(now_us - client->clock_read_us) * (client->clock_rate - 1);
+    client->clock_read_us = now_us;
+    return (uint64_t)((double)now_us + client->clock_lead_us);
+}
+
+/* By the server's clock. Slow frames come together, as they do in a busy scene. */
+static uint64_t next_frame_length_us(SimClient* client)
+{
+    double wander = client->frame_wander + (double)random_between(&client->random, -0.5f, 0.5f);
+    client->frame_wander = CLAMP(wander, -1, 1);
+    double stretch = 1 + client->frame_wander * client->frame_jitter_percent / 100;
+    return (uint64_t)((double)client->frame_us * stretch / client->clock_rate);
+}
+
+static void run_frame(const Sim* sim, SimClient* client)
+{
+    Input input = choose_input(sim, client);
+    client->state = rtk_client_update(client->client, read_clock(client, sim->network.now_us), &input);
+    client->next_frame_us = sim->network.now_us + next_frame_length_us(client);
+    if (client->after_frame)
+        client->after_frame(client->hook_context, client);
 }
 
 /* The server wakes for each datagram and each tick, and a client only for its frames, as they do in life. */

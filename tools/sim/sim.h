@@ -6,13 +6,29 @@
 
 #include <retick/client.h>
 
-typedef struct {
+typedef struct SimClient SimClient;
+
+struct SimClient {
     rtk_client* client; /* NULL once it has been removed */
     rtk_client_state state;
     Host* host;
     uint64_t frame_us, next_frame_us;
     const void* held_input; /* NULL lets a bot play */
-} SimClient;
+    size_t input_size;
+
+    double clock_rate; /* 1.01 runs its clock, and so its frames, 1% faster than the server's */
+    double clock_lead_us; /* what it had gained by clock_read_us */
+    uint64_t clock_read_us;
+
+    double frame_jitter_percent; /* a frame's length wanders up to this far from frame_us; under 100 */
+    double frame_wander; /* from -1 to 1 */
+    Random random;
+
+    /* Optional. The first is given the held input or the bot's, and may change it. The second may remove the client. */
+    void (*before_frame)(void* context, SimClient* client, Input* input);
+    void (*after_frame)(void* context, SimClient* client);
+    void* hook_context;
+};
 
 typedef struct {
     uint64_t seed;
