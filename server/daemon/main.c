@@ -1,4 +1,5 @@
 #include "server/cli/game_files.h"
+#include "server/cli/listen_options.h"
 #include "server/daemon/loop.h"
 
 #include <errno.h>
@@ -10,23 +11,21 @@
 typedef struct {
     GameFiles files;
     ServerConfig server;
-    const char *host, *data_folder;
-    uint32_t port, status_seconds;
-    bool is_open;
+    ListenOptions listen;
+    const char* data_folder;
+    uint32_t status_seconds;
 } DaemonOptions;
 
 static DaemonOptions read_options(int argc, char** argv)
 {
-    DaemonOptions it = {
-        .files.game_name = DEFAULT_GAME, .server = server_defaults(), .host = "127.0.0.1", .port = DEFAULT_PORT
-    };
+    DaemonOptions it = { .files.game_name = DEFAULT_GAME,
+        .server = server_defaults(),
+        .listen = { .host = "127.0.0.1", .port = DEFAULT_PORT } };
     it.status_seconds = isatty(STDERR_FILENO) ? 1 : 60;
     const Option options[] = {
         GAME_OPTION(it.files),
         SCENE_OPTION(it.files),
-        { "port", "N", "The UDP port; 0 picks a free one", .whole = &it.port, .max = UINT16_MAX },
-        { "listen", "ADDRESS", "The IPv4 or IPv6 address to listen on, with or without a port", .text = &it.host },
-        { "open", NULL, "Let anyone who can reach the address play; needed for any but loopback", .flag = &it.is_open },
+        LISTEN_OPTIONS(it.listen),
         { "data", "DIR", "A folder for the daemon's files, made if missing; DIR/address says where it listens",
             .text = &it.data_folder },
         { "tick-rate", "HZ", "Ticks a second", .whole = &it.server.tick_rate, .min = RTK_MIN_TICK_RATE,
@@ -49,20 +48,6 @@ static DaemonOptions read_options(int argc, char** argv)
         .options = options, .option_count = COUNT_OF(options) };
     options_parse(&command, argc, argv);
     return it;
-}
-
-static bool choose_address(const DaemonOptions* options, rtk_address* address, rtk_error* error)
-{
-    if (!udp_parse_address(options->host, (uint16_t)options->port, false, address, error))
-        return FAIL_AT(error, "--listen");
-    rtk_address on_other_port;
-    udp_parse_address(options->host, (uint16_t)(options->port + 1), false, &on_other_port, NULL);
-    if (address_equals(address, &on_other_port) && options->port != DEFAULT_PORT)
-        return FAIL(error, RTK_ERROR_ARGUMENT, "--listen and --port both give a port; use one");
-    return udp_is_loopback(address) || options->is_open
-        || FAIL(error, RTK_ERROR_ARGUMENT,
-            "anyone who can reach %s could play there; add --open if that is what you want",
-            udp_format_address(address).text);
 }
 
 static bool make_folders(const char* folder)
@@ -120,8 +105,8 @@ int main(int argc, char** argv)
     rtk_error error;
     rtk_address address;
     Udp udp = { 0 };
-    bool is_ready = choose_address(&options, &address, &error) && game_files_open(&options.files, &error)
-        && udp_listen(&udp, &address, &error)
+    bool is_ready = listen_options_address(&options.listen, DEFAULT_PORT, &address, &error)
+        && game_files_open(&options.files, &error) && udp_listen(&udp, &address, &error)
         && (!options.data_folder || write_address_file(options.data_folder, address_file, &address, &error));
     bool has_served = is_ready && serve(&options, &udp, &address, &error);
     if (is_ready && options.data_folder)

@@ -75,7 +75,7 @@ TEST(bench_reports_each_figure)
 TEST(every_command_has_help)
 {
     const char* commands[] = { "retickd", "retick", "retick step", "retick bots", "retick sim", "retick synctest",
-        "retick bench" };
+        "retick bench", "retick relay" };
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         Program* program = program_wait(program_start("%s --help", commands[i]));
         assert_int_equal(program->status, 0);
@@ -100,6 +100,15 @@ TEST(bad_usage_gets_status_2_and_names_the_cause)
         { "retick sim --loss nan", "--loss must be a number from 0 to 100" },
         { "retick sim --seed -1", "--seed must be a whole number" },
         { "retick sim --loss 100", "no client could stay connected" },
+        { "retick sim --burst 3", "--burst needs --loss" },
+        { "retick sim --burst 1 --loss 60", "can lose at most 50%" },
+        { "retick sim --queue 50", "--queue needs --down-kbits or --up-kbits" },
+        { "retick sim --spike 100", "--spike needs --spike-every" },
+        { "retick sim --spike 100 --spike-every 150", "more than the 200 ms that one lasts" },
+        { "retick sim --outage-every 100", "--outage-every needs --outage" },
+        { "retick relay 127.0.0.1:7777 --outage 500 --outage-every 500", "more than the 500 ms that one lasts" },
+        { "retick relay 127.0.0.1:7778", "both the server and the relay" },
+        { "retick relay 127.0.0.1:7777 --listen 0.0.0.0", "add --open" },
         { "retick synctest --game chess", "no bundled game \"chess\"" },
         { "retick synctest --game ./Makefile", "cannot load the game" },
         { "retick bots 127.0.0.1:port", "is not an address" },

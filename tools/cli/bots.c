@@ -2,11 +2,11 @@
 #include "server/cli/game_files.h"
 #include "server/daemon/loop.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/interrupt.h"
 #include "tools/sim/bot.h"
 
 #include <inttypes.h>
 #include <retick/client.h>
-#include <signal.h>
 #include <sys/resource.h>
 #include <time.h>
 
@@ -26,14 +26,6 @@ typedef struct {
     double rtt_ms;
     rtk_error first_error;
 } BotReport;
-
-static volatile sig_atomic_t is_interrupted;
-
-static void on_signal(int number)
-{
-    (void)number;
-    is_interrupted = 1;
-}
 
 /* Each bot has a socket. */
 static void allow_many_files(void)
@@ -74,7 +66,7 @@ static rtk_client_state run_frame(rtk_client* bot, uint32_t number)
 static void play(const BotOptions* options, rtk_client** bots, BotReport* report)
 {
     uint64_t end_us = options->seconds > 0 ? monotonic_us() + (uint64_t)(options->seconds * 1e6) : UINT64_MAX;
-    for (uint32_t closed = 0; closed < options->count && !is_interrupted && monotonic_us() < end_us;) {
+    for (uint32_t closed = 0; closed < options->count && !is_interrupted() && monotonic_us() < end_us;) {
         uint64_t next_us = monotonic_us() + FRAME_US;
         closed = report->connected = 0;
         for (uint32_t i = 0; i < options->count; i++) {
@@ -109,7 +101,7 @@ static int print_report(const BotOptions* options, BotReport* report)
             report->connected, options->count, report->fewest_ticks, report->hash_mismatches);
     if (report->hash_mismatches > 0)
         return EXIT_DIFFERENCE;
-    if (report->connected == options->count || is_interrupted)
+    if (report->connected == options->count || is_interrupted())
         return 0;
     if (report->first_error.code == RTK_OK)
         error_set(&report->first_error, RTK_ERROR_NETWORK,
@@ -143,8 +135,7 @@ int command_bots(int argc, char** argv)
     BotReport report = { 0 };
     rtk_client** bots = memory_zeroed(it.count * sizeof(rtk_client*));
     bool is_ready = game_files_open(&it.files, &error) && open_bots(&it, bots, &error);
-    (void)signal(SIGINT, on_signal);
-    (void)signal(SIGTERM, on_signal);
+    catch_interrupts();
     if (is_ready)
         play(&it, bots, &report);
     for (uint32_t i = 0; i < it.count; i++)

@@ -8,6 +8,7 @@
 int command_step(int argc, char** argv);
 int command_bots(int argc, char** argv);
 int command_sim(int argc, char** argv);
+int command_relay(int argc, char** argv);
 int command_synctest(int argc, char** argv);
 int command_bench(int argc, char** argv);
 

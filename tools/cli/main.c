@@ -13,6 +13,7 @@ static const struct {
     { "step", "Step a scene by itself, and print its bodies and hash", command_step },
     { "bots", "Play on a running server with bots, over UDP", command_bots },
     { "sim", "Run a server and its clients on a simulated network", command_sim },
+    { "relay", "Put a bad link between real clients and a running server", command_relay },
     { "synctest", "Check that a game rolls back exactly", command_synctest },
     { "bench", "Time the physics beside stock Box2D", command_bench },
 };
