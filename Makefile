@@ -1,6 +1,7 @@
 # make            the daemon, the command line, the library and the bundled games, under build/
 # make run        a daemon on loopback with a few bots, until Ctrl-C
 # make test       the tests;  make sanitize  runs them under ASan and UBSan
+# make test-namespaces   the real daemon and bots in two network namespaces, with a bad link between them
 # make lint       clang-format and clang-tidy;  make format  rewrites the sources
 # make bench      the physics benchmark
 
@@ -61,7 +62,7 @@ TEST_GAMES := $(patsubst tests/games/%.c,$(BUILD)/tests/games/%.so,$(wildcard te
 TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(sort $(wildcard tests/*/*_test.c)))
 PROGRAMS := $(BUILD)/bin/retickd $(BUILD)/bin/retick
 
-.PHONY: all run test sanitize bench lint format clean
+.PHONY: all run test test-namespaces sanitize bench lint format clean
 all: $(PROGRAMS) $(GAMES) $(BUILD)/lib/libretick.a
 
 $(BUILD)/lib/libretick.a: $(LIBRARY_OBJECTS)
@@ -117,6 +118,10 @@ run: all
 
 test: all $(TESTS) $(TEST_GAMES)
 	@tests/run.sh $(TESTS)
+
+test-namespaces: all
+	@tools/build/install-packages.sh iproute2 util-linux jq
+	@tests/namespaces.sh $(BUILD)/bin
 
 sanitize:
 	@$(MAKE) test BUILD=build/sanitize OPTIMIZE='-O1 -g' \
