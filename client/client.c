@@ -1,4 +1,4 @@
-/* The public face of the client, and its way from a socket to a seat. */
+/* A client's life: from a socket to a seat, and back to it when the connection is lost. */
 #include "client/client.h"
 
 #include "box2d/state/snapshot.h"
@@ -7,30 +7,43 @@
 
 enum { START_US = 1000000, ANSWER_LIMIT_US = 5000000, DATAGRAMS_PER_UPDATE = 4096, MAX_CLOCK_STEP_US = 60000000 };
 
-static bool prepare(rtk_client* client, const rtk_client_desc* desc, rtk_error* error)
+_Static_assert(sizeof(rtk_resume_token) == TOKEN_BYTES, "a token is copied whole");
+
+static bool check_desc(const rtk_client_desc* desc, rtk_error* error)
 {
     if (!desc || (!desc->address && !desc->transport))
         return FAIL(error, RTK_ERROR_ARGUMENT, "a description with an address or a transport is needed");
     if (desc->transport && (!desc->transport->send || !desc->transport->receive))
         return FAIL(error, RTK_ERROR_ARGUMENT, "a transport needs both send and receive");
-    const char* match = desc->match ? desc->match : "default";
-    client->schema = schema_create(desc->game, error);
-    if (!client->schema || !match_name_check(match, error))
+    if ((unsigned)desc->mode > RTK_EXACT)
+        return FAIL(error, RTK_ERROR_ARGUMENT, "the mode is not an rtk_mode");
+    return desc->input_delay_ms <= RTK_MAX_INPUT_DELAY_MS
+        || FAIL(error, RTK_ERROR_LIMIT, "input_delay_ms is %u, and the limit is %d", desc->input_delay_ms,
+            RTK_MAX_INPUT_DELAY_MS);
+}
+
+static bool prepare(rtk_client* client, const rtk_client_desc* desc, rtk_error* error)
+{
+    Follower* follower = &client->follower;
+    follower->schema = check_desc(desc, error) ? schema_create(desc->game, error) : NULL;
+    const char* match = follower->schema && desc->match ? desc->match : "default";
+    if (!follower->schema || !match_name_check(match, error))
         return false;
+    follower->is_exact = desc->mode == RTK_EXACT;
+    follower->player = RTK_NOBODY;
+    delay_init(&follower->delay, desc);
     client->request = (Control) { CONTROL_JOIN,
         .join = { .simulation_version = SIMULATION_VERSION,
             .game_version = desc->game->version,
-            .tables_hash = client->schema->rules->tables_hash } };
+            .tables_hash = follower->schema->rules->tables_hash,
+            .is_exact = follower->is_exact,
+            .spectates = desc->spectates,
+            .max_kbits = desc->max_kbits,
+            .token = blob_of(&desc->resume, memory_is_zero(&desc->resume, TOKEN_BYTES) ? 0 : TOKEN_BYTES) } };
     (void)snprintf(client->request.join.game, sizeof client->request.join.game, "%s", desc->game->name);
     (void)snprintf(client->request.join.match, sizeof client->request.join.match, "%s", match);
-
-    rtk_address server = desc->transport_address;
-    if (!desc->transport
-        && !(udp_parse_address(desc->address, DEFAULT_PORT, false, &server, error)
-            && udp_open_towards(&client->udp, &server, error)))
-        return false;
-    client->transport = desc->transport ? desc->transport : &client->udp.transport;
-    return dialer_init(&client->dialer, client->transport, &server, error);
+    client->gives_up_us = START_US + ANSWER_LIMIT_US;
+    return uplink_open(&client->uplink, desc, error);
 }
 
 rtk_client* rtk_client_open(const rtk_client_desc* desc, rtk_error* error)
@@ -46,25 +59,35 @@ void rtk_client_close(rtk_client* client)
 {
     if (!client)
         return;
-    connection_close(&client->connection);
-    udp_close(&client->udp);
-    play_free(&client->play);
-    schema_destroy(client->schema);
+    uplink_close(&client->uplink);
+    play_destroy(client->play);
+    news_free(&client->follower.news);
+    schema_destroy(client->follower.schema);
     memory_free(client);
 }
 
 static bool handle_welcome(rtk_client* client, const Control* control)
 {
-    if (control->welcome.player >= client->schema->rules->max_players || control->welcome.tick > MAX_TICK
-        || control->welcome.tick_rate < RTK_MIN_TICK_RATE || control->welcome.tick_rate > RTK_MAX_TICK_RATE)
+    enum { LONGEST_WAIT_SECONDS = 86400 };
+    Follower* follower = &client->follower;
+    if (client->has_seat || control->welcome.player > follower->schema->rules->max_players
+        || control->welcome.tick > MAX_TICK || control->welcome.tick_rate < RTK_MIN_TICK_RATE
+        || control->welcome.tick_rate > RTK_MAX_TICK_RATE || control->welcome.send_rate == 0
+        || control->welcome.send_rate > control->welcome.tick_rate
+        || control->welcome.late_window_ticks > control->welcome.tick_rate
+        || control->welcome.token.size != TOKEN_BYTES)
         return FAIL(&client->error, RTK_ERROR_FORMAT, "the server's welcome is invalid");
-    client->awaits_epoch = false;
-    if (client->has_seat) {
-        play_begin_epoch(&client->play, control);
-        return true;
-    }
-    client->has_seat = play_init(&client->play, client->schema, control, &client->error);
-    return client->has_seat;
+    follower->player = (rtk_player)control->welcome.player - 1;
+    follower->tick_rate = (uint32_t)control->welcome.tick_rate;
+    follower->send_rate = (uint32_t)control->welcome.send_rate;
+    follower->late_window_ticks = (uint32_t)control->welcome.late_window_ticks;
+    follower->stats.reconnects += client->play != NULL;
+    client->reconnect_seconds = (uint32_t)MIN(control->welcome.reconnect_seconds, LONGEST_WAIT_SECONDS);
+    client->request.join.token = control->welcome.token;
+    client->has_seat = true;
+    play_destroy(client->play);
+    client->play = play_create(follower, (uint32_t)control->welcome.tick);
+    return true;
 }
 
 static bool handle_control(rtk_client* client, const Message* message)
@@ -75,81 +98,67 @@ static bool handle_control(rtk_client* client, const Message* message)
         return FAIL(&client->error, RTK_ERROR_FORMAT, "the server sent a malformed message");
     if (control.type == CONTROL_WELCOME)
         return handle_welcome(client, &control);
-    bool is_known = control.farewell.code > RTK_OK && control.farewell.code <= RTK_ERROR_SYSTEM;
+    bool is_known = control.farewell.code > RTK_OK && control.farewell.code <= RTK_ENDED;
     return FAIL(&client->error, is_known ? (rtk_error_code)control.farewell.code : RTK_ERROR_REFUSED, "%s",
         control.farewell.reason);
 }
 
-static void handle_state(rtk_client* client, const Message* message)
-{
-    if (!client->has_seat || client->awaits_epoch
-        || play_receive(&client->play, client->now_us, message->bytes, message->size) != STATE_MISMATCH)
-        return;
-    client->hash_mismatches++;
-    client->awaits_epoch = true;
-    control_send(&client->connection, &(Control) { CONTROL_RESYNC, .resync.epoch = client->play.view.epoch });
-}
-
-static bool handle_datagram(rtk_client* client, const rtk_address* from, const uint8_t* datagram, size_t size)
-{
-    if (!client->is_connected) {
-        DialResult result =
-            dialer_receive(&client->dialer, client->now_us, datagram, size, &client->connection, &client->error);
-        client->is_connected = result == DIAL_CONNECTED;
-        return result != DIAL_REFUSED;
-    }
-    connection_receive(&client->connection, client->now_us, from, datagram, size);
-    for (Message message; connection_next_message(&client->connection, &message);) {
-        if (message.channel == CHANNEL_TICKS)
-            handle_state(client, &message);
-        else if (!handle_control(client, &message))
-            return false;
-    }
-    return client->connection.state != CONNECTION_CLOSED
-        || FAIL(&client->error, RTK_ERROR_NETWORK, "the server closed the connection");
-}
-
 static bool receive(rtk_client* client)
 {
-    for (int i = 0; i < DATAGRAMS_PER_UPDATE; i++) {
-        uint8_t datagram[RTK_MAX_DATAGRAM_BYTES + 1];
-        size_t size = sizeof datagram;
-        rtk_address from = { 0 };
-        if (!client->transport->receive(client->transport->context, &from, datagram, &size))
-            break;
-        if (!handle_datagram(client, &from, datagram, MIN(size, sizeof datagram)))
+    Message message;
+    for (uint32_t left = DATAGRAMS_PER_UPDATE;;) {
+        UplinkResult result = uplink_receive(&client->uplink, client->now_us, &left, &message, &client->error);
+        if (result != UPLINK_MESSAGE)
+            return result == UPLINK_IDLE;
+        if (message.channel == CHANNEL_CONTROL
+                ? !handle_control(client, &message)
+                : client->has_seat && !play_receive(client->play, client->now_us, &message, &client->error))
             return false;
     }
-    return true;
 }
 
-static bool dial(rtk_client* client)
+/* A connection that ends with no farewell was lost, at one end or the other. */
+static bool recover(rtk_client* client)
 {
-    dialer_update(&client->dialer, client->now_us);
-    return client->now_us < START_US + ANSWER_LIMIT_US
-        || FAIL(&client->error, RTK_ERROR_NETWORK, "no answer from %s in %d s",
-            client->transport == &client->udp.transport ? udp_format_address(&client->dialer.server).text
-                                                        : "the server",
-            ANSWER_LIMIT_US / 1000000);
+    bool was_closed = client->uplink.connection.state == CONNECTION_CLOSED;
+    if (!client->play || client->reconnect_seconds == 0)
+        return was_closed ? FAIL(&client->error, RTK_ERROR_NETWORK, "the server closed the connection")
+                          : FAIL(&client->error, RTK_ERROR_NETWORK, "the server has been silent for %d s",
+                              SILENCE_LIMIT_US / 1000000);
+    if (client->has_seat)
+        client->gives_up_us = client->now_us + (uint64_t)client->reconnect_seconds * 1000000;
+    client->has_asked = client->has_seat = false;
+    return uplink_redial(&client->uplink, &client->error);
+}
+
+static bool give_up(rtk_client* client)
+{
+    AddressText name = uplink_server_name(&client->uplink);
+    return client->play
+        ? FAIL(&client->error, RTK_ERROR_NETWORK, "the connection was lost, and %s gave no answer in %u s more",
+            name.text, client->reconnect_seconds)
+        : FAIL(&client->error, RTK_ERROR_NETWORK, "no answer from %s in %d s", name.text, ANSWER_LIMIT_US / 1000000);
 }
 
 static bool update(rtk_client* client, const void* input)
 {
-    Connection* connection = &client->connection;
+    Uplink* uplink = &client->uplink;
+    Connection* connection = &uplink->connection;
     if (!receive(client))
         return false;
-    if (!client->is_connected)
-        return dial(client);
-    if (client->now_us > connection->heard_at_us + SILENCE_LIMIT_US)
-        return FAIL(
-            &client->error, RTK_ERROR_NETWORK, "the server has been silent for %d s", SILENCE_LIMIT_US / 1000000);
+    if (uplink->is_connected
+        && (connection->state == CONNECTION_CLOSED || client->now_us > connection->heard_at_us + SILENCE_LIMIT_US)
+        && !recover(client))
+        return false;
+    if (!uplink->is_connected && client->now_us >= client->gives_up_us)
+        return give_up(client);
     if (connection->state == CONNECTION_OPEN && !client->has_asked) {
-        control_send(connection, &client->request);
+        connection_send_control(connection, &client->request);
         client->has_asked = true;
     }
-    if (client->has_seat && !play_update(&client->play, connection, client->now_us, input, &client->error))
+    if (client->has_seat && !play_update(client->play, connection, client->now_us, input, &client->error))
         return false;
-    connection_flush(connection, client->now_us);
+    uplink_flush(uplink, client->now_us);
     return true;
 }
 
@@ -164,61 +173,21 @@ static void set_clock(rtk_client* client, uint64_t callers_now_us)
 rtk_client_state rtk_client_update(rtk_client* client, uint64_t now_us, const void* input)
 {
     STANDARD_FLOAT_MODE;
-    if (!client || client->state == RTK_CLOSED)
+    if (!client)
+        return RTK_CLOSED;
+    client->follower.news.out.count = 0;
+    if (client->state == RTK_CLOSED)
         return RTK_CLOSED;
     set_clock(client, now_us);
     client->has_poses = false;
-    if (update(client, input)) {
-        client->state = client->play.is_playing ? RTK_PLAYING : client->has_seat ? RTK_LOADING : RTK_CONNECTING;
-    } else {
+    if (!update(client, input)) {
         client->state = RTK_CLOSED;
-        connection_close(&client->connection);
+        connection_close(&client->uplink.connection);
+        news_settle_all(&client->follower.news);
+    } else if (client->has_seat) {
+        client->state = client->play->is_playing ? RTK_PLAYING : RTK_LOADING;
+    } else {
+        client->state = client->play ? RTK_RECONNECTING : RTK_CONNECTING;
     }
     return client->state;
-}
-
-const rtk_error* rtk_client_error(const rtk_client* client)
-{
-    static const rtk_error no_client = { RTK_ERROR_ARGUMENT, "the client is NULL" };
-    return client ? &client->error : &no_client;
-}
-
-rtk_player rtk_client_player(const rtk_client* client)
-{
-    return client && client->has_seat ? client->play.predictor.player : RTK_NOBODY;
-}
-
-rtk_match* rtk_client_match(rtk_client* client)
-{
-    return client && client->play.is_playing ? client->play.predictor.match : NULL;
-}
-
-const rtk_pose* rtk_client_poses(rtk_client* client, uint32_t* count)
-{
-    STANDARD_FLOAT_MODE;
-    Presenter* presenter = rtk_client_match(client) ? &client->play.predictor.presenter : NULL;
-    if (presenter && !client->has_poses) {
-        presenter_list(presenter);
-        client->has_poses = true;
-    }
-    if (count)
-        *count = presenter ? presenter->poses.count : 0;
-    return presenter ? presenter->poses.items : NULL;
-}
-
-rtk_client_stats rtk_client_get_stats(const rtk_client* client)
-{
-    if (!client)
-        return (rtk_client_stats) { 0 };
-    const Play* play = &client->play;
-    return (rtk_client_stats) { .tick = play->is_playing ? predictor_tick(&play->predictor) : 0,
-        .server_tick = play->view.tick,
-        .tick_rate = play->view.tracks.tick_rate,
-        .rtt_ms = play->rtt_ms,
-        .ticks_played = play->ticks_played,
-        .rollbacks = play->predictor.rollbacks,
-        .corrections = play->predictor.corrections,
-        .hash_mismatches = client->hash_mismatches,
-        .bytes_sent = client->connection.bytes_sent,
-        .bytes_received = client->connection.bytes_received };
 }

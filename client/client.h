@@ -2,25 +2,22 @@
 #pragma once
 
 #include "client/play.h"
-#include "proto/link/dialer.h"
-#include "proto/link/udp.h"
+#include "client/uplink.h"
 
 struct rtk_client {
     rtk_client_state state;
     rtk_error error;
-    Schema* schema;
     Control request;
-
-    Udp udp;
-    const rtk_transport* transport;
-    Dialer dialer;
-    Connection connection;
-    bool is_connected, has_asked, has_seat, awaits_epoch;
+    Uplink uplink;
+    bool has_asked, has_seat; /* on this connection */
+    uint64_t gives_up_us; /* unless it has a seat by then */
+    uint32_t reconnect_seconds;
+    Allowance commands, sayings, seat_requests;
 
     /* The caller's clock, counted from a second before the first update. */
     uint64_t now_us, callers_now_us;
 
-    Play play;
-    uint64_t hash_mismatches;
+    Follower follower;
+    Play* play; /* of the latest seat, which is still shown while it reconnects */
     bool has_poses;
 };

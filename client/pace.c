@@ -2,7 +2,7 @@
 
 #include "box2d/base/memory.h"
 
-enum { BUCKET_US = 500000, MAX_SPREAD_US = 250000 };
+enum { BUCKET_US = 500000 };
 
 #define MAX_STRETCH 0.08
 #define STRETCH_PER_SECOND_OFF 2.0
@@ -20,15 +20,20 @@ void delays_add(Delays* delays, uint64_t now_us, int64_t sample_us)
     delays->best[delays->current] = MIN(delays->best[delays->current], sample_us);
 }
 
-int64_t delays_worst(const Delays* delays)
+int64_t delays_best(const Delays* delays)
 {
-    int64_t worst = INT64_MIN, best = INT64_MAX;
-    for (uint32_t i = 0; i < delays->used; i++)
-        worst = MAX(worst, delays->worst[i]);
-    /* Only the latest buckets say what is usual, so that a lasting change is followed within a second. */
+    int64_t best = INT64_MAX;
     for (uint32_t back = 0; back < MIN(delays->used, 2U); back++)
         best = MIN(best, delays->best[(delays->current + DELAY_BUCKETS - back) % DELAY_BUCKETS]);
-    return MIN(worst, best + MAX_SPREAD_US);
+    return best;
+}
+
+int64_t delays_worst(const Delays* delays)
+{
+    int64_t worst = INT64_MIN;
+    for (uint32_t i = 0; i < delays->used; i++)
+        worst = MAX(worst, delays->worst[i]);
+    return MIN(worst, delays_best(delays) + MAX_SPREAD_US);
 }
 
 bool pace_advance(Pace* pace, double elapsed, double target, uint32_t tick_rate)

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { DELAY_BUCKETS = 8 };
+enum { DELAY_BUCKETS = 16, MAX_SPREAD_US = 250000 };
 
 /* The worst of the last few seconds' samples. Covering the worst is what keeps jitter and spikes from showing. */
 typedef struct {
@@ -17,6 +17,9 @@ void delays_add(Delays* delays, uint64_t now_us, int64_t sample_us);
 
 /* There is at least one sample. A freak is not covered: the answer is at most 250 ms above the best. */
 int64_t delays_worst(const Delays* delays);
+
+/* Of the last second alone, so that a lasting change is soon followed. */
+int64_t delays_best(const Delays* delays);
 
 typedef struct {
     double ticks;

@@ -1,141 +1,201 @@
 #include "client/play.h"
 
-#include "proto/game/input.h"
+#include <math.h>
 
 enum { MARGIN_US = 2000, MAX_FRAME_GAP_US = 100000 };
 
-bool play_init(Play* play, const Schema* schema, const Control* welcome, rtk_error* error)
+Play* play_create(Follower* follower, uint32_t tick)
 {
-    *play = (Play) { 0 };
-    view_init(&play->view, schema, (uint32_t)welcome->welcome.tick_rate, (uint8_t)welcome->welcome.epoch,
-        (uint32_t)welcome->welcome.tick);
-    return predictor_init(&play->predictor, &play->view, (rtk_player)welcome->welcome.player, error);
+    Play* play = NEW(Play);
+    play->follower = follower;
+    play->inbox.tick = tick;
+    return play;
 }
 
-void play_free(Play* play)
+void play_destroy(Play* play)
 {
-    predictor_free(&play->predictor);
-    view_free(&play->view);
-}
-
-void play_begin_epoch(Play* play, const Control* welcome)
-{
-    View old = play->view;
-    view_init(&play->view, old.schema, old.tracks.tick_rate, (uint8_t)welcome->welcome.epoch,
-        (uint32_t)welcome->welcome.tick);
-    view_free(&old);
-}
-
-static uint32_t tick_rate_of(const Play* play)
-{
-    return play->view.tracks.tick_rate;
-}
-
-StateResult play_receive(Play* play, uint64_t now_us, const void* message, size_t size)
-{
-    StateHeader header;
-    StateResult result = view_receive(&play->view, message, size, &header);
-    if (result != STATE_APPLIED)
-        return result;
-    int64_t due_us = (int64_t)header.tick * 1000000 / tick_rate_of(play);
-    delays_add(&play->way_down, now_us, (int64_t)now_us - due_us);
-    if (header.has_echo) {
-        int64_t sent_us = ((int64_t)(now_us / 1000) - (uint16_t)(now_us / 1000 - header.echo_stamp)) * 1000;
-        delays_add(&play->way_up, now_us, due_us - header.echo_age_us - sent_us);
-        float rtt_ms = max_float((float)((int64_t)now_us - sent_us - header.echo_age_us) / 1000, 0);
-        play->rtt_ms += play->rtt_ms == 0 ? rtt_ms : (rtt_ms - play->rtt_ms) / 16;
-    }
-    if (play->is_playing)
-        play->first_unheard_tick = MAX(play->first_unheard_tick, header.inputs_heard_until);
-    play->owes_message |= !play->is_playing;
-    return STATE_APPLIED;
+    if (!play)
+        return;
+    predictor_destroy(play->predictor);
+    feed_reader_free(&play->inbox.feed);
+    memory_free(play);
 }
 
 static double in_ticks(const Play* play, int64_t microseconds)
 {
-    return (double)microseconds * tick_rate_of(play) / 1e6;
+    return (double)microseconds * play->follower->tick_rate / 1e6;
 }
+
+/* ---- Input ---- */
 
 static void take_input(Play* play, const void* input)
 {
-    const Schema* schema = play->view.schema;
+    const Schema* schema = play->follower->schema;
+    const Rules* rules = schema->rules;
     Input fresh = { 0 };
     if (input)
-        memcpy(&fresh, input, schema->rules->game->input.size);
-    input_round_trip(schema, &fresh);
+        memcpy(&fresh, input, rules->game->input.size);
+    input_settle(schema, &fresh);
     if (play->latest_input_is_unseen)
-        input_keep_presses(&schema->rules->game->input, &fresh, &play->latest_input);
-    play->latest_input = fresh;
-    play->latest_input_is_unseen = true;
-}
-
-/* Ticks that it is too late to send an input for get what the server will have guessed, near enough. */
-static void skip_to(Play* play, uint32_t tick)
-{
-    Predictor* predictor = &play->predictor;
-    if (predictor_tick(predictor) >= tick)
-        return;
-    Input guess = *predictor_input(predictor, predictor_tick(predictor));
-    for (uint32_t since = 1; predictor_tick(predictor) < tick; since++) {
-        input_guess(&play->view.schema->rules->game->input, &guess, since, tick_rate_of(play));
-        input_round_trip(play->view.schema, &guess);
-        predictor_step(predictor, &guess);
+        input_keep_presses(&rules->game->input, &fresh, &play->latest_input);
+    if (play->is_playing && input_uses_view(rules, &fresh)) {
+        presenter_list_predicted(&play->predictor->presenter, viewpoint_of(rules, &fresh));
+        play->latest_input_saw = play->predictor->presenter.interpolated_ticks;
     }
-    play->first_unheard_tick = MAX(play->first_unheard_tick, tick + 1);
+    play->latest_input = fresh;
+    play->latest_input_is_unseen = play->is_playing;
 }
 
-static void run_due_ticks(Play* play, uint64_t now_us, uint64_t elapsed_us)
+static void queue_input(Play* play)
+{
+    const Rules* rules = play->follower->schema->rules;
+    uint32_t tick = ++play->predictor->queued_tick;
+    Input* input = predictor_input(play->predictor, tick);
+    *input = play->latest_input;
+    if (input_uses_view(rules, input))
+        viewpoint_of(rules, input)->age =
+            (uint32_t)CLAMP((tick - play->latest_input_saw) * VIEW_STEPS_PER_TICK + 0.5, 0, INT32_MAX);
+    play->latest_input_is_unseen = false;
+    play->owes_message = true;
+    play->follower->stats.ticks_played++;
+}
+
+static void queue_due_inputs(Play* play, uint64_t now_us, uint64_t elapsed_us)
 {
     /* An input should arrive a tick early, so that the next message can stand in for a lost one. It leaves only at
      * the next update, which can be a frame later. */
     int64_t lead_us = delays_worst(&play->way_up) + delays_worst(&play->frame_gaps) + MARGIN_US;
     double target = in_ticks(play, (int64_t)now_us + lead_us) + 1;
-    bool has_jumped = pace_advance(&play->predicted, in_ticks(play, (int64_t)elapsed_us), target, tick_rate_of(play));
+    bool has_jumped =
+        pace_advance(&play->queued, in_ticks(play, (int64_t)elapsed_us), target, play->follower->tick_rate);
 
-    Predictor* predictor = &play->predictor;
-    uint32_t limit = (uint32_t)MIN((uint64_t)play->view.tick + predictor->max_lead, (uint64_t)MAX_TICK);
-    uint32_t due = (uint32_t)CLAMP(play->predicted.ticks, 1, (double)limit);
-    if (has_jumped || due > predictor_tick(predictor) + in_ticks(play, 2L * MAX_FRAME_GAP_US))
-        skip_to(play, due - 1);
-    while (predictor_tick(predictor) < due) {
-        predictor_step(predictor, &play->latest_input);
-        play->latest_input_is_unseen = false;
-        play->owes_message = true;
-        play->ticks_played++;
+    Predictor* predictor = play->predictor;
+    uint32_t limit = (uint32_t)MIN((uint64_t)predictor->confirmed_tick + predictor->max_lead, (uint64_t)MAX_TICK);
+    uint32_t due = (uint32_t)CLAMP(play->queued.ticks, 1, (double)limit);
+    if (due - 1 > predictor->queued_tick
+        && (has_jumped || due > predictor->queued_tick + in_ticks(play, 2L * MAX_FRAME_GAP_US))) {
+        predictor_queue_guesses(predictor, due - 1);
+        play->first_unheard_tick = due;
     }
-    /* Held back by the limit, it must still be heard, or the server could never let it go on. */
-    play->owes_message |= due == limit && play->messaged_at_us + MAX_FRAME_GAP_US <= now_us;
+    while (predictor->queued_tick < due)
+        queue_input(play);
 }
 
-/* Two ticks behind the slowest arrival, so that one lost state leaves no gap. */
-static void advance_presentation(Play* play, uint64_t now_us, uint64_t elapsed_us)
+static void send_inputs(Play* play, Connection* connection, uint64_t now_us, bool is_ready)
 {
-    double target = in_ticks(play, (int64_t)now_us - delays_worst(&play->way_down)) - 2;
-    pace_advance(&play->interpolated, in_ticks(play, (int64_t)elapsed_us), target, tick_rate_of(play));
-    Presenter* presenter = &play->predictor.presenter;
-    presenter->predicted_ticks = play->predicted.ticks;
-    presenter->interpolated_ticks = MIN(play->interpolated.ticks, (double)play->view.tick);
-    presenter_fade(presenter, (float)elapsed_us / 1e6f);
-}
-
-static void send_inputs(Play* play, Connection* connection, uint64_t now_us)
-{
-    const Predictor* predictor = &play->predictor;
-    uint32_t end = predictor_tick(predictor) + 1,
-             unheard = play->is_playing ? end - MIN(play->first_unheard_tick, end) : 0;
+    const Predictor* predictor = play->predictor;
     InputMessage message;
-    message.epoch = play->view.epoch;
+    message.epoch = play->inbox.epoch;
+    message.is_ready = is_ready;
     message.stamp = (uint16_t)(now_us / 1000);
-    message.acks = play->view.acks;
-    message.count = MIN(unheard, MIN(predictor->max_lead, (uint32_t)MAX_INPUTS_PER_MESSAGE));
-    message.first_tick = end - message.count;
+    message.acks = play->inbox.acks;
+    message.first_tick = message.count = 0;
+    if (play->is_playing && play->follower->player != RTK_NOBODY) {
+        uint32_t end = predictor->queued_tick + 1;
+        uint32_t unheard = end - MIN(MAX(play->first_unheard_tick, play->inbox.inputs_heard_until), end);
+        message.count = MIN(unheard, MIN(predictor->max_lead, (uint32_t)MAX_INPUTS_PER_MESSAGE));
+        message.first_tick = end - message.count;
+    }
     for (uint32_t i = 0; i < message.count; i++)
         message.inputs[i] = *predictor_input(predictor, message.first_tick + i);
     Bits bits = { .at = 0 };
-    input_message_write(&bits, play->view.schema, &message);
+    input_message_write(&bits, play->follower->schema, &message);
     connection_send(connection, CHANNEL_TICKS, bits.bytes, bits_size(&bits));
     play->owes_message = false;
     play->messaged_at_us = now_us;
+}
+
+/* ---- The server's word ---- */
+
+/* The server ran its latest tick on a guess at our input, and will run it again when that arrives. To correct by it
+ * would take back a shot or a jump, only to give it again. */
+static bool is_provisional(const Play* play)
+{
+    const Inbox* inbox = &play->inbox;
+    return play->is_playing && play->follower->player != RTK_NOBODY && inbox->inputs_heard_until <= inbox->tick
+        && inbox->inputs_heard_until > inbox->final_tick
+        && inbox->tick <= play->predictor->confirmed_tick + play->follower->late_window_ticks;
+}
+
+static bool has_word_to_take(const Play* play)
+{
+    const Predictor* predictor = play->predictor;
+    if (play->follower->is_exact)
+        return !script_awaits_snapshot(&predictor->script)
+            && (predictor->script.entries.count > 0 || predictor->script.snapshot_size > 0);
+    return predictor->view.has_news && play->inbox.is_admitted && !is_provisional(play);
+}
+
+static bool reconcile(Play* play, uint64_t now_us, rtk_error* error)
+{
+    Follower* follower = play->follower;
+    Predictor* predictor = play->predictor;
+    uint32_t queued_before = predictor->queued_tick;
+    uint64_t replayed_before = follower->stats.replayed_ticks, began_us = delay_read_stopwatch(&follower->delay);
+    if (!predictor_reconcile(predictor, error))
+        return false;
+    if (follower->stats.replayed_ticks > replayed_before)
+        delay_note_replay(
+            &follower->delay, now_us, delay_read_stopwatch(&follower->delay) - began_us, follower->tick_rate);
+    if (predictor->queued_tick != queued_before)
+        play->first_unheard_tick = predictor->queued_tick + 1;
+    play->inbox.has_mismatch |= predictor->script.has_diverged;
+    return true;
+}
+
+static void ask_for_repair(Play* play, Connection* connection)
+{
+    if (!play->inbox.has_mismatch || play->inbox.has_asked_for_epoch)
+        return;
+    play->inbox.has_asked_for_epoch = true;
+    play->follower->stats.hash_mismatches++;
+    connection_send_control(connection, &(Control) { CONTROL_RESYNC, .resync.epoch = play->inbox.epoch });
+}
+
+static void start_if_admitted(Play* play)
+{
+    Predictor* predictor = play->predictor;
+    rtk_player player = play->follower->player;
+    if (play->is_playing || !play->inbox.is_admitted || predictor->confirmed_tick == 0 || play->way_up.used == 0
+        || play->way_down.used == 0)
+        return;
+    const ObjectHeader* header = player_header(predictor->match, player);
+    if (player != RTK_NOBODY && (!header || header->is_away || header->is_bot))
+        return;
+    play->is_playing = play->has_played = predictor->hears_events = true;
+    play->queued.is_running = play->interpolated.is_running = false;
+}
+
+/* ---- Time ---- */
+
+static void predict(Play* play, uint64_t now_us, uint64_t elapsed_us)
+{
+    Predictor* predictor = play->predictor;
+    Delay* delay = &play->follower->delay;
+    queue_due_inputs(play, now_us, elapsed_us);
+    /* The earliest that a tick can be heard of is one sending after the one before it. */
+    double heard = in_ticks(play, (int64_t)now_us - delays_best(&play->way_down))
+        + (double)play->follower->tick_rate / play->follower->send_rate;
+    delay_advance(
+        delay, now_us, in_ticks(play, (int64_t)elapsed_us), play->queued.ticks - heard - 1, play->follower->tick_rate);
+    predictor->presenter.predicted_ticks = play->queued.ticks - delay->ticks;
+    while (predictor_tick(predictor) + 1 <= MIN(predictor->presenter.predicted_ticks, predictor->queued_tick))
+        predictor_step(predictor);
+}
+
+/* A tick behind the slowest arrival of late, in case the next is slower still. */
+static void present(Play* play, uint64_t now_us, uint64_t elapsed_us)
+{
+    Predictor* predictor = play->predictor;
+    Presenter* presenter = &predictor->presenter;
+    double target = in_ticks(play, (int64_t)now_us - delays_worst(&play->way_down)) - 1;
+    pace_advance(&play->interpolated, in_ticks(play, (int64_t)elapsed_us), target, play->follower->tick_rate);
+    uint32_t known = play->follower->is_exact ? predictor->confirmed_tick : predictor->view.tick;
+    presenter->interpolated_ticks = CLAMP(play->interpolated.ticks, 0, known);
+    predictor->view.shown_tick = (uint32_t)ceil(presenter->interpolated_ticks);
+    presenter_fade(presenter, (float)elapsed_us / 1e6f);
+    uint32_t final_tick = play->follower->is_exact ? predictor->confirmed_tick : play->inbox.settled_tick;
+    news_settle(&play->follower->news, final_tick, predictor->view.shown_tick);
 }
 
 bool play_update(Play* play, Connection* connection, uint64_t now_us, const void* input, rtk_error* error)
@@ -145,18 +205,24 @@ bool play_update(Play* play, Connection* connection, uint64_t now_us, const void
     /* A gap beyond that is a stall, and says nothing of the frame rate. */
     delays_add(&play->frame_gaps, now_us, elapsed_us <= MAX_FRAME_GAP_US ? (int64_t)elapsed_us : 0);
     take_input(play, input);
-
-    play->is_playing |= play->way_up.used > 0 && view_has_player(&play->view, play->predictor.player);
-    if (play->is_playing) {
-        uint32_t tick_before = predictor_tick(&play->predictor);
-        if (play->view.has_news && !predictor_reconcile(&play->predictor, error))
+    if (play->predictor) {
+        if (has_word_to_take(play) && !reconcile(play, now_us, error))
             return false;
-        if (predictor_tick(&play->predictor) != tick_before)
-            play->first_unheard_tick = predictor_tick(&play->predictor) + 1;
-        run_due_ticks(play, now_us, elapsed_us);
-        advance_presentation(play, now_us, elapsed_us);
+        ask_for_repair(play, connection);
+        start_if_admitted(play);
     }
-    if (play->owes_message)
-        send_inputs(play, connection, now_us);
+    if (play->is_playing && play->follower->player != RTK_NOBODY)
+        predict(play, now_us, elapsed_us);
+    else
+        play->queued.is_running = false;
+    if (play->is_playing)
+        present(play, now_us, elapsed_us);
+
+    bool has_world = play->predictor && (!play->follower->is_exact || play->predictor->confirmed_tick > 0);
+    /* Even with nothing new to say it must be heard, or the server could never let it go on. */
+    if (play->owes_message || play->messaged_at_us + MAX_FRAME_GAP_US <= now_us)
+        send_inputs(play, connection, now_us,
+            play->is_playing || (has_world && !play->has_new_level && !play->follower->is_held));
+    play->has_new_level = false;
     return true;
 }

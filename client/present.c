@@ -3,88 +3,111 @@
 #include <math.h>
 
 #define HALF_LIFE_SECONDS 0.075f
-#define SNAP_DISTANCE 6.0f /* further than this is a teleport, and sliding there would look worse */
+#define SNAP_DISTANCE 6.0f /* sliding further than this would look worse than a jump */
+
+static const rtk_world* world_of(const Presenter* presenter)
+{
+    return presenter->roles->match->world;
+}
+
+/* Between two ticks of the ring. Returns false if the body was not there yet. */
+static bool pose_in_ring(const rtk_world* world, rtk_body body, uint32_t tick, float fraction, Pose* pose)
+{
+    const Table *bodies = &world->tables[BODIES], *motions = &world->tables[MOTIONS];
+    const Body *from = table_find_at(bodies, body.id, tick), *to = table_find_at(bodies, body.id, tick + 1);
+    if (!from || from->generation != body.generation)
+        return false;
+    *pose = ((const Motion*)table_find_at(motions, body.id, tick))->pose;
+    if (to && to->generation == body.generation && to->teleports == from->teleports)
+        *pose = pose_between(*pose, ((const Motion*)table_find_at(motions, body.id, tick + 1))->pose, fraction);
+    return true;
+}
+
+static Pose predicted_pose(const Presenter* presenter, const BodyCache* body)
+{
+    uint32_t tick = world_of(presenter)->settings->tick;
+    double fraction = presenter->predicted_ticks - tick;
+    Pose pose = body->motion->pose;
+    if (body->built.type != RTK_STATIC && fraction < 1 && tick > ring_oldest_tick(&world_of(presenter)->ring))
+        pose_in_ring(world_of(presenter), handle_of_body(body), tick - 1, (float)MAX(fraction, 0), &pose);
+    return pose;
+}
+
+/* An exact client's ring starts again when it is sent a snapshot. */
+static double ring_time(const Presenter* presenter)
+{
+    return MAX(presenter->interpolated_ticks, ring_oldest_tick(&world_of(presenter)->ring));
+}
+
+static bool interpolated_pose(const Presenter* presenter, rtk_body body, Pose* pose)
+{
+    const View* view = presenter->roles->view;
+    if (view)
+        return view_pose_at(view, body, presenter->interpolated_ticks, pose);
+    double ticks = ring_time(presenter);
+    return pose_in_ring(world_of(presenter), body, (uint32_t)ticks, (float)(ticks - floor(ticks)), pose);
+}
+
+/* What the client spawned itself is predicted before its role has been settled, or the server has spoken of it. */
+static bool is_shown_predicted(const Presenter* presenter, rtk_body body, const IdSet* predicted)
+{
+    const Roles* roles = presenter->roles;
+    return id_set_has(predicted, body.id) || (roles->view && !RTK_SAME(view_body(roles->view, body.id), body))
+        || (is_made_by(body.id, roles->player) && body_showing(roles->match, body) != RTK_SHOW_INTERPOLATED
+            && !id_set_has(&roles->others, body.id));
+}
 
 static Placement placement_of(Pose pose)
 {
     return (Placement) { pose.position, rotation_angle(pose.rotation) };
 }
 
-static Placement between(Placement from, Placement to, float fraction, float max_distance)
+/* Without its offset. Returns false if it is not to be drawn yet. */
+static bool place(const Presenter* presenter, const BodyCache* body, const IdSet* predicted, Placement* placement)
 {
-    if (vec_length_squared(vec_sub(to.position, from.position)) > square(max_distance))
-        return fraction < 1 ? from : to;
-    return (Placement) { vec_lerp(from.position, to.position, fraction),
-        from.angle + fraction * angle_wrap(to.angle - from.angle) };
+    Pose pose = body->motion->pose;
+    bool is_there = true;
+    if (is_shown_predicted(presenter, handle_of_body(body), predicted))
+        pose = predicted_pose(presenter, body);
+    else if (body->built.type != RTK_STATIC)
+        is_there = interpolated_pose(presenter, handle_of_body(body), &pose);
+    *placement = placement_of(pose);
+    return is_there;
 }
 
-/* Speed explains a step this long, and anything further is a teleport. */
-static float longest_step(rtk_vec2 velocity_before, rtk_vec2 velocity_after, float seconds)
+static Sighting sighting_of(const Presenter* presenter, const BodyCache* body)
 {
-    return 1 + 2 * seconds * max_float(vec_length(velocity_before), vec_length(velocity_after));
+    return (Sighting) { .body = handle_of_body(body),
+        .identity = body_persona(presenter->roles->match, handle_of_body(body), PRESENT).identity,
+        .teleports = body->built.teleports };
 }
 
-static Placement predicted_placement(const Presenter* presenter, const BodyCache* body)
+static Placement with_offset(const Presenter* presenter, rtk_body body, Placement at)
 {
-    const rtk_world* world = presenter->world;
-    uint32_t tick = world->settings->tick;
-    Body earlier_body;
-    Motion earlier;
-    table_read_at(&world->tables[BODIES], body->id, tick - 1, &earlier_body);
-    table_read_at(&world->tables[MOTIONS], body->id, tick - 1, &earlier);
-    if (earlier_body.generation != body->built.generation || body->built.type == RTK_STATIC)
-        return placement_of(body->motion->pose);
-    return between(placement_of(earlier.pose), placement_of(body->motion->pose),
-        (float)CLAMP(presenter->predicted_ticks - tick, 0, 1),
-        longest_step(earlier.velocity, body->motion->velocity, world_tick_seconds(world)));
+    const Sighting* offset = id_set_has(&presenter->smoothed, body.id) ? &presenter->offsets.items[body.id] : NULL;
+    return offset && RTK_SAME(offset->body, body)
+        ? (Placement) { vec_add(at.position, offset->placement.position), at.angle + offset->placement.angle }
+        : at;
 }
 
-static Motion motion_of(const View* view, const Version* version)
-{
-    MotionUnit unit = { 0 };
-    unpack_words(view->schema->streams.items[MOTION_STREAM].packer, version->words, &unit);
-    return unit.motion;
-}
+/* ---- Corrections ---- */
 
-static Placement interpolated_placement(const Presenter* presenter, const Track* track, uint32_t generation)
+static const BodyCache* live_body(const Presenter* presenter, uint32_t id)
 {
-    double time = MAX(presenter->interpolated_ticks, 0);
-    uint32_t back = track_search(track, (uint32_t)time);
-    back = MIN(back, track->count - 1U);
-    while (back > 0 && track_version(track, back)->words[WORD_GENERATION] != generation)
-        back--;
-    const Version *from = track_version(track, back), *to = track_version(track, back - (back > 0));
-    Motion start = motion_of(presenter->view, from);
-    if (from == to || time <= from->tick)
-        return placement_of(start.pose);
-    /* A gap after a version at rest is the rest itself. Any other gap is a loss, and is bridged. */
-    Motion end = motion_of(presenter->view, to);
-    uint32_t first_tick = vec_is_zero(start.velocity) && start.spin == 0 ? to->tick - 1 : from->tick;
-    float ticks = (float)(to->tick - first_tick);
-    return between(placement_of(start.pose), placement_of(end.pose), max_float((float)(time - first_tick) / ticks, 0),
-        longest_step(start.velocity, end.velocity, ticks * world_tick_seconds(presenter->world)));
-}
-
-/* What the client spawned itself is predicted before the server has said a word about it. */
-static bool is_shown_predicted(const Presenter* presenter, const BodyCache* body, const IdSet* predicted)
-{
-    return id_set_has(predicted, body->id) || view_body(presenter->view, body->id).generation != body->built.generation;
-}
-
-static Placement placement(const Presenter* presenter, const BodyCache* body, const IdSet* predicted)
-{
-    if (body->built.type == RTK_STATIC || is_shown_predicted(presenter, body, predicted))
-        return predicted_placement(presenter, body);
-    return interpolated_placement(
-        presenter, tracks_find(&presenter->view->tracks, MOTION_STREAM, body->id), body->built.generation);
+    const rtk_world* world = world_of(presenter);
+    return generation_is_live(table_generation(&world->tables[BODIES], id)) ? body_cache(world, id) : NULL;
 }
 
 static void note_placement(Presenter* presenter, uint32_t id)
 {
-    rtk_body body = { id, table_generation(&presenter->world->tables[BODIES], id) };
-    if (generation_is_live(body.generation))
-        ARRAY_PUSH(presenter->before) =
-            (Sighting) { body, placement(presenter, body_cache(presenter->world, id), &presenter->was_predicted) };
+    const BodyCache* body = live_body(presenter, id);
+    Placement at;
+    if (body && place(presenter, body, &presenter->was_predicted, &at)) {
+        Sighting sighting = sighting_of(presenter, body);
+        sighting.placement = with_offset(presenter, sighting.body, at);
+        ARRAY_PUSH(presenter->before) = sighting;
+    }
+    id_set_remove(&presenter->smoothed, id);
 }
 
 void presenter_before_correction(Presenter* presenter)
@@ -97,27 +120,38 @@ void presenter_before_correction(Presenter* presenter)
             note_placement(presenter, id);
 }
 
-static Smoothing* smoothing_for(Presenter* presenter, rtk_body body)
+static bool has_identity(const Presenter* presenter, uint32_t id, uint64_t identity)
 {
-    if (body.id >= presenter->smoothings.count)
-        ARRAY_RESIZE(presenter->smoothings, body.id + 1);
-    Smoothing* smoothing = &presenter->smoothings.items[body.id];
-    if (smoothing->generation != body.generation || !id_set_has(&presenter->smoothed, body.id))
-        *smoothing = (Smoothing) { .generation = body.generation };
-    return smoothing;
+    return live_body(presenter, id) && sighting_of(presenter, live_body(presenter, id)).identity == identity;
+}
+
+/* A replay may have given a spawn another id of the same range. */
+static const BodyCache* find_again(const Presenter* presenter, const Sighting* sighting)
+{
+    if (has_identity(presenter, sighting->body.id, sighting->identity))
+        return live_body(presenter, sighting->body.id);
+    uint32_t range = range_of_id(sighting->body.id), page_count = world_of(presenter)->tables[BODIES].pages.count;
+    for (uint32_t nth = 0, page = 0; page = range_page(range, nth), range > 0 && page < page_count; nth++)
+        for (uint32_t id = page * PAGE_SLOTS; id < (page + 1) * PAGE_SLOTS; id++)
+            if (has_identity(presenter, id, sighting->identity))
+                return live_body(presenter, id);
+    return NULL;
 }
 
 void presenter_after_correction(Presenter* presenter)
 {
-    FOR_EACH (sighting, presenter->before) {
-        if (!rtk_body_exists(presenter->world, sighting->body))
+    FOR_EACH (before, presenter->before) {
+        const BodyCache* body = find_again(presenter, before);
+        Placement now;
+        if (!body || body->built.teleports != before->teleports
+            || !place(presenter, body, &presenter->roles->predicted, &now))
             continue;
-        Placement now =
-            placement(presenter, body_cache(presenter->world, sighting->body.id), &presenter->roles->predicted);
-        Placement* offset = &smoothing_for(presenter, sighting->body)->offset;
-        offset->position = vec_add(offset->position, vec_sub(sighting->placement.position, now.position));
-        offset->angle = angle_wrap(offset->angle + sighting->placement.angle - now.angle);
-        id_set_put(&presenter->smoothed, sighting->body.id, vec_length(offset->position) < SNAP_DISTANCE);
+        if (body->id >= presenter->offsets.count)
+            ARRAY_RESIZE(presenter->offsets, body->id + 1);
+        Placement offset = { vec_sub(before->placement.position, now.position),
+            angle_wrap(before->placement.angle - now.angle) };
+        presenter->offsets.items[body->id] = (Sighting) { .body = handle_of_body(body), .placement = offset };
+        id_set_put(&presenter->smoothed, body->id, vec_length(offset.position) < SNAP_DISTANCE);
     }
     id_set_clear(&presenter->was_predicted);
     id_set_add_all(&presenter->was_predicted, &presenter->roles->predicted);
@@ -127,36 +161,73 @@ void presenter_fade(Presenter* presenter, float seconds)
 {
     float kept = exp2f(-seconds / HALF_LIFE_SECONDS);
     FOR_EACH_ID (id, &presenter->smoothed) {
-        Placement* offset = &presenter->smoothings.items[id].offset;
+        Placement* offset = &presenter->offsets.items[id].placement;
         *offset = (Placement) { vec_scale(offset->position, kept), offset->angle * kept };
         if (vec_length_squared(offset->position) + square(offset->angle) < 1e-9f)
             id_set_remove(&presenter->smoothed, id);
     }
 }
 
+/* ---- Listing ---- */
+
+static void add_pose(
+    Presenter* presenter, rtk_body body, uint32_t tick, rtk_body_type type, Placement at, bool is_predicted)
+{
+    Persona persona = body_persona(presenter->roles->match, body, tick);
+    at = with_offset(presenter, body, at);
+    ARRAY_PUSH(presenter->poses) =
+        (rtk_pose) { body, persona.entity, persona.identity, type, at.position, angle_wrap(at.angle), is_predicted };
+}
+
+/* An exact client's world has already lost it, but the time at which it is shown has not come to that yet. */
+static void add_if_lingering(Presenter* presenter, uint32_t id, const Body* then, uint32_t tick)
+{
+    rtk_body body = { id, then->generation };
+    Pose pose;
+    if (generation_is_live(body.generation) && !rtk_body_exists(world_of(presenter), body)
+        && !is_shown_predicted(presenter, body, &presenter->roles->predicted)
+        && interpolated_pose(presenter, body, &pose))
+        add_pose(presenter, body, tick, (rtk_body_type)then->type, placement_of(pose), false);
+}
+
 void presenter_list(Presenter* presenter)
 {
+    const Roles* roles = presenter->roles;
+    const Table* bodies = &world_of(presenter)->tables[BODIES];
+    uint32_t tick = (uint32_t)ring_time(presenter);
     presenter->poses.count = 0;
-    FOR_EACH_LIVE (id, &presenter->world->tables[BODIES]) {
-        const BodyCache* body = body_cache(presenter->world, id);
-        Placement at = placement(presenter, body, &presenter->roles->predicted);
-        const Smoothing* smoothing = id_set_has(&presenter->smoothed, id) ? &presenter->smoothings.items[id] : NULL;
-        if (smoothing && smoothing->generation == body->built.generation)
-            at = (Placement) { vec_add(at.position, smoothing->offset.position), at.angle + smoothing->offset.angle };
-        bool is_predicted = is_shown_predicted(presenter, body, &presenter->roles->predicted);
-        ARRAY_PUSH(presenter->poses) = (rtk_pose) { .body = { id, body->built.generation },
-            .type = is_predicted ? (rtk_body_type)body->built.type : view_body_type(presenter->view, id),
-            .position = at.position,
-            .angle = angle_wrap(at.angle),
-            .predicted = is_predicted };
+    for (uint32_t page = 0; page < bodies->pages.count; page++) {
+        const Chunk* then = page_at(table_page(bodies, roles->view ? NO_ID : page), tick);
+        for (uint32_t slot = 0; slot < MAX(table_page(bodies, page)->count, then->count); slot++) {
+            const BodyCache* body = live_body(presenter, page * PAGE_SLOTS + slot);
+            Placement at;
+            if (slot < then->count)
+                add_if_lingering(presenter, page * PAGE_SLOTS + slot, (const Body*)then->records + slot, tick);
+            if (body && place(presenter, body, &roles->predicted, &at))
+                add_pose(presenter, handle_of_body(body), PRESENT, true_body_type(roles, body->id), at,
+                    is_shown_predicted(presenter, handle_of_body(body), &roles->predicted));
+        }
     }
+}
+
+void presenter_list_predicted(const Presenter* presenter, Viewpoint* viewpoint)
+{
+    const Roles* roles = presenter->roles;
+    const IdSet* rewinding = &world_of(presenter)->rewinding_bodies;
+    uint32_t count = 0;
+    FOR_EACH (id, roles->queue)
+        if (count < RTK_MAX_CURRENT_BODIES && id_set_has(rewinding, *id))
+            viewpoint->predicted[count++] = *id + 1;
+    FOR_EACH_ID (id, &roles->predicted)
+        if (count < RTK_MAX_CURRENT_BODIES && id_set_has(rewinding, id) && !id_set_has(&roles->reached, id))
+            viewpoint->predicted[count++] = id + 1;
 }
 
 void presenter_free(Presenter* presenter)
 {
     id_set_free(&presenter->was_predicted);
     id_set_free(&presenter->smoothed);
-    ARRAY_FREE(presenter->smoothings);
+    ARRAY_FREE(presenter->offsets);
     ARRAY_FREE(presenter->before);
     ARRAY_FREE(presenter->poses);
 }

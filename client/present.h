@@ -12,23 +12,18 @@ typedef struct {
 } Placement;
 
 typedef struct {
-    uint32_t generation;
-    Placement offset;
-} Smoothing;
-
-typedef struct {
     rtk_body body;
-    Placement placement;
+    uint64_t identity;
+    uint8_t teleports;
+    Placement placement; /* as drawn, or the offset that fades */
 } Sighting;
 
 typedef struct {
-    const View* view;
     const Roles* roles;
-    const rtk_world* world;
     double predicted_ticks, interpolated_ticks; /* the two times that are shown */
 
     IdSet was_predicted, smoothed;
-    ARRAY(Smoothing) smoothings; /* by id */
+    ARRAY(Sighting) offsets; /* by id */
     ARRAY(Sighting) before;
     ARRAY(rtk_pose) poses;
 } Presenter;
@@ -43,3 +38,6 @@ void presenter_fade(Presenter* presenter, float seconds);
 
 /* Fills `poses`. */
 void presenter_list(Presenter* presenter);
+
+/* Of the bodies that rewind, the ones that are shown predicted, the nearest first. */
+void presenter_list_predicted(const Presenter* presenter, Viewpoint* viewpoint);

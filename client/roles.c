@@ -13,16 +13,36 @@ enum { MAX_LOOSE_BODIES = 96 };
 
 typedef struct {
     Roles* roles;
-    const View* view;
     const rtk_world* world;
     uint32_t limit;
     Bounds reach;
 } Search;
 
+static rtk_body local_body(const Roles* roles, uint32_t id)
+{
+    uint32_t generation = table_generation(&roles->match->world->tables[BODIES], id);
+    return generation_is_live(generation) ? (rtk_body) { id, generation } : (rtk_body) { 0 };
+}
+
+rtk_body_type true_body_type(const Roles* roles, uint32_t id)
+{
+    if (roles->view && !RTK_IS_NULL(view_body(roles->view, id)))
+        return view_body_type(roles->view, id);
+    return RTK_IS_NULL(local_body(roles, id)) ? RTK_STATIC
+                                              : (rtk_body_type)body_cache(roles->match->world, id)->built.type;
+}
+
+static rtk_body true_player_body(const Roles* roles, rtk_player player)
+{
+    if (roles->view)
+        return view_player_body(roles->view, player);
+    return player_header(roles->match, player) ? rtk_player_body(roles->match, player) : (rtk_body) { 0 };
+}
+
 static void reach_body(const Search* search, uint32_t id)
 {
     Roles* roles = search->roles;
-    if (id_set_has(&roles->reached, id) || view_body_type(search->view, id) == RTK_STATIC)
+    if (id_set_has(&roles->reached, id) || true_body_type(roles, id) == RTK_STATIC)
         return;
     if (id_set_has(&roles->others, id) || roles->queue.count >= search->limit) {
         id_set_add(&roles->near, id);
@@ -60,38 +80,54 @@ static void search_around(Search* search, const BodyCache* body, float reach, fl
     }
 }
 
-static void reach_own_bodies(Search* search, rtk_player player)
+/* Other players' bodies, and whatever else the game wants interpolated. */
+static void find_others(Roles* roles)
 {
-    id_set_clear(&search->roles->others);
-    for (rtk_player other = 0; other < search->view->schema->rules->max_players; other++) {
-        rtk_body body = view_player_body(search->view, other);
-        if (!RTK_IS_NULL(body) && other != player)
-            id_set_add(&search->roles->others, body.id);
-        else if (!RTK_IS_NULL(body))
-            reach_body(search, body.id);
-    }
-    const TrackPages* known = &search->view->tracks.streams[BODY_STREAM];
-    for (uint32_t nth = 0, page = range_page(range_of_player(player), 0); page < known->count;
-         page = range_page(range_of_player(player), ++nth))
-        for (uint32_t id = page * PAGE_SLOTS; known->items[page] && id < (page + 1) * PAGE_SLOTS; id++)
-            if (!RTK_IS_NULL(view_body(search->view, id)))
-                reach_body(search, id);
+    id_set_clear(&roles->others);
+    for (rtk_player other = 0; other < roles->match->rules->max_players; other++)
+        if (other != roles->player && !RTK_IS_NULL(true_player_body(roles, other)))
+            id_set_add(&roles->others, true_player_body(roles, other).id);
+    roles->chosen.count = 0;
+    const Table* showings = &roles->match->world->tables[SHOWINGS];
+    for (uint32_t page = 0; page < showings->pages.count; page++)
+        for (uint32_t id = page * PAGE_SLOTS; id < page * PAGE_SLOTS + showings->pages.items[page].count; id++) {
+            rtk_showing showing = body_showing(roles->match, local_body(roles, id));
+            if (showing != RTK_SHOW_BY_REACH)
+                id_set_put(&roles->others, id, showing == RTK_SHOW_INTERPOLATED);
+            if (showing == RTK_SHOW_PREDICTED)
+                ARRAY_PUSH(roles->chosen) = id;
+        }
+}
+
+static void reach_own_bodies(Search* search)
+{
+    const Roles* roles = search->roles;
+    const Table* local = &search->world->tables[BODIES];
+    if (!RTK_IS_NULL(true_player_body(roles, roles->player)))
+        reach_body(search, true_player_body(roles, roles->player).id);
+    uint32_t page_count = MAX(local->pages.count, roles->view ? roles->view->tracks.streams[BODY_STREAM].count : 0);
+    for (uint32_t nth = 0, page = 0; page = range_page(range_of_player(roles->player), nth), page < page_count; nth++)
+        for (uint32_t id = page * PAGE_SLOTS; id < (page + 1) * PAGE_SLOTS; id++)
+            reach_body(search, id);
+    FOR_EACH (id, roles->chosen)
+        reach_body(search, *id);
 }
 
 /* A body stays predicted for a while after it was last reached, so that it does not flicker between the two. */
-static void settle_roles(Roles* roles, const View* view)
+static void settle_roles(Roles* roles, uint32_t server_tick)
 {
     id_set_clear(&roles->changed);
     FOR_EACH (id, roles->queue) {
         if (*id >= roles->predicted_until.count)
             ARRAY_RESIZE(roles->predicted_until, *id + 1);
-        roles->predicted_until.items[*id] = view->tick + view->tracks.tick_rate / 2;
+        roles->predicted_until.items[*id] = server_tick + roles->match->world->settings->tick_rate / 2;
         if (!id_set_has(&roles->predicted, *id))
             id_set_add(&roles->changed, *id);
         id_set_add(&roles->predicted, *id);
     }
     FOR_EACH_ID (id, &roles->predicted)
-        if (roles->predicted_until.items[id] < view->tick || id_set_has(&roles->others, id)) {
+        if (roles->predicted_until.items[id] < server_tick || id_set_has(&roles->others, id)
+            || roles->player == RTK_NOBODY) {
             id_set_remove(&roles->predicted, id);
             id_set_add(&roles->changed, id);
         }
@@ -101,8 +137,12 @@ static void settle_roles(Roles* roles, const View* view)
         id_set_add_mask(&roles->changed, page, id_set_page(&roles->was_near, page) & ~id_set_page(&roles->near, page));
 }
 
-void roles_update(Roles* roles, const View* view, rtk_world* world, rtk_player player, float lead_seconds)
+void roles_update(Roles* roles, rtk_player player, uint32_t server_tick)
 {
+    rtk_world* world = roles->match->world;
+    float lead_seconds =
+        (float)(world->settings->tick - MIN(world->settings->tick, server_tick)) * world_tick_seconds(world);
+    roles->player = player;
     id_set_clear(&roles->was_near);
     id_set_add_all(&roles->was_near, &roles->near);
     id_set_clear(&roles->near);
@@ -110,15 +150,17 @@ void roles_update(Roles* roles, const View* view, rtk_world* world, rtk_player p
     roles->queue.count = 0;
     proxies_refit(world);
 
-    Search search = { .roles = roles, .view = view, .world = world, .limit = UINT32_MAX };
-    reach_own_bodies(&search, player);
+    Search search = { .roles = roles, .world = world, .limit = UINT32_MAX };
+    find_others(roles);
+    if (player != RTK_NOBODY)
+        reach_own_bodies(&search);
     uint32_t own_count = roles->queue.count;
     search.limit = own_count + MAX_LOOSE_BODIES;
     for (uint32_t i = 0; i < roles->queue.count; i++)
-        if (rtk_body_exists(world, view_body(view, roles->queue.items[i])))
+        if (!RTK_IS_NULL(local_body(roles, roles->queue.items[i])))
             search_around(&search, body_cache(world, roles->queue.items[i]), i < own_count ? REACH : TOUCHING_DISTANCE,
                 lead_seconds);
-    settle_roles(roles, view);
+    settle_roles(roles, server_tick);
 }
 
 void roles_free(Roles* roles)
@@ -129,4 +171,5 @@ void roles_free(Roles* roles)
         id_set_free(sets[i]);
     ARRAY_FREE(roles->predicted_until);
     ARRAY_FREE(roles->queue);
+    ARRAY_FREE(roles->chosen);
 }

@@ -1,8 +1,9 @@
-/* Which bodies a client predicts: its player's own, the loose ones within their reach, and what those rest on or are
- * jointed to. To its physics, the rest are kinematic. */
+/* Which bodies a client shows predicted: its player's own, the loose ones within their reach, what those rest on or are
+ * jointed to, and those that the game chose. To a thin client's physics, the rest are kinematic. */
 #pragma once
 
-#include "client/view.h"
+#include "client/thin/view.h"
+#include "proto/game/match.h"
 
 typedef enum {
     ROLE_FAR, /* stands where the server last put it */
@@ -11,17 +12,25 @@ typedef enum {
 } Role;
 
 typedef struct {
+    rtk_match* match;
+    const View* view; /* NULL for an exact client, whose own world is as true */
+    rtk_player player;
+
     IdSet predicted, near;
     IdSet changed; /* those whose role the last update changed */
 
     IdList predicted_until; /* by id: the server tick up to which a body that is out of reach stays predicted */
     IdSet reached, was_near, others;
-    IdList queue;
+    IdList chosen; /* by the game, to be predicted */
+    IdList queue; /* those that were reached, the nearest first */
 } Roles;
 
-/* `lead_seconds` is how far the prediction runs ahead of the view. */
-void roles_update(Roles* roles, const View* view, rtk_world* world, rtk_player player, float lead_seconds);
+/* `server_tick` is the one that the prediction starts from. */
+void roles_update(Roles* roles, rtk_player player, uint32_t server_tick);
 void roles_free(Roles* roles);
+
+/* On the server, of a body that the view or the world has. */
+rtk_body_type true_body_type(const Roles* roles, uint32_t id);
 
 static inline Role role_of(const Roles* roles, uint32_t body)
 {

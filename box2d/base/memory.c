@@ -107,3 +107,18 @@ void id_list_remove(IdList* list, uint32_t id)
     if (at < list->count && list->items[at] == id)
         memmove(list->items + at, list->items + at + 1, (--list->count - at) * sizeof id);
 }
+
+uint8_t* bytes_append(Bytes* bytes, const void* more, size_t size)
+{
+    ARRAY_RESERVE(*bytes, bytes->count + (uint32_t)size + 1);
+    uint8_t* place = bytes->items + bytes->count;
+    bytes->count += (uint32_t)size;
+    return more ? memcpy(place, more, size) : place;
+}
+
+void bytes_drop(Bytes* bytes, uint32_t size)
+{
+    bytes->count -= size;
+    if (size > 0)
+        memmove(bytes->items, bytes->items + size, bytes->count);
+}

@@ -64,6 +64,14 @@ typedef struct {
 
 void ranking_add(Ranking* ranking, const void* item);
 
+typedef ARRAY(uint8_t) Bytes;
+
+/* Returns where they went. With NULL it only makes the room. */
+uint8_t* bytes_append(Bytes* bytes, const void* more, size_t size);
+
+/* From the front. */
+void bytes_drop(Bytes* bytes, uint32_t size);
+
 typedef ARRAY(uint32_t) IdList;
 
 /* For lists kept in rising order. */

@@ -206,8 +206,8 @@ uint64_t layout_hash(const rtk_layout* layout, uint64_t seed)
     uint64_t hash = hash_bytes(&layout->size, sizeof layout->size, seed);
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const rtk_field* f = &layout->fields[i];
-        double facts[] = { f->type, f->offset, f->size, f->min, f->max, (double)f->precision, f->guess,
-            f->server_only };
+        double facts[] = { f->type, f->offset, f->size, f->min, f->max, (double)f->precision, f->guess, f->rewinds,
+            f->server_only, f->owner_only };
         hash = hash_bytes(facts, sizeof facts, hash_text(f->name, hash));
     }
     return hash;

@@ -213,12 +213,26 @@ const Chunk* page_at(const Page* page, uint32_t tick)
     return chunk ? chunk : &empty;
 }
 
-void table_read_at(const Table* table, uint32_t id, uint32_t tick, void* record)
+const void* table_find_at(const Table* table, uint32_t id, uint32_t tick)
 {
     const Chunk* chunk = page_at(table_page(table, id / PAGE_SLOTS), tick);
-    size_t size = table->desc.layout.size;
-    if (id % PAGE_SLOTS < chunk->count)
-        memcpy(record, chunk->records + id % PAGE_SLOTS * size, size);
+    return id % PAGE_SLOTS < chunk->count ? chunk->records + (size_t)(id % PAGE_SLOTS) * table->desc.layout.size : NULL;
+}
+
+void table_read_at(const Table* table, uint32_t id, uint32_t tick, void* record)
+{
+    const void* found = table_find_at(table, id, tick);
+    if (found)
+        memcpy(record, found, table->desc.layout.size);
     else
-        memset(record, 0, size);
+        memset(record, 0, table->desc.layout.size);
+}
+
+void table_revert(Table* table)
+{
+    FOR_EACH_ID (page, &table->edited) {
+        const Chunk* chunk = page_at(table_page(table, page), UINT32_MAX);
+        table_overwrite_page(table, page, chunk->records, chunk->count);
+        id_set_remove(&table->edited, page);
+    }
 }

@@ -49,8 +49,12 @@ void ring_rewind(Ring* ring, uint32_t tick);
 /* A page as it was at a tick in the ring. Never NULL: a page that did not exist gives an empty chunk. */
 const Chunk* page_at(const Page* page, uint32_t tick);
 
-/* Copies a slot as it was at a tick in the ring. */
+/* A slot as it was at a tick in the ring. As with table_find, NULL stands for zeros. */
+const void* table_find_at(const Table* table, uint32_t id, uint32_t tick);
 void table_read_at(const Table* table, uint32_t id, uint32_t tick, void* record);
+
+/* Undoes what was written since the last save, in a table from which no cache is built. */
+void table_revert(Table* table);
 
 /* What a chunk adds to the state's hash. A sum can be kept up to date one chunk at a time. */
 uint64_t chunk_share(uint32_t table, uint32_t page, uint64_t chunk_hash);

@@ -9,6 +9,9 @@ bool world_accepts_text(rtk_world* world, const char* name, const char* text, ch
 /* As rtk_property_set for a key that the owner is known to lack, which saves the search. */
 bool property_add(rtk_world* world, rtk_owner owner, const char* key, const char* value);
 
+/* Their ids. It may also hold those of another owner with the same id. */
+const IdList* properties_of(const rtk_world* world, rtk_owner owner);
+
 void properties_remove(rtk_world* world, rtk_owner owner);
 bool check_properties(const Store* store, rtk_error* error);
 

@@ -58,13 +58,17 @@ bool mirror_body(rtk_world* world, uint32_t id, const Body* record, const Motion
     return true;
 }
 
-bool mirror_motion(rtk_world* world, rtk_body body, const Motion* motion, rtk_error* error)
+bool mirror_motion(rtk_world* world, rtk_body body, const Motion* motion, uint8_t teleports, rtk_error* error)
 {
     if (!rtk_body_exists(world, body))
         return true;
     if (!check_fields(MOTIONS, motion, error))
         return false;
     BodyCache* cache = body_cache(world, body.id);
+    Body record = cache->built;
+    record.teleports = teleports;
+    if (teleports != cache->built.teleports)
+        body_put(world, body.id, &record);
     Motion wanted = as_its_own_island(motion, body.id, &cache->built);
     if (!wanted.next_asleep || cache->motion->next_asleep != wanted.next_asleep)
         body_move(world, cache, wanted.pose);

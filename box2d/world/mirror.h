@@ -10,7 +10,7 @@ bool mirror_settings(rtk_world* world, const Settings* record, rtk_error* error)
 bool mirror_body(rtk_world* world, uint32_t id, const Body* record, const Motion* motion, rtk_error* error);
 
 /* Does nothing if the body is not there. A kinematic one sleeps by itself for any `next_asleep` but zero. */
-bool mirror_motion(rtk_world* world, rtk_body body, const Motion* motion, rtk_error* error);
+bool mirror_motion(rtk_world* world, rtk_body body, const Motion* motion, uint8_t teleports, rtk_error* error);
 
 /* Does nothing if the body has no room, since the removal that makes room may be yet to come. */
 bool mirror_shape(rtk_world* world, uint32_t id, const Shape* record, const rtk_vec2* points, rtk_error* error);

@@ -49,8 +49,7 @@ static uint32_t key_of(rtk_owner owner)
     return owner.id < MAX_IDS ? 1 + 2 * owner.id + (owner.kind == RTK_OWNER_BODY) : 0;
 }
 
-/* It may also hold those of another owner with the same key. */
-static const IdList* properties_of(const rtk_world* world, rtk_owner owner)
+const IdList* properties_of(const rtk_world* world, rtk_owner owner)
 {
     static const IdList none;
     return key_of(owner) < world->properties_by_owner.count ? &world->properties_by_owner.items[key_of(owner)] : &none;

@@ -1,12 +1,37 @@
 #include "proto/game/input.h"
 
-#include "box2d/base/memory.h"
 #include "box2d/state/layout.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { BRIEF_HOLD_MS = 150 };
+
+void tick_input_init(TickInput* tick, const Rules* rules)
+{
+    *tick = (TickInput) { .inputs = memory_zeroed(inputs_size(rules) + 1) };
+}
+
+void tick_input_free(TickInput* tick)
+{
+    memory_free(tick->inputs);
+    ARRAY_FREE(tick->notices);
+}
+
+void tick_input_copy(TickInput* to, const TickInput* from, const Rules* rules)
+{
+    memcpy(to->inputs, from->inputs, inputs_size(rules));
+    to->notices.count = 0;
+    FOR_EACH (notice, from->notices)
+        ARRAY_PUSH(to->notices) = *notice;
+}
+
+bool input_uses_view(const Rules* rules, const void* input)
+{
+    for (const rtk_field* field = rules->input.fields; field < rules->input.fields + rules->input.field_count; field++)
+        if (field->rewinds && !memory_is_zero((const uint8_t*)input + field->offset, field->size))
+            return true;
+    return false;
+}
 
 static void sanitize_scalar(const rtk_field* field, uint8_t* scalar)
 {
@@ -38,6 +63,8 @@ void input_guess(const rtk_layout* layout, void* input, uint32_t ticks_since, ui
         if (field->guess == RTK_GUESS_CLEAR || (field->guess == RTK_GUESS_BRIEFLY && !is_recent))
             memset((uint8_t*)input + field->offset, 0, field->size);
     }
+    /* Zero may lie outside a field's range. */
+    input_sanitize(layout, input);
 }
 
 void input_keep_presses(const rtk_layout* layout, void* input, const void* unseen)

@@ -1,16 +1,32 @@
 #include "proto/game/match.h"
 
-/* Each callback draws from a sequence of its own, so that a client that skips the others draws the same numbers. */
-typedef enum { IN_SETUP, IN_LEAVE, IN_JOIN, IN_BEFORE_STEP, IN_AFTER_STEP, IN_CONTROL, IN_UPDATE } Callback;
+#include "proto/game/bot.h"
 
-static void enter(rtk_match* match, Callback callback, uint32_t subject, uint32_t range)
+#include <stdio.h>
+
+/* Each callback draws from a sequence of its own, so that a client that skips the others draws the same numbers. */
+typedef enum {
+    IN_SETUP,
+    IN_LEAVE,
+    IN_JOIN,
+    IN_OBEY,
+    IN_BOT,
+    IN_BEFORE_STEP,
+    IN_AFTER_STEP,
+    IN_CONTROL,
+    IN_UPDATE
+} Callback;
+
+static const MatchHeader* header_of(const rtk_match* match)
 {
-    static const MatchHeader unseeded;
-    const MatchHeader* header = table_find(&match->world->tables[MATCH], 0);
-    header = header ? header : &unseeded;
-    uint64_t seed = callback >= IN_CONTROL ? header->shared_seed : header->secret_seed;
-    match->random =
-        random_stream(seed, (uint64_t)match->world->settings->tick << 32 | (uint64_t)callback << 28 | subject);
+    return table_read(&match->world->tables[MATCH], 0);
+}
+
+static void enter(rtk_match* match, Callback callback, uint64_t subject, uint32_t range)
+{
+    uint64_t seed = callback >= IN_CONTROL ? header_of(match)->shared_seed : header_of(match)->secret_seed;
+    uint64_t actor = scramble(scramble(subject + 1) + callback);
+    match->running = (Running) { random_stream(seed, actor + match_tick_number(match)), actor, 0 };
     match->world->range = range;
 }
 
@@ -46,8 +62,19 @@ void match_destroy(rtk_match* match)
     memory_free(match);
 }
 
+static void begin_tick(rtk_match* match)
+{
+    Table* events = &match->world->tables[GAME_EVENTS];
+    if (table_page(events, 0)->count > 0)
+        table_resize_list(events, 0, 0);
+    match->is_in_tick = true;
+    match->input_tick = match_tick_number(match) + 1;
+}
+
 static uint64_t save(rtk_match* match)
 {
+    match->is_in_tick = false;
+    match->viewers = 0;
     match_sweep_destroyed(match);
     return world_save(match->world);
 }
@@ -59,53 +86,125 @@ static void run_for_match(rtk_match* match, Callback callback, void (*function)(
         function(match);
 }
 
+/* `place` tells apart a player's calls of one kind in one tick. */
+static void run_for_player(
+    rtk_match* match, Callback callback, void (*function)(rtk_match*, rtk_player), rtk_player player, uint32_t place)
+{
+    enter(match, callback, (uint64_t)place << 32 | player, range_of_player(player));
+    if (function)
+        function(match, player);
+}
+
 void match_begin(rtk_match* match, uint64_t secret_seed, uint64_t shared_seed)
 {
     STANDARD_FLOAT_MODE;
-    *(MatchHeader*)table_edit(&match->world->tables[MATCH], 0) = (MatchHeader) { secret_seed, shared_seed };
+    *(MatchHeader*)table_edit(&match->world->tables[MATCH], 0) = (MatchHeader) { secret_seed, shared_seed, "" };
     run_for_match(match, IN_SETUP, match->rules->game->setup);
     save(match);
 }
 
-static bool is_present(const rtk_match* match, rtk_player player)
+/* A handle of the last level would name something else in this one. */
+static void* carry_over(rtk_match* match, const rtk_match* last, uint32_t table, uint32_t id)
 {
-    return generation_is_live(table_generation(&match->world->tables[PLAYERS], player));
+    const rtk_layout* layout = &match->rules->tables[table].layout;
+    uint8_t* record = table_edit(&match->world->tables[table], id);
+    memcpy(record, table_read(&last->world->tables[table], id), layout->size);
+    for (const rtk_field* field = layout->fields; field < layout->fields + layout->field_count; field++)
+        if (field->type == RTK_HANDLE)
+            memset(record + field->offset, 0, field->size);
+    return record;
 }
 
-static void leave(rtk_match* match, rtk_player player)
+void match_begin_level(rtk_match* match, const rtk_match* last, const char* level)
 {
-    enter(match, IN_LEAVE, player, range_of_player(player));
-    if (match->rules->game->leave)
-        match->rules->game->leave(match, player);
+    STANDARD_FLOAT_MODE;
+    world_start_at(match->world, match_tick_number(last));
+    MatchHeader* header = carry_over(match, last, MATCH, 0);
+    (void)snprintf(header->level, sizeof header->level, "%s", level);
+    FOR_EACH_LIVE (player, &last->world->tables[PLAYERS]) {
+        ObjectHeader* carried = carry_over(match, last, PLAYERS, player);
+        carried->is_away = !carried->is_bot;
+    }
+    run_for_match(match, IN_SETUP, match->rules->game->setup);
+    FOR_EACH_LIVE (player, &match->world->tables[PLAYERS])
+        run_for_player(match, IN_JOIN, match->rules->game->join, player, MAX_NOTICES_PER_TICK);
+    save(match);
+}
+
+/* Whoever takes the slot next must not be sent this player's secrets. */
+static void disown_entities(rtk_match* match, rtk_player player)
+{
+    for (Table* table = match->world->tables + FIRST_KIND; table < match->world->tables + match->rules->table_count;
+         table++)
+        FOR_EACH_LIVE (slot, table)
+            if (((const ObjectHeader*)table_find(table, slot))->owner == player + 1)
+                ((ObjectHeader*)table_edit(table, slot))->owner = 0;
+}
+
+static void leave(rtk_match* match, rtk_player player, uint32_t place)
+{
+    run_for_player(match, IN_LEAVE, match->rules->game->leave, player, place);
     rtk_body body = rtk_player_body(match, player);
     rtk_entity entity = rtk_body_entity(match, body);
     if (!RTK_IS_NULL(entity))
         rtk_entity_destroy(match, entity);
     else if (!RTK_IS_NULL(body))
         rtk_body_destroy(match->world, body);
+    disown_entities(match, player);
     Table* players = &match->world->tables[PLAYERS];
     table_release(players, player, table_generation(players, player) + 1);
 }
 
-static void join(rtk_match* match, rtk_player player)
+static void take_notice(rtk_match* match, const Notice* notice, uint32_t place)
 {
-    ((ObjectHeader*)table_edit(&match->world->tables[PLAYERS], player))->generation++;
-    enter(match, IN_JOIN, player, range_of_player(player));
-    if (match->rules->game->join)
-        match->rules->game->join(match, player);
+    const rtk_game* game = match->rules->game;
+    rtk_player player = notice->player;
+    bool is_join = notice->kind == NOTICE_JOIN || notice->kind == NOTICE_JOIN_BOT;
+    if (is_join == (player_header(match, player) != NULL))
+        return;
+    ObjectHeader* header = table_edit(&match->world->tables[PLAYERS], player);
+    if (is_join) {
+        *header = (ObjectHeader) { .generation = header->generation + 1,
+            .owner = (uint8_t)(player + 1),
+            .is_bot = notice->kind == NOTICE_JOIN_BOT };
+        run_for_player(match, IN_JOIN, game->join, player, place);
+    } else if (notice->kind == NOTICE_LEAVE) {
+        leave(match, player, place);
+    } else if (notice->kind != NOTICE_COMMAND) {
+        header->is_away = notice->kind == NOTICE_AWAY;
+    } else if (game->obey) {
+        run_for_player(match, IN_OBEY, NULL, player, place);
+        game->obey(match, player, notice->command);
+    }
 }
 
 static void control(rtk_match* match, rtk_player player, const void* input)
 {
-    enter(match, IN_CONTROL, player, range_of_player(player));
+    const Viewpoint* viewpoint = viewpoint_of(match->rules, input);
+    if (viewpoint && viewpoint->age > 0) {
+        match->viewpoints[player] = *viewpoint;
+        match->viewers |= (uint64_t)1 << player;
+    }
+    run_for_player(match, IN_CONTROL, NULL, player, 0);
     if (match->rules->game->control)
         match->rules->game->control(match, player, input);
 }
 
-bool entity_is_predicted(uint32_t slot, const ObjectHeader* entity, rtk_player player, const IdSet* predicted_bodies)
+/* It decides inside the tick, so it costs no bandwidth and an exact client never guesses it wrong. */
+static void control_bot(rtk_match* match, rtk_player player)
 {
-    return range_of_id(slot) == range_of_player(player)
-        || (!RTK_IS_NULL(entity->body) && id_set_has(predicted_bodies, entity->body.id));
+    run_for_player(match, IN_BOT, NULL, player, 0);
+    Input input = bot_input(match, player, header_of(match)->secret_seed);
+    if (input_uses_view(match->rules, &input))
+        viewpoint_of(match->rules, &input)->age = VIEW_STEPS_PER_TICK;
+    control(match, player, &input);
+}
+
+bool entity_is_predicted(
+    const rtk_match* match, uint32_t slot, const ObjectHeader* entity, rtk_player player, const IdSet* predicted_bodies)
+{
+    return is_made_by(slot, player) ? body_showing(match, entity->body) != RTK_SHOW_INTERPOLATED
+                                    : !RTK_IS_NULL(entity->body) && id_set_has(predicted_bodies, entity->body.id);
 }
 
 /* With no `predicted_bodies`, all of them. The list is made first, so that what an update spawns cannot spawn in turn
@@ -117,15 +216,16 @@ static void update_entities(rtk_match* match, rtk_player player, const IdSet* pr
     for (uint32_t kind = 0; kind < game->kind_count; kind++) {
         const Table* table = &match->world->tables[FIRST_KIND + kind];
         if (game->kinds[kind].update)
-            FOR_EACH_LIVE (slot, table)
-                if (!predicted_bodies || entity_is_predicted(slot, table_find(table, slot), player, predicted_bodies))
-                    ARRAY_PUSH(match->to_update) =
-                        (rtk_entity) { kind * MAX_IDS + slot, table_generation(table, slot) };
+            FOR_EACH_LIVE (slot, table) {
+                const ObjectHeader* header = table_find(table, slot);
+                if (!predicted_bodies || entity_is_predicted(match, slot, header, player, predicted_bodies))
+                    ARRAY_PUSH(match->to_update) = (rtk_entity) { kind * MAX_IDS + slot, header->generation };
+            }
     }
     FOR_EACH (entity, match->to_update) {
         if (!rtk_entity_exists(match, *entity))
             continue;
-        enter(match, IN_UPDATE, entity->id, range_of_id(entity->id % MAX_IDS));
+        enter(match, IN_UPDATE, rtk_entity_identity(match, *entity), range_of_id(entity->id % MAX_IDS));
         game->kinds[rtk_entity_kind(*entity)].update(match, *entity, rtk_entity_data(match, *entity));
     }
 }
@@ -133,14 +233,14 @@ static void update_entities(rtk_match* match, rtk_player player, const IdSet* pr
 uint64_t match_tick(rtk_match* match, const TickInput* input)
 {
     STANDARD_FLOAT_MODE;
-    FOR_EACH_BIT (player, input->left)
-        if (is_present(match, (rtk_player)player))
-            leave(match, (rtk_player)player);
-    FOR_EACH_BIT (player, input->joined)
-        if (!is_present(match, (rtk_player)player))
-            join(match, (rtk_player)player);
+    begin_tick(match);
+    for (uint32_t i = 0; i < input->notices.count; i++)
+        take_notice(match, &input->notices.items[i], i);
     FOR_EACH_LIVE (player, &match->world->tables[PLAYERS])
-        control(match, player, input->inputs + player * input_stride(match->rules));
+        if (player_header(match, player)->is_bot)
+            control_bot(match, player);
+        else
+            control(match, player, input_of(input, match->rules, player));
     update_entities(match, RTK_NOBODY, NULL);
     run_for_match(match, IN_BEFORE_STEP, match->rules->game->before_step);
     world_step(match->world);
@@ -151,11 +251,24 @@ uint64_t match_tick(rtk_match* match, const TickInput* input)
 void match_predict_tick(rtk_match* match, rtk_player player, const Input* input, const IdSet* predicted_bodies)
 {
     STANDARD_FLOAT_MODE;
-    if (is_present(match, player))
+    begin_tick(match);
+    if (player_header(match, player))
         control(match, player, input);
     update_entities(match, player, predicted_bodies);
     world_step(match->world);
     save(match);
+}
+
+void match_begin_asking(rtk_match* match)
+{
+    match->world->is_locked = true;
+}
+
+void match_end_asking(rtk_match* match)
+{
+    match->world->is_locked = false;
+    for (uint32_t table = MATCH; table < match->rules->table_count; table++)
+        table_revert(&match->world->tables[table]);
 }
 
 rtk_world* rtk_match_world(rtk_match* match)
@@ -165,5 +278,10 @@ rtk_world* rtk_match_world(rtk_match* match)
 
 float rtk_match_random(rtk_match* match, float low, float high)
 {
-    return match ? random_between(&match->random, low, high) : low;
+    return match ? random_between(&match->running.random, low, high) : low;
+}
+
+const char* rtk_match_level(rtk_match* match)
+{
+    return match ? header_of(match)->level : "";
 }

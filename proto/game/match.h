@@ -2,28 +2,23 @@
 #pragma once
 
 #include "box2d/base/random.h"
-#include "proto/game/rules.h"
+#include "proto/game/input.h"
 
-/* Room for any game's input, aligned for any of its members. */
+/* The callback that is running. It is set afresh for each, so none of it is state. */
 typedef struct {
-    _Alignas(8) uint8_t bytes[RTK_MAX_INPUT_BYTES];
-} Input;
-
-/* All that enters a match in one tick. A slot may be left and joined in the same one. */
-typedef struct {
-    uint64_t left, joined; /* a bit for each player */
-    const uint8_t* inputs; /* input_stride bytes for each slot */
-} TickInput;
-
-static inline size_t input_stride(const Rules* rules)
-{
-    return (size_t)(rules->game->input.size + 7) / 8 * 8;
-}
+    Random random;
+    uint64_t actor; /* the identity of the player or entity that it is for, mixed with which callback it is */
+    uint32_t spawn_count;
+} Running;
 
 struct rtk_match {
     const Rules* rules;
     rtk_world* world;
-    Random random; /* of the running callback; it is seeded afresh for each, so it is not state */
+    Running running;
+    bool is_in_tick;
+    uint32_t input_tick; /* the one that is being run */
+    uint64_t viewers; /* a bit for each player that has one of the viewpoints in it */
+    Viewpoint viewpoints[RTK_MAX_PLAYERS];
     ARRAY(rtk_entity) to_update, destroyed;
 };
 
@@ -34,17 +29,57 @@ void match_destroy(rtk_match* match);
 /* Runs the game's set-up on whatever the world holds by now, and saves tick 0. */
 void match_begin(rtk_match* match, uint64_t secret_seed, uint64_t shared_seed);
 
-/* Both save the tick into the ring. */
+/* The same for a later level, which carries on from the last one's present tick. All but bots start away. */
+void match_begin_level(rtk_match* match, const rtk_match* last, const char* level);
+
+/* Both save the tick into the ring. The second is a thin client's, and its player may be RTK_NOBODY. */
 uint64_t match_tick(rtk_match* match, const TickInput* input);
 void match_predict_tick(rtk_match* match, rtk_player player, const Input* input, const IdSet* predicted_bodies);
 
+/* Around callbacks that may only read, between ticks. Whatever they write to game data is undone. */
+void match_begin_asking(rtk_match* match);
+void match_end_asking(rtk_match* match);
+
+static inline uint32_t match_tick_number(const rtk_match* match)
+{
+    return match->world->settings->tick;
+}
+
 static inline uint32_t range_of_player(rtk_player player)
 {
+    _Static_assert(RTK_NOBODY + 1 == 0, "nobody's range is the match's");
     return 1 + player;
+}
+
+static inline bool is_made_by(uint32_t id, rtk_player player)
+{
+    return player != RTK_NOBODY && range_of_id(id) == range_of_player(player);
+}
+
+/* NULL unless it is present. */
+static inline const ObjectHeader* player_header(const rtk_match* match, rtk_player player)
+{
+    const ObjectHeader* header = table_find(&match->world->tables[PLAYERS], player);
+    return header && generation_is_live(header->generation) ? header : NULL;
 }
 
 /* Empties again the slots of entities that this tick destroyed, which the game may have gone on writing to. */
 void match_sweep_destroyed(rtk_match* match);
 
-/* Whether a client runs this entity's updates. */
-bool entity_is_predicted(uint32_t slot, const ObjectHeader* entity, rtk_player player, const IdSet* predicted_bodies);
+/* Whether a thin client runs this entity's updates. */
+bool entity_is_predicted(const rtk_match* match, uint32_t slot, const ObjectHeader* entity, rtk_player player,
+    const IdSet* predicted_bodies);
+
+typedef struct {
+    rtk_entity entity; /* null if it has none */
+    uint64_t identity; /* its entity's, or else one that follows from its handle */
+} Persona;
+
+/* Of a body as it was at a tick in the ring, or with PRESENT as it is now. */
+#define PRESENT UINT32_MAX
+Persona body_persona(const rtk_match* match, rtk_body body, uint32_t tick);
+
+rtk_showing body_showing(const rtk_match* match, rtk_body body);
+
+/* Of a tick in the ring, orders included. */
+const GameEvent* match_events(const rtk_match* match, uint32_t tick, uint32_t* count);

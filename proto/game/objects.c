@@ -3,7 +3,7 @@
 
 static void* edit_data(rtk_match* match, uint32_t table, uint32_t id)
 {
-    return (uint8_t*)table_edit(&match->world->tables[table], id) + HEADER_BYTES;
+    return (ObjectHeader*)table_edit(&match->world->tables[table], id) + 1;
 }
 
 static const ObjectHeader* header_of(const rtk_match* match, uint32_t table, uint32_t id)
@@ -23,19 +23,19 @@ static bool accepts_optional_body(rtk_match* match, rtk_body body)
 
 void* rtk_match_data(rtk_match* match)
 {
-    return match ? edit_data(match, MATCH, 0) : NULL;
+    return match ? (MatchHeader*)table_edit(&match->world->tables[MATCH], 0) + 1 : NULL;
 }
 
 static bool accepts_player(rtk_match* match, rtk_player player)
 {
     return match
-        && (generation_is_live(table_generation(&match->world->tables[PLAYERS], player))
+        && (player_header(match, player)
             || FAIL(world_failure(match->world), RTK_ERROR_HANDLE, "player %d is not in the match", (int)player));
 }
 
 rtk_player rtk_player_next(rtk_match* match, rtk_player previous)
 {
-    _Static_assert(RTK_NOBODY == NO_ID && RTK_NOBODY + 1 == 0, "nobody comes before the first and after the last");
+    _Static_assert(RTK_NOBODY == NO_ID, "nobody comes after the last");
     return match ? table_next_live(&match->world->tables[PLAYERS], previous + 1) : RTK_NOBODY;
 }
 
@@ -64,6 +64,34 @@ rtk_player rtk_body_player(rtk_match* match, rtk_body body)
             if (RTK_SAME(header_of(match, PLAYERS, player)->body, body))
                 return player;
     return RTK_NOBODY;
+}
+
+bool rtk_player_is_bot(rtk_match* match, rtk_player player)
+{
+    return accepts_player(match, player) && player_header(match, player)->is_bot;
+}
+
+bool rtk_player_is_away(rtk_match* match, rtk_player player)
+{
+    return accepts_player(match, player) && player_header(match, player)->is_away;
+}
+
+bool rtk_player_view(rtk_match* match, rtk_player player, rtk_past* past)
+{
+    if (!accepts_player(match, player) || !world_accepts_pointer(match->world, "the past", past))
+        return false;
+    *past = (rtk_past) { 0 };
+    const Viewpoint* viewpoint = &match->viewpoints[player];
+    uint64_t now = (uint64_t)match->input_tick * VIEW_STEPS_PER_TICK;
+    if (!(match->viewers >> player & 1) || viewpoint->age > now)
+        return false;
+    past->tick = (uint32_t)((now - viewpoint->age) / VIEW_STEPS_PER_TICK);
+    past->fraction = (float)((now - viewpoint->age) % VIEW_STEPS_PER_TICK) / VIEW_STEPS_PER_TICK;
+    for (uint32_t i = 0; i < RTK_MAX_CURRENT_BODIES && viewpoint->predicted[i]; i++) {
+        uint32_t id = viewpoint->predicted[i] - 1;
+        past->current[i] = (rtk_body) { id, table_generation(&match->world->tables[BODIES], id) };
+    }
+    return rtk_world_remembers(match->world, past);
 }
 
 uint32_t rtk_entity_kind(rtk_entity entity)
@@ -101,19 +129,33 @@ bool rtk_entity_exists(rtk_match* match, rtk_entity entity)
         && table_holds(&match->world->tables[table_of(entity)], slot_of(entity), entity.generation);
 }
 
+static const void* record_at(const Table* table, uint32_t id, uint32_t tick)
+{
+    return tick == PRESENT ? table_find(table, id) : table_find_at(table, id, tick);
+}
+
+Persona body_persona(const rtk_match* match, rtk_body body, uint32_t tick)
+{
+    const Table* tables = match->world->tables;
+    const rtk_entity* entity = RTK_IS_NULL(body) ? NULL : record_at(&tables[BODY_ENTITIES], body.id, tick);
+    const ObjectHeader* header = entity && table_of(*entity) < match->rules->table_count
+        ? record_at(&tables[table_of(*entity)], slot_of(*entity), tick)
+        : NULL;
+    /* The link outlasts a body that was destroyed by itself, and its id may have been used again. */
+    if (header && generation_is_live(header->generation) && header->generation == entity->generation
+        && RTK_SAME(header->body, body))
+        return (Persona) { *entity, header->identity };
+    return (Persona) { .identity = (uint64_t)body.generation << 32 | body.id };
+}
+
 rtk_entity rtk_body_entity(rtk_match* match, rtk_body body)
 {
-    const rtk_entity* entity =
-        match && !RTK_IS_NULL(body) ? table_find(&match->world->tables[BODY_ENTITIES], body.id) : NULL;
-    /* The link outlasts a body that was destroyed by itself, and its id may have been used again. */
-    bool is_linked = entity && rtk_entity_exists(match, *entity)
-        && RTK_SAME(header_of(match, table_of(*entity), slot_of(*entity))->body, body);
-    return is_linked ? *entity : (rtk_entity) { 0 };
+    return match ? body_persona(match, body, PRESENT).entity : (rtk_entity) { 0 };
 }
 
 rtk_entity rtk_entity_spawn(rtk_match* match, uint32_t kind, rtk_body body)
 {
-    if (!accepts_kind(match, kind) || !accepts_optional_body(match, body))
+    if (!accepts_kind(match, kind) || !accepts_optional_body(match, body) || !world_may_change(match->world))
         return (rtk_entity) { 0 };
     if (!RTK_IS_NULL(rtk_body_entity(match, body))) {
         error_set(world_failure(match->world), RTK_ERROR_STATE, "body %u belongs to an entity already", body.id);
@@ -123,7 +165,11 @@ rtk_entity rtk_entity_spawn(rtk_match* match, uint32_t kind, rtk_body body)
     if (slot == NO_ID)
         return (rtk_entity) { 0 };
     ObjectHeader* header = table_edit(&match->world->tables[FIRST_KIND + kind], slot);
-    *header = (ObjectHeader) { .generation = header->generation + 1, .body = body };
+    uint64_t birth = (uint64_t)match_tick_number(match) << 32 | match->running.spawn_count++;
+    *header = (ObjectHeader) { .generation = header->generation + 1,
+        .body = body,
+        .owner = player_header(match, match->world->range - 1) ? (uint8_t)match->world->range : 0,
+        .identity = scramble(match->running.actor + birth) };
     rtk_entity entity = { kind * MAX_IDS + slot, header->generation };
     if (!RTK_IS_NULL(body))
         *(rtk_entity*)table_edit(&match->world->tables[BODY_ENTITIES], body.id) = entity;
@@ -172,4 +218,38 @@ rtk_body rtk_entity_body(rtk_match* match, rtk_entity entity)
 {
     return accepts_entity(match, entity) ? body_if_alive(match, header_of(match, table_of(entity), slot_of(entity)))
                                          : (rtk_body) { 0 };
+}
+
+rtk_player rtk_entity_owner(rtk_match* match, rtk_entity entity)
+{
+    return accepts_entity(match, entity) ? header_of(match, table_of(entity), slot_of(entity))->owner - 1U : RTK_NOBODY;
+}
+
+bool rtk_entity_set_owner(rtk_match* match, rtk_entity entity, rtk_player owner)
+{
+    if (!accepts_entity(match, entity) || (owner != RTK_NOBODY && !accepts_player(match, owner)))
+        return false;
+    ((ObjectHeader*)table_edit(&match->world->tables[table_of(entity)], slot_of(entity)))->owner = (uint8_t)(owner + 1);
+    return true;
+}
+
+uint64_t rtk_entity_identity(rtk_match* match, rtk_entity entity)
+{
+    return accepts_entity(match, entity) ? header_of(match, table_of(entity), slot_of(entity))->identity : 0;
+}
+
+bool rtk_body_set_showing(rtk_match* match, rtk_body body, rtk_showing showing)
+{
+    if (!match || !body_to_change(match->world, body))
+        return false;
+    if ((unsigned)showing > RTK_SHOW_INTERPOLATED)
+        return FAIL(world_failure(match->world), RTK_ERROR_ARGUMENT, "the showing is not an rtk_showing");
+    table_write(&match->world->tables[SHOWINGS], body.id, &(Showing) { body.generation, showing });
+    return true;
+}
+
+rtk_showing body_showing(const rtk_match* match, rtk_body body)
+{
+    const Showing* record = table_find(&match->world->tables[SHOWINGS], body.id);
+    return record && record->generation == body.generation ? (rtk_showing)record->showing : RTK_SHOW_BY_REACH;
 }

@@ -17,6 +17,8 @@ enum {
     PROBE_INTERVAL_US = 100000,
     ENET_NEVER_TIMES_OUT_MS = 120000,
     MAX_RESEND_WAIT_MS = 300,
+    /* Nobody waits to hear that it arrived, and if it is lost a seat is kept for a player who has left. */
+    GOODBYE_COPIES = 3,
 };
 
 bool address_equals(const rtk_address* a, const rtk_address* b)
@@ -28,8 +30,11 @@ static void send_sealed(
     Connection* connection, const rtk_address* to, SealedKind kind, uint8_t* buffer, size_t payload_size)
 {
     size_t size = seal_datagram(&connection->seal, kind, buffer, payload_size);
-    connection->bytes_sent += size;
-    connection->transport->send(connection->transport->context, to, buffer, size);
+    for (int copies = connection->is_closing ? GOODBYE_COPIES : 1; copies > 0; copies--) {
+        connection->bytes_sent += size;
+        connection->datagrams_sent++;
+        connection->transport->send(connection->transport->context, to, buffer, size);
+    }
 }
 
 static void send_for_enet(void* context, uint8_t* buffer, size_t payload_size)
@@ -69,9 +74,16 @@ void connection_open(Connection* connection, const rtk_transport* transport, con
 
 void connection_close(Connection* connection)
 {
+    connection->is_closing = true;
+    if (connection->host)
+        enet_peer_disconnect_now(enter_enet(connection), 0);
+    connection_abandon(connection);
+}
+
+void connection_abandon(Connection* connection)
+{
     if (!connection->host)
         return;
-    enet_peer_disconnect_now(enter_enet(connection), 0);
     enet_packet_destroy(connection->delivered);
     enet_host_destroy(connection->host);
     sodium_memzero(&connection->seal, sizeof connection->seal);
@@ -210,6 +222,14 @@ void connection_send(Connection* connection, Channel channel, const void* bytes,
         bytes, size, channel == CHANNEL_CONTROL ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
     if (enet_peer_send(enter_enet(connection), (enet_uint8)channel, packet) != 0)
         enet_packet_destroy(packet);
+}
+
+void connection_send_control(Connection* connection, const Control* control)
+{
+    Bytes message = { 0 };
+    control_write(&message, control);
+    connection_send(connection, CHANNEL_CONTROL, message.items, message.count);
+    ARRAY_FREE(message);
 }
 
 bool connection_is_drained(const Connection* connection)

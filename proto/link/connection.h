@@ -7,15 +7,12 @@
 #include "box2d/base/allowance.h"
 #include "proto/link/drops.h"
 #include "proto/link/seal.h"
+#include "proto/link/sizes.h"
+#include "proto/wire/control.h"
 
 #include <retick/transport.h>
 
-enum {
-    ENET_MTU = RTK_MAX_DATAGRAM_BYTES - SEAL_BYTES,
-    /* ENet would split a larger message, and silently make it reliable. */
-    MAX_MESSAGE_BYTES = ENET_MTU - 28,
-    SILENCE_LIMIT_US = 10000000,
-};
+enum { SILENCE_LIMIT_US = 10000000 };
 
 typedef enum {
     CHANNEL_CONTROL, /* reliable and ordered */
@@ -36,11 +33,11 @@ typedef struct Connection {
     const rtk_transport* transport;
     rtk_address address;
     Seal seal;
-    bool is_server;
+    bool is_server, is_closing;
     struct _ENetHost* host;
     struct _ENetPacket* delivered;
     uint64_t now_us, heard_at_us;
-    uint64_t bytes_sent, bytes_received;
+    uint64_t bytes_sent, bytes_received, datagrams_sent;
     Allowance arrivals;
 
     /* An address that the client seems to have moved to, and must prove that it receives at. */
@@ -54,6 +51,9 @@ void connection_open(Connection* connection, const rtk_transport* transport, con
 /* Tells the other end at once, without waiting to be heard, and frees what the connection holds. */
 void connection_close(Connection* connection);
 
+/* Frees it without a word. */
+void connection_abandon(Connection* connection);
+
 Drop connection_receive(
     Connection* connection, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size);
 
@@ -62,6 +62,8 @@ bool connection_next_message(Connection* connection, Message* message);
 
 /* Queues up to MAX_MESSAGE_BYTES. */
 void connection_send(Connection* connection, Channel channel, const void* bytes, size_t size);
+
+void connection_send_control(Connection* connection, const Control* control);
 
 /* Sends what is queued or due again. */
 void connection_flush(Connection* connection, uint64_t now_us);

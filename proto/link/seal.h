@@ -2,11 +2,9 @@
  * A sealed datagram is a connection id, a counter and kind, the ciphertext, and a tag. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "proto/link/sizes.h"
 
-enum { KEY_BYTES = 32, SEAL_HEADER_BYTES = 8, SEAL_BYTES = SEAL_HEADER_BYTES + 16, REPLAY_WINDOW = 1024 };
+enum { KEY_BYTES = 32, REPLAY_WINDOW = 1024 };
 
 typedef enum { SEALED_ENET, SEALED_PROBE, SEALED_ECHO } SealedKind;
 

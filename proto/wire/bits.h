@@ -2,7 +2,7 @@
 #pragma once
 
 #include "box2d/base/bytes.h"
-#include "proto/link/connection.h"
+#include "proto/link/sizes.h"
 
 /* Words are read and written eight bytes at a time. */
 enum { BITS_SLACK_BYTES = 16 };
@@ -36,6 +36,12 @@ static inline bool bits_overran(const Bits* bits)
 static inline size_t bits_size(const Bits* bits)
 {
     return (bits->at + 7) / 8;
+}
+
+/* Whether a reader has come to the end, and not past it. */
+static inline bool bits_are_used_up(const Bits* bits)
+{
+    return !bits_overran(bits) && bits_size(bits) == bits->end / 8;
 }
 
 static inline uint64_t low_bits(uint64_t value, uint32_t count)
@@ -98,8 +104,31 @@ static inline uint32_t unzigzag(uint32_t code)
     return code >> 1 ^ (0U - (code & 1));
 }
 
-/* The count nearest to `near` whose low 16 bits these are. */
-static inline uint32_t widen_16(uint32_t low, uint32_t near)
+/* The count nearest to `near` whose low bits these are. */
+static inline uint64_t widen(uint32_t low, uint32_t bit_count, uint64_t near)
 {
-    return near + ((low - near + 0x8000) & 0xFFFF) - 0x8000;
+    uint64_t half = (uint64_t)1 << (bit_count - 1);
+    return near + low_bits(low - near + half, bit_count) - half;
+}
+
+static inline uint32_t get_count(Bits* bits, uint32_t near)
+{
+    return (uint32_t)widen(get_bits(bits, 16), 16, near);
+}
+
+/* From the next whole byte. The writer has room. */
+static inline void put_bytes(Bits* bits, const void* bytes, uint32_t size)
+{
+    uint32_t start = (uint32_t)bits_size(bits);
+    if (size > 0)
+        memcpy(bits->bytes + start, bytes, size);
+    bits->at = 8 * (start + size);
+}
+
+/* They may lie past the end, which bits_overran then says. */
+static inline const uint8_t* get_bytes(Bits* bits, uint32_t size)
+{
+    uint32_t start = (uint32_t)bits_size(bits);
+    bits->at = size > MAX_MESSAGE_BYTES ? bits->end + 1 : 8 * (start + size);
+    return bits->bytes + (start < MAX_MESSAGE_BYTES ? start : 0);
 }

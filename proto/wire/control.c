@@ -1,56 +1,75 @@
 #include "proto/wire/control.h"
 
 #include "box2d/base/error.h"
-#include "box2d/base/memory.h"
 
 #include <msgpack.h>
 #include <string.h>
 
-/* A string if it has a capacity, and otherwise a uint64_t. */
 typedef struct {
+    msgpack_object_type type; /* of a uint64_t, a string or a Blob; NIL ends a form */
     size_t offset, capacity;
 } Part;
 
-#define NUMBER(member)                                                                                                 \
-    {                                                                                                                  \
-        offsetof(Control, member), 0                                                                                   \
-    }
-#define TEXT(member)                                                                                                   \
-    {                                                                                                                  \
-        offsetof(Control, member), sizeof(((Control*)0)->member)                                                       \
-    }
+#define PART(type, member) MSGPACK_OBJECT_##type, offsetof(Control, member), sizeof(((Control*)0)->member)
+#define NUMBER(member) PART(POSITIVE_INTEGER, member)
+#define TEXT(member) PART(STR, member)
+#define BLOB(member) PART(BIN, member)
 
-static const struct {
-    uint32_t count;
-    Part parts[5];
-} FORMS[] = {
-    [CONTROL_JOIN] = { 5,
-        { NUMBER(join.simulation_version), TEXT(join.game), NUMBER(join.game_version), NUMBER(join.tables_hash),
-            TEXT(join.match) } },
-    [CONTROL_WELCOME] = { 4,
-        { NUMBER(welcome.epoch), NUMBER(welcome.player), NUMBER(welcome.tick), NUMBER(welcome.tick_rate) } },
-    [CONTROL_FAREWELL] = { 2, { NUMBER(farewell.code), TEXT(farewell.reason) } },
-    [CONTROL_RESYNC] = { 1, { NUMBER(resync.epoch) } },
+static const Part FORMS[][10] = {
+    [CONTROL_JOIN] = { { NUMBER(join.simulation_version) }, { TEXT(join.game) }, { NUMBER(join.game_version) },
+        { NUMBER(join.tables_hash) }, { TEXT(join.match) }, { NUMBER(join.is_exact) }, { NUMBER(join.spectates) },
+        { NUMBER(join.max_kbits) }, { BLOB(join.token) } },
+    [CONTROL_WELCOME] = { { NUMBER(welcome.player) }, { NUMBER(welcome.tick) }, { NUMBER(welcome.tick_rate) },
+        { NUMBER(welcome.send_rate) }, { NUMBER(welcome.late_window_ticks) }, { NUMBER(welcome.reconnect_seconds) },
+        { BLOB(welcome.token) } },
+    [CONTROL_FAREWELL] = { { NUMBER(farewell.code) }, { TEXT(farewell.reason) } },
+    [CONTROL_RESYNC] = { { NUMBER(resync.epoch) } },
+    [CONTROL_COMMAND] = { { NUMBER(command.tick) }, { BLOB(command.words) } },
+    [CONTROL_SAY] = { { BLOB(say.message) } },
+    [CONTROL_ASK_SEAT] = { { NUMBER(ask_seat.spectates) }, { NUMBER(ask_seat.followed) } },
+    [CONTROL_EPOCH] = { { NUMBER(epoch.epoch) }, { NUMBER(epoch.is_new_level) }, { TEXT(epoch.level) },
+        { NUMBER(epoch.tick) }, { NUMBER(epoch.snapshot_size) }, { NUMBER(epoch.running_hash) } },
+    [CONTROL_HEARD] = { { NUMBER(say.from) }, { BLOB(say.message) } },
+    [CONTROL_SEAT] = { { NUMBER(seat.player) }, { TEXT(seat.refusal) } },
 };
 
-void control_send(Connection* connection, const Control* control)
+static uint32_t part_count(const Part* form)
 {
-    msgpack_sbuffer buffer;
+    uint32_t count = 0;
+    while (form[count].type != MSGPACK_OBJECT_NIL)
+        count++;
+    return count;
+}
+
+static int append(void* to, const char* bytes, size_t size)
+{
+    bytes_append(to, bytes, size);
+    return 0;
+}
+
+void control_write(Bytes* to, const Control* control)
+{
     msgpack_packer packer;
-    msgpack_sbuffer_init(&buffer);
-    msgpack_packer_init(&packer, &buffer, msgpack_sbuffer_write);
-    msgpack_pack_array(&packer, 1 + FORMS[control->type].count);
+    msgpack_packer_init(&packer, to, append);
+    msgpack_pack_array(&packer, 1 + part_count(FORMS[control->type]));
     msgpack_pack_uint32(&packer, control->type);
-    for (uint32_t i = 0; i < FORMS[control->type].count; i++) {
-        Part part = FORMS[control->type].parts[i];
-        const void* value = (const char*)control + part.offset;
-        if (part.capacity)
+    for (const Part* part = FORMS[control->type]; part->type != MSGPACK_OBJECT_NIL; part++) {
+        const void* value = (const char*)control + part->offset;
+        if (part->type == MSGPACK_OBJECT_STR)
             msgpack_pack_str_with_body(&packer, value, strlen(value));
+        else if (part->type == MSGPACK_OBJECT_BIN)
+            msgpack_pack_bin_with_body(&packer, ((const Blob*)value)->bytes, (size_t)((const Blob*)value)->size);
         else
             msgpack_pack_uint64(&packer, *(const uint64_t*)value);
     }
-    connection_send(connection, CHANNEL_CONTROL, buffer.data, buffer.size);
-    msgpack_sbuffer_destroy(&buffer);
+}
+
+Blob blob_of(const void* bytes, size_t size)
+{
+    Blob blob = { .size = size };
+    if (size > 0)
+        memcpy(blob.bytes, bytes, size);
+    return blob;
 }
 
 /* msgpack-c allocates for an array or map by its declared length, so it is only ever shown what is neither. */
@@ -59,21 +78,32 @@ static bool starts_container(uint8_t byte)
     return (byte >= 0x80 && byte <= 0x9F) || (byte >= 0xDC && byte <= 0xDF);
 }
 
-static bool read_part(const char* message, size_t size, size_t* at, void* value, size_t capacity)
+static bool take_value(const msgpack_object* object, const Part* part, void* value)
+{
+    if (object->type != part->type)
+        return false;
+    if (part->type == MSGPACK_OBJECT_STR) {
+        if (object->via.str.size >= part->capacity || memchr(object->via.str.ptr, 0, object->via.str.size))
+            return false;
+        memcpy(value, object->via.str.ptr, object->via.str.size);
+    } else if (part->type == MSGPACK_OBJECT_BIN) {
+        if (object->via.bin.size > MAX_BLOB_BYTES)
+            return false;
+        *(Blob*)value = blob_of(object->via.bin.ptr, object->via.bin.size);
+    } else {
+        *(uint64_t*)value = object->via.u64;
+    }
+    return true;
+}
+
+static bool read_part(const char* message, size_t size, size_t* at, const Part* part, void* value)
 {
     if (*at >= size || starts_container((uint8_t)message[*at]))
         return false;
     msgpack_unpacked unpacked;
     msgpack_unpacked_init(&unpacked);
-    const msgpack_object* object = &unpacked.data;
     bool is_good = msgpack_unpack_next(&unpacked, message, size, at) == MSGPACK_UNPACK_SUCCESS
-        && object->type == (capacity ? MSGPACK_OBJECT_STR : MSGPACK_OBJECT_POSITIVE_INTEGER);
-    if (is_good && capacity) {
-        is_good = object->via.str.size < capacity && !memchr(object->via.str.ptr, 0, object->via.str.size);
-        memcpy(value, object->via.str.ptr, is_good ? object->via.str.size : 0);
-    } else if (is_good) {
-        *(uint64_t*)value = object->via.u64;
-    }
+        && take_value(&unpacked.data, part, value);
     msgpack_unpacked_destroy(&unpacked);
     return is_good;
 }
@@ -84,12 +114,13 @@ bool control_read(const void* message, size_t size, Control* control)
     uint64_t type = 0;
     size_t at = 1;
     memset(control, 0, sizeof *control);
-    if (!read_part(message, size, &at, &type, 0) || type < CONTROL_JOIN || type >= COUNT_OF(FORMS)
-        || *(const uint8_t*)message != SHORT_ARRAY + 1 + FORMS[type].count)
+    if (!read_part(message, size, &at, &(Part) { .type = MSGPACK_OBJECT_POSITIVE_INTEGER }, &type)
+        || type < CONTROL_JOIN || type >= COUNT_OF(FORMS)
+        || *(const uint8_t*)message != SHORT_ARRAY + 1 + part_count(FORMS[type]))
         return false;
     control->type = (ControlType)type;
-    for (const Part* part = FORMS[type].parts; part < FORMS[type].parts + FORMS[type].count; part++)
-        if (!read_part(message, size, &at, (char*)control + part->offset, part->capacity))
+    for (const Part* part = FORMS[type]; part->type != MSGPACK_OBJECT_NIL; part++)
+        if (!read_part(message, size, &at, part, (char*)control + part->offset))
             return false;
     return at == size;
 }

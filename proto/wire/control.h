@@ -1,26 +1,54 @@
-/* The reliable messages. Each is a MessagePack array of integers and strings, of which the first is its type. */
+/* The reliable messages. Each is a MessagePack array, of which the first item is its type. Players travel plus one, so
+ * that nobody is 0. */
 #pragma once
 
-#include "proto/link/connection.h"
+#include "box2d/base/memory.h"
 
-enum { MAX_MATCH_NAME_BYTES = 63 };
+#include <retick/game.h>
+
+enum { MAX_MATCH_NAME_BYTES = 63, TOKEN_BYTES = 16, MAX_BLOB_BYTES = 768 };
+
+/* What a client may send. The server allows the same rates, and the burst that ten seconds' outage saves up. */
+enum {
+    COMMANDS_PER_SECOND = 20,
+    COMMAND_BURST = 40,
+    MESSAGES_PER_SECOND = 4,
+    MESSAGE_BURST = 8,
+    SEAT_REQUESTS_PER_SECOND = 2,
+    SEAT_REQUEST_BURST = 8,
+};
 
 typedef enum {
-    CONTROL_JOIN = 1, /* from a client */
-    CONTROL_WELCOME, /* starts an epoch: the client forgets every baseline, and the server sends everything */
+    CONTROL_JOIN = 1,
+    CONTROL_WELCOME,
     CONTROL_FAREWELL, /* a refusal, or the end of the match */
     CONTROL_RESYNC, /* from a client whose hash did not match, to ask for a new epoch */
+    CONTROL_COMMAND,
+    CONTROL_SAY,
+    CONTROL_ASK_SEAT,
+    /* These come in the feed, in order with its ticks and events. */
+    CONTROL_EPOCH, /* a thin client forgets every baseline, and an exact one is sent a snapshot */
+    CONTROL_HEARD,
+    CONTROL_SEAT,
 } ControlType;
+
+typedef struct {
+    uint64_t size;
+    uint8_t bytes[MAX_BLOB_BYTES];
+} Blob;
 
 typedef struct {
     ControlType type;
     union {
         struct {
             uint64_t simulation_version, game_version, tables_hash;
-            char game[64], match[MAX_MATCH_NAME_BYTES + 1];
+            char game[RTK_MAX_NAME_BYTES + 1], match[MAX_MATCH_NAME_BYTES + 1];
+            uint64_t is_exact, spectates, max_kbits;
+            Blob token; /* empty, or that of a seat to go back to */
         } join;
         struct {
-            uint64_t epoch, player, tick, tick_rate;
+            uint64_t player, tick, tick_rate, send_rate, late_window_ticks, reconnect_seconds;
+            Blob token;
         } welcome;
         struct {
             uint64_t code; /* an rtk_error_code */
@@ -29,10 +57,33 @@ typedef struct {
         struct {
             uint64_t epoch;
         } resync;
+        struct {
+            uint64_t tick;
+            Blob words;
+        } command;
+        struct {
+            uint64_t from; /* only when heard */
+            Blob message;
+        } say;
+        struct {
+            uint64_t spectates, followed;
+        } ask_seat;
+        struct {
+            uint64_t epoch, is_new_level;
+            char level[RTK_MAX_NAME_BYTES + 1];
+            uint64_t tick, snapshot_size, running_hash;
+        } epoch;
+        struct {
+            uint64_t player;
+            char refusal[128];
+        } seat;
     };
 } Control;
 
-void control_send(Connection* connection, const Control* control);
+/* Appends it. It fits in a message. */
+void control_write(Bytes* to, const Control* control);
 bool control_read(const void* message, size_t size, Control* control);
+
+Blob blob_of(const void* bytes, size_t size);
 
 bool match_name_check(const char* name, rtk_error* error);

@@ -1,61 +1,65 @@
-/* The state message, which carries units as differences from versions that the client has acknowledged. Each can be
- * used by itself, and ends with a hash of the units as they should come out. docs/protocol.md has the format. */
+/* The units of a thin client's state message, as differences from what it has acknowledged. Each message can be used by
+ * itself, and ends with a hash of the units as they should come out. docs/protocol.md has the format. */
 #pragma once
 
+#include "proto/wire/motion.h"
 #include "proto/wire/tracks.h"
 
-enum { MAX_PARTS = 8 };
-
-/* Counts travel as their low 16 bits. */
+/* Ticks at which the client knows what the unit was, or 0. Only a motion uses the second, which is the earlier. */
 typedef struct {
-    uint8_t epoch;
-    uint32_t sequence, tick;
-    uint32_t part; /* among this tick's messages */
-    uint32_t inputs_heard_until; /* the first tick for which the server has no input from this client */
-    bool has_echo;
-    uint16_t echo_stamp; /* of the latest input message */
-    int32_t echo_age_us; /* how long before this tick was due that message arrived */
+    uint32_t near, far;
+} Baseline;
 
-    bool is_last_part;
-    bool is_everything; /* whatever this tick's parts leave out, the client has acknowledged */
-} StateHeader;
+/* How a unit is told. It stays until it is changed. */
+typedef struct {
+    Baseline baseline;
+    bool is_gone; /* it is all zeros, or hidden */
+    bool has_speeds;
+} Manner;
 
 /* What the previous unit leaves for the next to be told from. */
 typedef struct {
-    uint32_t stream, next_id, version_tick, baseline_tick;
+    uint32_t stream, next_id;
+    Manner manner;
     const uint32_t* words;
+    MotionContext motion;
     uint32_t hash;
 } DeltaContext;
 
 typedef struct {
-    Bits bits;
+    Bits* bits;
     const Tracks* tracks;
     uint32_t tick;
+    Baseline usual;
     DeltaContext context;
 } DeltaWriter;
 
-void delta_begin(DeltaWriter* writer, const Tracks* tracks, const StateHeader* header);
+typedef struct {
+    bool is_last_part;
+    bool is_everything; /* whatever this tick's parts leave out, the client has acknowledged */
+} DeltaEnd;
 
-/* Adds a unit's newest version, if it fits. `acknowledged_tick` is that of the latest message with this unit that
- * the client has acknowledged, or 0. */
-bool delta_add(DeltaWriter* writer, uint32_t stream, uint32_t id, uint32_t acknowledged_tick);
+/* After a header, in a message that may grow to `size` bytes. `usual` is the baseline that costs least to name. */
+void delta_begin(DeltaWriter* writer, Bits* bits, uint32_t size, const Tracks* tracks, uint32_t tick, Baseline usual);
 
-void delta_finish(DeltaWriter* writer, const StateHeader* header);
+/* Adds a unit's newest version, if it fits. Its track still has the baseline's versions. */
+bool delta_add(DeltaWriter* writer, Unit unit, Manner manner, const uint32_t* speeds);
 
-/* `header` holds recent counts on entry, by which those of the message are widened. */
-bool delta_read_header(Bits* bits, StateHeader* header);
+void delta_finish(DeltaWriter* writer, DeltaEnd end);
 
 typedef struct {
-    uint32_t stream, id, tick, hash;
-    uint32_t first_word;
+    Unit unit;
+    bool has_speeds;
+    uint32_t first_word; /* any speeds follow the others */
 } DecodedUnit;
 
 typedef struct {
     ARRAY(DecodedUnit) units;
     IdList words;
+    DeltaEnd end;
 } Decoded;
 
 typedef enum { DELTA_GOOD, DELTA_MALFORMED, DELTA_LACKS_BASELINE, DELTA_WRONG_HASH } DeltaResult;
 
-/* Completes the header, and changes no track. */
-DeltaResult delta_read_units(Bits* bits, const Tracks* tracks, StateHeader* header, Decoded* decoded);
+/* Changes no track. */
+DeltaResult delta_read(Bits* bits, const Tracks* tracks, uint32_t tick, Decoded* decoded);

@@ -2,20 +2,16 @@
  * never a round trip. It also acknowledges state. */
 #pragma once
 
-#include "proto/game/match.h"
+#include "proto/wire/recent.h"
 #include "proto/wire/schema.h"
 
 enum { MAX_INPUTS_PER_MESSAGE = 63 };
 
-/* The latest state message that was applied, and a bit for it and for each of the 31 before it. */
 typedef struct {
-    uint32_t sequence, bits;
-} Acks;
-
-typedef struct {
-    uint8_t epoch;
+    uint8_t epoch; /* the latest that the client knows of */
+    bool is_ready; /* to play in it */
     uint16_t stamp; /* the client's clock, in milliseconds */
-    Acks acks;
+    Recent acks; /* the state messages that were applied */
     uint32_t first_tick, count;
     Input inputs[MAX_INPUTS_PER_MESSAGE];
 } InputMessage;
@@ -23,5 +19,6 @@ typedef struct {
 /* If not all the inputs fit, the oldest are left out. */
 void input_message_write(Bits* bits, const Schema* schema, const InputMessage* message);
 
-/* `message` holds a recent sequence and tick on entry, by which its own are widened. Inputs come out sanitized. */
-bool input_message_read(Bits* bits, const Schema* schema, InputMessage* message);
+/* `message` holds a recent sequence and tick on entry, by which its own are widened. Inputs for ticks before
+ * `wanted_from` are left out, and the rest come out settled. */
+bool input_message_read(Bits* bits, const Schema* schema, uint32_t wanted_from, InputMessage* message);

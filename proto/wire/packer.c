@@ -5,6 +5,8 @@
 
 #define TURN (2 * 3.141592653589793)
 
+const uint32_t ZERO_WORDS[MAX_WORDS];
+
 static WordRule rule_for(const rtk_field* field, uint32_t remaining)
 {
     if (field->precision > 0 && field->type == RTK_ROTATION)
@@ -17,13 +19,14 @@ static WordRule rule_for(const rtk_field* field, uint32_t remaining)
     return (WordRule) { .kind = field->type == RTK_BOOL ? WORD_BOOL : WORD_BYTES, .size = MIN(size, 4U) };
 }
 
-void word_rules_add(WordRules* rules, const rtk_layout* layout, uint32_t offset)
+void word_rules_add(WordRules* rules, const rtk_layout* layout, Audience audience)
 {
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const rtk_field* field = &layout->fields[i];
-        for (uint32_t at = 0; !field->server_only && at < field->size;) {
+        bool is_sent = !field->server_only && field->owner_only == (audience == FOR_OWNER);
+        for (uint32_t at = 0; is_sent && at < field->size;) {
             WordRule rule = rule_for(field, field->size - at);
-            rule.offset = offset + field->offset + at;
+            rule.offset = field->offset + at;
             ARRAY_PUSH(*rules) = rule;
             at += rule.size;
         }
@@ -114,4 +117,20 @@ bool get_changes(Bits* bits, const uint32_t* base, uint32_t* words, uint32_t cou
         words[next - 1] += unzigzag(1U << length | get_bits(bits, length));
     }
     return !bits_overran(bits);
+}
+
+void put_record(Bits* bits, Packer packer, const void* record)
+{
+    uint32_t words[MAX_WORDS];
+    pack_words(packer, record, words);
+    put_changes(bits, ZERO_WORDS, words, packer.count);
+}
+
+bool get_record(Bits* bits, Packer packer, void* record)
+{
+    uint32_t words[MAX_WORDS];
+    if (!get_changes(bits, ZERO_WORDS, words, packer.count))
+        return false;
+    unpack_words(packer, words, record);
+    return true;
 }

@@ -7,7 +7,9 @@
 #include <retick/field.h>
 
 /* So many always fit in a datagram. */
-enum { MAX_WORDS = 128 };
+enum { MAX_WORDS = 144 };
+
+extern const uint32_t ZERO_WORDS[MAX_WORDS];
 
 typedef enum { WORD_BYTES, WORD_BOOL, WORD_STEPS, WORD_TURN } WordKind;
 
@@ -19,8 +21,10 @@ typedef struct {
 
 typedef ARRAY(WordRule) WordRules;
 
-/* Adds the fields that are sent, for a record that lies at `offset` in a larger one. */
-void word_rules_add(WordRules* rules, const rtk_layout* layout, uint32_t offset);
+typedef enum { FOR_ALL, FOR_OWNER } Audience;
+
+/* Adds the fields that are sent to these and no others. */
+void word_rules_add(WordRules* rules, const rtk_layout* layout, Audience audience);
 
 typedef struct {
     const WordRule* rules;
@@ -34,6 +38,10 @@ void unpack_words(Packer packer, const uint32_t* words, void* record);
 
 /* Equal, or one step apart where floats were rounded. */
 bool words_agree(Packer packer, const uint32_t* a, const uint32_t* b);
+
+/* A whole record, as changes against zeros. */
+void put_record(Bits* bits, Packer packer, const void* record);
+bool get_record(Bits* bits, Packer packer, void* record);
 
 /* The words that differ from a base, in one bit if none does. */
 void put_changes(Bits* bits, const uint32_t* base, const uint32_t* words, uint32_t count);

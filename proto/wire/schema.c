@@ -1,28 +1,55 @@
 #include "proto/wire/schema.h"
 
-#include "proto/game/input.h"
-
-_Static_assert(RTK_MAX_INPUT_BYTES <= MAX_WORDS, "an input is never divided");
+_Static_assert(RTK_MAX_INPUT_BYTES + sizeof(Viewpoint) / 4 <= MAX_WORDS, "an input is never divided");
 
 static const rtk_field MOTION_UNIT_FIELDS[] = { { RTK_FIELD(MotionUnit, generation, RTK_U32) },
-    { RTK_FIELD(MotionUnit, asleep, RTK_BOOL) } };
+    { RTK_FIELD(MotionUnit, teleports, RTK_U8) }, { RTK_FIELD(MotionUnit, asleep, RTK_BOOL) } };
 static const rtk_field SHAPE_UNIT_FIELDS[] = { { RTK_FIELD(ShapeUnit, points, RTK_VEC2) } };
 
-static void add_streams(Schema* schema, uint32_t table)
+static void add_motion_words(WordRules* words, const rtk_layout* motion)
+{
+    enum { POSE_FIELDS = 2 };
+    word_rules_add(words, &(rtk_layout) { motion->fields, POSE_FIELDS, 0 }, FOR_ALL);
+    word_rules_add(words, &(rtk_layout)RTK_LAYOUT(MotionUnit, MOTION_UNIT_FIELDS), FOR_ALL);
+    word_rules_add(
+        words, &(rtk_layout) { motion->fields + POSE_FIELDS, motion->field_count - POSE_FIELDS, 0 }, FOR_ALL);
+}
+
+static void add_streams(Schema* schema, uint32_t table, Audience audience)
 {
     const TableDesc* desc = &schema->rules->tables[table];
     uint32_t first = schema->words.count;
-    word_rules_add(&schema->words, &desc->layout, 0);
     if (table == MOTIONS)
-        word_rules_add(&schema->words, &(rtk_layout)RTK_LAYOUT(MotionUnit, MOTION_UNIT_FIELDS), 0);
+        add_motion_words(&schema->words, &desc->layout);
+    else
+        word_rules_add(&schema->words, &desc->layout, audience);
     if (table == SHAPES)
-        word_rules_add(&schema->words, &(rtk_layout)RTK_LAYOUT(ShapeUnit, SHAPE_UNIT_FIELDS), 0);
-    if (table == PLAYERS)
-        schema->player_stream = schema->streams.count;
+        word_rules_add(&schema->words, &(rtk_layout)RTK_LAYOUT(ShapeUnit, SHAPE_UNIT_FIELDS), FOR_ALL);
     uint32_t second_table = table == MOTIONS ? BODIES : table == SHAPES ? POINTS : table;
-    for (; first < schema->words.count; first += MAX_WORDS)
-        ARRAY_PUSH(schema->streams) = (Stream) { table, second_table, desc->id_limit,
-            { NULL, MIN(schema->words.count - first, (uint32_t)MAX_WORDS) } };
+    for (; first < schema->words.count; first += MAX_WORDS) {
+        uint32_t count = MIN(schema->words.count - first, (uint32_t)MAX_WORDS);
+        ARRAY_PUSH(schema->streams) = (Stream) { table, second_table, desc->id_limit, audience,
+            table == MOTIONS ? POSE_WORDS : count, { NULL, count } };
+    }
+}
+
+static Packer add_packer(Schema* schema, const rtk_layout* layout)
+{
+    uint32_t first = schema->words.count;
+    word_rules_add(&schema->words, layout, FOR_ALL);
+    return (Packer) { NULL, schema->words.count - first };
+}
+
+/* Once the rules have stopped moving, in the order in which they were added. */
+static void point_packers(Schema* schema)
+{
+    const WordRule* next = schema->words.items;
+    FOR_EACH (stream, schema->streams)
+        stream->packer.rules = next, next += stream->packer.count;
+    FOR_EACH (event, schema->events)
+        event->rules = next, next += event->count;
+    schema->input.rules = next;
+    schema->command.rules = next + schema->input.count;
 }
 
 Schema* schema_create(const rtk_game* game, rtk_error* error)
@@ -33,17 +60,21 @@ Schema* schema_create(const rtk_game* game, rtk_error* error)
         return NULL;
     Schema* schema = NEW(Schema);
     schema->rules = rules;
-    for (uint32_t table = 0; table < rules->table_count; table++)
+    for (uint32_t table = 0; table < rules->table_count; table++) {
         if (rules->tables[table].kind != TABLE_LISTS)
-            add_streams(schema, table);
-    word_rules_add(&schema->words, &game->input, 0);
-
-    const WordRule* next = schema->words.items;
-    FOR_EACH (stream, schema->streams) {
-        stream->packer.rules = next;
-        next += stream->packer.count;
+            add_streams(schema, table, FOR_ALL);
+        if (table == PLAYERS || table >= FIRST_KIND)
+            add_streams(schema, table, FOR_OWNER);
+        schema->first_streams[table + 1] = schema->streams.count;
     }
-    schema->input = (Packer) { next, (uint32_t)(schema->words.items + schema->words.count - next) };
+    for (uint32_t type = 0; type < game->event_count; type++) {
+        Packer packer = add_packer(schema, &game->events[type].data);
+        ARRAY_PUSH(schema->events) = packer;
+    }
+    schema->input = add_packer(schema, &rules->input);
+    schema->command = add_packer(schema, &game->command);
+    point_packers(schema);
+    input_settle(schema, &schema->neutral_input);
     return schema;
 }
 
@@ -53,14 +84,16 @@ void schema_destroy(Schema* schema)
         return;
     rules_destroy(schema->rules);
     ARRAY_FREE(schema->streams);
+    ARRAY_FREE(schema->events);
     ARRAY_FREE(schema->words);
     memory_free(schema);
 }
 
 static void complete_motion(const Store* store, uint32_t id, uint32_t tick, MotionUnit* unit)
 {
-    const Chunk* bodies = page_at(table_page(&store->tables[BODIES], id / PAGE_SLOTS), tick);
-    unit->generation = id % PAGE_SLOTS < bodies->count ? ((const Body*)bodies->records)[id % PAGE_SLOTS].generation : 0;
+    const Body* body = table_find_at(&store->tables[BODIES], id, tick);
+    unit->generation = body ? body->generation : 0;
+    unit->teleports = body ? body->teleports : 0;
     unit->asleep = unit->motion.next_asleep != 0;
 }
 
@@ -86,6 +119,8 @@ void stream_read(const Stream* stream, const Store* store, uint32_t id, uint32_t
     if (stream->table == SHAPES)
         complete_shape(store, id, tick, &record.shape);
     pack_words(stream->packer, &record, words);
+    if (stream->table == MOTIONS)
+        words[WORD_ANGLE] = (uint32_t)low_bits(words[WORD_ANGLE], ANGLE_BITS);
 }
 
 uint32_t stream_page_size(const Stream* stream, const Store* store, uint32_t page, uint32_t tick)
@@ -100,11 +135,33 @@ uint32_t stream_next_changed_page(const Stream* stream, const Store* store, uint
     return MIN(first, second);
 }
 
-void input_round_trip(const Schema* schema, void* input)
+static void round_trip(const rtk_layout* layout, Packer packer, void* record)
 {
     uint32_t words[MAX_WORDS];
-    input_sanitize(&schema->rules->game->input, input);
-    pack_words(schema->input, input, words);
-    unpack_words(schema->input, words, input);
-    input_sanitize(&schema->rules->game->input, input);
+    pack_words(packer, record, words);
+    unpack_words(packer, words, record);
+    input_sanitize(layout, record);
+}
+
+/* A value that rounding could not settle would come out differently on an exact client. */
+static void settle(const rtk_layout* layout, Packer packer, void* record)
+{
+    Input again;
+    input_sanitize(layout, record);
+    round_trip(layout, packer, record);
+    round_trip(layout, packer, memcpy(&again, record, layout->size));
+    if (memcmp(&again, record, layout->size) != 0) {
+        input_sanitize(layout, memset(record, 0, layout->size));
+        round_trip(layout, packer, record);
+    }
+}
+
+void input_settle(const Schema* schema, void* input)
+{
+    settle(&schema->rules->input, schema->input, input);
+}
+
+void command_settle(const Schema* schema, void* command)
+{
+    settle(&schema->rules->game->command, schema->command, command);
 }

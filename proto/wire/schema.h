@@ -1,9 +1,9 @@
-/* What a thin client is sent. The state is divided into streams, one for each table or part of a wide one, and a
- * stream into units, one for each id. A unit is the smallest thing that is sent, acknowledged and corrected. */
+/* What a thin client is sent. The state is divided into streams, one for each table or part of one, and a stream into
+ * units, one for each id. A unit is the smallest thing that is sent, acknowledged and corrected. */
 #pragma once
 
 #include "box2d/state/layout.h"
-#include "proto/game/rules.h"
+#include "proto/game/input.h"
 #include "proto/wire/packer.h"
 
 /* In this order a client can apply them: nothing refers to what comes later. The game's streams follow. */
@@ -12,10 +12,26 @@ enum { SETTINGS_STREAM, BODY_STREAM, MOTION_STREAM, NAME_STREAM, SHAPE_STREAM, J
 typedef struct {
     Motion motion;
     uint32_t generation; /* its body's, since the two may arrive apart */
+    uint8_t teleports; /* likewise */
     bool asleep;
 } MotionUnit;
 
-enum { WORD_X, WORD_Y, WORD_ANGLE, WORD_VX, WORD_VY, WORD_SPIN, WORD_GENERATION, WORD_ASLEEP, MOTION_WORDS };
+/* The speeds are sent only for what a client may predict, and are no part of a baseline. */
+enum {
+    WORD_X,
+    WORD_Y,
+    WORD_ANGLE,
+    WORD_GENERATION,
+    WORD_TELEPORTS,
+    WORD_ASLEEP,
+    POSE_WORDS,
+    WORD_VX = POSE_WORDS,
+    WORD_VY,
+    WORD_SPIN,
+    MOTION_WORDS
+};
+
+enum { ANGLE_BITS = 12 };
 
 typedef struct {
     Shape shape;
@@ -29,21 +45,30 @@ typedef union {
     ShapeUnit shape;
     Joint joint;
     ObjectHeader object;
-    uint64_t bytes[(HEADER_BYTES + MAX_RECORD_BYTES) / 8];
+    uint64_t bytes[(sizeof(MatchHeader) + MAX_RECORD_BYTES) / 8];
 } UnitRecord;
 
 typedef struct {
     uint32_t table;
     uint32_t second_table; /* that it also reads; the same if there is none */
     uint32_t id_limit;
+    Audience audience;
+    uint32_t kept_words; /* in each version */
     Packer packer;
 } Stream;
 
 typedef struct {
+    uint32_t stream, id;
+} Unit;
+
+typedef struct {
     Rules* rules;
     ARRAY(Stream) streams;
-    uint32_t player_stream; /* the first of them, which has the header */
-    Packer input;
+    /* A table's streams run from its first, which has any header, up to the next table's. */
+    uint32_t first_streams[MAX_TABLES + 1];
+    Packer input, command;
+    ARRAY(Packer) events;
+    Input neutral_input; /* what zeros come to */
     WordRules words;
 } Schema;
 
@@ -60,5 +85,6 @@ uint32_t stream_page_size(const Stream* stream, const Store* store, uint32_t pag
 /* The first page at or after `page` that is among its tables' changed ones, or NO_ID. */
 uint32_t stream_next_changed_page(const Stream* stream, const Store* store, uint32_t page);
 
-/* Makes an input exactly what the server will get from it. */
-void input_round_trip(const Schema* schema, void* input);
+/* Each makes its argument valid, and such that it crosses the wire unchanged. */
+void input_settle(const Schema* schema, void* input);
+void command_settle(const Schema* schema, void* command);

@@ -2,8 +2,6 @@
 
 #include "box2d/base/hash.h"
 
-const uint32_t ZERO_WORDS[MAX_WORDS];
-
 void tracks_init(Tracks* tracks, const Schema* schema, uint32_t tick_rate)
 {
     *tracks = (Tracks) { schema, tick_rate, memory_zeroed(schema->streams.count * sizeof(TrackPages)) };
@@ -40,40 +38,92 @@ const uint32_t* tracks_newest(const Tracks* tracks, uint32_t stream, uint32_t id
     return track ? track_version(track, 0)->words : ZERO_WORDS;
 }
 
-/* Half a second of changes on every tick, and no fewer than 32. An older baseline only costs a larger delta. */
+/* Half a second of changes on every tick, and no fewer than a straggler needs. An older baseline only costs a larger
+ * delta. */
 static bool may_grow(const Tracks* tracks, const Track* track)
 {
-    return track->capacity < MAX(32U, tracks->tick_rate / 2);
+    return track->capacity < MAX((uint32_t)RECENT_SPAN, tracks->tick_rate / 2);
 }
 
-Track* tracks_add(Tracks* tracks, uint32_t stream, uint32_t id, uint32_t tick, const uint32_t* words, uint32_t hash)
+static size_t words_size(const Track* track)
 {
-    TrackPages* pages = &tracks->streams[stream];
-    if (id / PAGE_SLOTS >= pages->count)
-        ARRAY_RESIZE(*pages, id / PAGE_SLOTS + 1);
-    if (!pages->items[id / PAGE_SLOTS])
-        pages->items[id / PAGE_SLOTS] = memory_zeroed(PAGE_SLOTS * sizeof(Track));
-    Track* track = &pages->items[id / PAGE_SLOTS][id % PAGE_SLOTS];
-    uint32_t word_count = tracks->schema->streams.items[stream].packer.count;
+    return track->stride * sizeof(uint32_t) - sizeof(Version);
+}
+
+Track* tracks_add(Tracks* tracks, Unit unit, uint32_t tick, const uint32_t* words)
+{
+    TrackPages* pages = &tracks->streams[unit.stream];
+    if (unit.id / PAGE_SLOTS >= pages->count)
+        ARRAY_RESIZE(*pages, unit.id / PAGE_SLOTS + 1);
+    if (!pages->items[unit.id / PAGE_SLOTS])
+        pages->items[unit.id / PAGE_SLOTS] = memory_zeroed(PAGE_SLOTS * sizeof(Track));
+    Track* track = &pages->items[unit.id / PAGE_SLOTS][unit.id % PAGE_SLOTS];
     /* It stops growing before it first wraps, so growing never has to reorder it. */
     if (track->count == track->capacity && may_grow(tracks, track)) {
         uint32_t capacity = track->capacity;
-        track->stride = (uint16_t)(sizeof(Version) / sizeof(uint32_t) + word_count);
+        track->stride =
+            (uint16_t)(sizeof(Version) / sizeof(uint32_t) + tracks->schema->streams.items[unit.stream].kept_words);
         track->versions =
             memory_grow(track->versions, &capacity, MAX(1U, 2 * capacity), track->stride * sizeof(uint32_t));
         track->capacity = (uint16_t)capacity;
     }
     track->newest = track->count == 0 ? 0 : (uint16_t)((track->newest + 1U) & (track->capacity - 1U));
     track->count = (uint16_t)MIN(track->count + 1, track->capacity);
-    Version* version = (Version*)track_version(track, 0);
-    version->tick = tick;
-    version->hash = hash;
-    memcpy(version->words, words, word_count * sizeof *words);
+    Version* version = track_version(track, 0);
+    version->tick = version->leaves = tick;
+    memcpy(version->words, words, words_size(track));
     return track;
 }
 
-uint32_t unit_hash(const Schema* schema, uint32_t stream, uint32_t id, const uint32_t* words)
+static bool holds(const Track* track, const Version* version, const uint32_t* words)
+{
+    return version && memcmp(version->words, words, words_size(track)) == 0;
+}
+
+static void insert(Tracks* tracks, Unit unit, uint32_t tick, const uint32_t* words)
+{
+    uint32_t spare[sizeof(Version) / sizeof(uint32_t) + MAX_WORDS];
+    const Track* track = tracks_add(tracks, unit, tick, words);
+    size_t size = track->stride * sizeof(uint32_t);
+    for (uint32_t back = 1; back < track->count && track_version(track, back)->tick > tick; back++) {
+        memcpy(spare, track_version(track, back), size);
+        memcpy(track_version(track, back), track_version(track, back - 1), size);
+        memcpy(track_version(track, back - 1), spare, size);
+    }
+}
+
+/* The server may take any acknowledged tick as a baseline, so every tick that was heard must still give its words. */
+static void hear_straggler(Tracks* tracks, Unit unit, Track* track, uint32_t tick, const uint32_t* words)
+{
+    uint32_t later = recent_after(track->heard, tick), resumed[MAX_WORDS];
+    Version* next = (Version*)track_at(track, later);
+    if (!next)
+        return;
+    if (next->tick == later && holds(track, next, words)) {
+        next->tick = tick;
+        return;
+    }
+    bool interrupts = next->tick < tick;
+    memcpy(resumed, next->words, words_size(track));
+    insert(tracks, unit, tick, words);
+    if (interrupts)
+        insert(tracks, unit, later, resumed);
+}
+
+bool tracks_hear(Tracks* tracks, Unit unit, uint32_t tick, const uint32_t* words)
+{
+    Track* track = tracks_find(tracks, unit.stream, unit.id);
+    bool is_new = !track || (tick > track->heard.latest && !holds(track, track_version(track, 0), words));
+    if (is_new)
+        track = tracks_add(tracks, unit, tick, words);
+    else if (recent_up_to(track->heard, tick) != tick && !holds(track, track_at(track, tick), words))
+        hear_straggler(tracks, unit, track, tick, words);
+    recent_add(&track->heard, tick);
+    return is_new;
+}
+
+uint32_t unit_hash(const Schema* schema, Unit unit, const uint32_t* words)
 {
     return (uint32_t)hash_bytes(
-        words, schema->streams.items[stream].packer.count * sizeof *words, (uint64_t)stream << 32 | id);
+        words, schema->streams.items[unit.stream].kept_words * sizeof *words, (uint64_t)unit.stream << 32 | unit.id);
 }

@@ -2,18 +2,22 @@
  * rewrites ticks that clients have already seen. The server keeps one set for a match, and a client its own. */
 #pragma once
 
+#include "proto/wire/recent.h"
 #include "proto/wire/schema.h"
 
 typedef struct {
-    uint32_t tick; /* when it was first sent; never 0 */
-    uint32_t hash;
+    uint32_t tick; /* when it was first published, or first heard; never 0 */
+    union {
+        uint32_t hash; /* on the server */
+        uint32_t leaves; /* on a client: the tick from which a body is shown on its way to the next version */
+    };
     uint32_t words[];
 } Version;
 
 typedef struct {
     uint32_t* versions; /* circular */
     uint16_t count, capacity, newest, stride;
-    uint32_t heard_tick; /* on a client: the latest tick whose datagrams carried this unit */
+    Recent heard; /* on a client: the ticks whose messages carried this unit */
 } Track;
 
 typedef ARRAY(Track*) TrackPages;
@@ -36,21 +40,29 @@ static inline Track* tracks_find(const Tracks* tracks, uint32_t stream, uint32_t
 }
 
 /* `back` is 0 for the newest, and less than the count. */
-static inline const Version* track_version(const Track* track, uint32_t back)
+static inline Version* track_version(const Track* track, uint32_t back)
 {
-    return (
-        const Version*)(track->versions + (size_t)((track->newest - back) & (track->capacity - 1U)) * track->stride);
+    return (Version*)(track->versions + (size_t)((track->newest - back) & (track->capacity - 1U)) * track->stride);
 }
 
 /* How far back the version that held at `tick` is. The count, if it is no longer kept. */
 uint32_t track_search(const Track* track, uint32_t tick);
 
+/* That version, or NULL. */
+static inline const Version* track_at(const Track* track, uint32_t tick)
+{
+    uint32_t back = track_search(track, tick);
+    return back < track->count ? track_version(track, back) : NULL;
+}
+
 /* The newest version's words, or zeros. */
 const uint32_t* tracks_newest(const Tracks* tracks, uint32_t stream, uint32_t id);
 
 /* The tick is later than that of any version that the unit has. */
-Track* tracks_add(Tracks* tracks, uint32_t stream, uint32_t id, uint32_t tick, const uint32_t* words, uint32_t hash);
+Track* tracks_add(Tracks* tracks, Unit unit, uint32_t tick, const uint32_t* words);
 
-uint32_t unit_hash(const Schema* schema, uint32_t stream, uint32_t id, const uint32_t* words);
+/* Takes in what a unit was at a tick, which may be among its last RECENT_SPAN, since messages overtake each other.
+ * Returns whether it has a new newest version. */
+bool tracks_hear(Tracks* tracks, Unit unit, uint32_t tick, const uint32_t* words);
 
-extern const uint32_t ZERO_WORDS[MAX_WORDS];
+uint32_t unit_hash(const Schema* schema, Unit unit, const uint32_t* words);

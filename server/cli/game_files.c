@@ -23,12 +23,10 @@ static bool find_module(const char* name, char* path, size_t capacity, rtk_error
             error, RTK_ERROR_SYSTEM, "cannot find the bundled games, because this program's own path is unknown");
     *strrchr(program, '/') = '\0';
     (void)snprintf(path, capacity, "%s/../lib/retick/%.255s.so", program, name);
-    if (access(path, F_OK) == 0)
-        return true;
-    if (strcmp(name, DEFAULT_GAME) == 0)
-        return FAIL(error, RTK_ERROR_SYSTEM, "%s is missing: copy lib/ along with bin/", path);
-    return FAIL(error, RTK_ERROR_ARGUMENT,
-        "there is no bundled game \"%s\": try " DEFAULT_GAME ", or a path such as ./mygame.so", name);
+    return access(path, F_OK) == 0
+        || FAIL(error, RTK_ERROR_ARGUMENT,
+            "there is no bundled game \"%s\" at %s: copy lib/ along with bin/, or give a path such as ./mygame.so",
+            name, path);
 }
 
 static bool load_game(GameFiles* files, rtk_error* error)
@@ -55,13 +53,14 @@ bool game_files_open(GameFiles* files, rtk_error* error)
 {
     if (!kernels_from_environment(error) || !load_game(files, error))
         return false;
-    files->scene = files->scene_path ? scene_open(files->scene_path, error) : NULL;
-    return files->scene || !files->scene_path;
+    files->levels.first = files->scene_path ? scene_open(files->scene_path, error) : NULL;
+    return (files->levels.first || !files->scene_path)
+        && (!files->levels_path || levels_add_folder(&files->levels, files->levels_path, error));
 }
 
 void game_files_close(GameFiles* files)
 {
-    scene_close(files->scene);
+    levels_free(&files->levels);
     schema_destroy(files->schema);
     if (files->module)
         dlclose(files->module);

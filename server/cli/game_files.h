@@ -1,31 +1,30 @@
-/* The game and the scene that a command line names. */
+/* The game and the scenes that a command line names. */
 #pragma once
 
 #include "proto/wire/schema.h"
 #include "server/cli/options.h"
-#include "server/scene/scene.h"
+#include "server/match/levels.h"
 
 typedef struct {
-    const char *game_name, *scene_path;
+    const char *game_name, *scene_path, *levels_path;
     void* module;
     const rtk_game* game;
     Schema* schema;
-    Scene* scene; /* NULL without a path */
+    Levels levels;
 } GameFiles;
 
 #define DEFAULT_GAME "arena"
 
+// clang-format off
 #define GAME_OPTION(files)                                                                                             \
-    {                                                                                                                  \
-        "game", "G", "A bundled game's name, or the path of a game module", .text = &(files).game_name                 \
-    }
+    { "game", "G", "A bundled game's name, or the path of a game module", .text = &(files).game_name }
 
-#define SCENE_OPTION(files)                                                                                            \
-    {                                                                                                                  \
-        "scene", "FILE",                                                                                               \
-            "The JSON scene or Tiled map that each match starts from; without one, the game builds its own",           \
-            .text = &(files).scene_path                                                                                \
-    }
+#define SCENE_OPTIONS(files)                                                                                           \
+    { "scene", "FILE", "The JSON scene or Tiled map that each match starts from; without one, the game builds its own",\
+        .text = &(files).scene_path },                                                                                 \
+    { "levels", "DIR", "Scenes and maps that the game can change to, by their file names without the ending",          \
+        .text = &(files).levels_path }
+// clang-format on
 
 /* Whether or not it succeeds, close it. */
 bool game_files_open(GameFiles* files, rtk_error* error);

@@ -1,5 +1,6 @@
 #include "server/cli/game_files.h"
 #include "server/cli/listen_options.h"
+#include "server/cli/match_options.h"
 #include "server/daemon/loop.h"
 
 #include <errno.h>
@@ -24,14 +25,13 @@ static DaemonOptions read_options(int argc, char** argv)
     it.status_seconds = isatty(STDERR_FILENO) ? 1 : 60;
     const Option options[] = {
         GAME_OPTION(it.files),
-        SCENE_OPTION(it.files),
+        SCENE_OPTIONS(it.files),
         LISTEN_OPTIONS(it.listen),
         { "data", "DIR", "A folder for the daemon's files, made if missing; DIR/address says where it listens",
             .text = &it.data_folder },
-        { "tick-rate", "HZ", "Ticks a second", .whole = &it.server.tick_rate, .min = RTK_MIN_TICK_RATE,
-            .max = RTK_MAX_TICK_RATE },
-        { "late-window", "MS", "How late an input may come and still count", .whole = &it.server.late_window_ms,
-            .max = MAX_LATE_WINDOW_MS },
+        MATCH_OPTIONS(it.server),
+        { "reconnect-timeout", "SECONDS", "How long a player who lost the connection keeps its slot and body",
+            .whole = &it.server.reconnect_seconds, .max = 86400 },
         { "empty-timeout", "SECONDS", "How long a match outlasts its last player", .whole = &it.server.empty_seconds,
             .max = 86400 },
         { "max-matches", "N", "Refuse to start more matches than this", .whole = &it.server.max_matches, .min = 1,
@@ -80,10 +80,10 @@ static bool serve(const DaemonOptions* options, const Udp* udp, const rtk_addres
     console_init(&console, monotonic_us());
     ServerConfig config = options->server;
     config.schema = options->files.schema;
-    config.scene = options->files.scene;
+    config.levels = options->files.levels;
     config.transport = &udp->transport;
     config.log = console_log;
-    config.log_context = &console;
+    config.context = &console;
     Server* server = server_create(&config, error);
     if (!server)
         return false;

@@ -5,9 +5,14 @@
 
 ServerConfig server_defaults(void)
 {
-    return (ServerConfig) {
-        .tick_rate = 60, .late_window_ms = 100, .empty_seconds = 10, .max_matches = 1024, .max_connections = 8192
-    };
+    return (ServerConfig) { .tick_rate = 60,
+        .late_window_ms = 100,
+        .empty_seconds = 10,
+        .reconnect_seconds = 30,
+        .send_rate = 60,
+        .client_kbits = 1024,
+        .max_matches = 1024,
+        .max_connections = 8192 };
 }
 
 void server_log(const ServerConfig* config, const char* format, ...)
@@ -20,5 +25,5 @@ void server_log(const ServerConfig* config, const char* format, ...)
     (void)vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     text_make_printable(line);
-    config->log(config->log_context, line);
+    config->log(config->context, line);
 }

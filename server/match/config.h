@@ -3,34 +3,47 @@
 
 #include "proto/link/drops.h"
 #include "proto/wire/schema.h"
+#include "server/match/levels.h"
 #include "server/match/timeline.h"
-#include "server/scene/scene.h"
 
 #include <retick/transport.h>
 
+typedef struct Room Room;
+
 typedef struct {
     const Schema* schema;
-    const Scene* scene; /* optional */
+    Levels levels;
     const rtk_transport* transport;
-    uint32_t tick_rate, late_window_ms, empty_seconds;
+    uint32_t tick_rate, late_window_ms, empty_seconds, reconnect_seconds;
+    uint32_t send_rate; /* a second; the tick rate if that is lower */
+    uint32_t client_kbits;
+    uint32_t bots; /* fill each match up to this many players */
     uint32_t max_matches, max_connections;
     const uint64_t* seed; /* NULL gives each match a random one */
 
-    /* Optional. A line is printable text. */
+    /* Both are optional. A line is printable text. */
     void (*log)(void* context, const char* line);
-    void* log_context;
+    void (*on_final_tick)(void* context, const Room* room, uint32_t tick, uint64_t hash);
+    void* context;
 } ServerConfig;
 
 typedef struct {
     uint64_t ticks, matches_started;
     uint64_t stalls; /* times that a match fell too far behind to catch up */
-    uint64_t resyncs;
+    uint64_t resyncs, reconnects, level_changes;
+    uint64_t views_refused; /* inputs that claimed a view time which their connection could not explain */
+    uint64_t messages_routed;
     uint64_t bytes_sent; /* with ticks, as UDP payload */
-    uint64_t states_sent; /* one for each client and tick */
+    uint64_t client_ticks; /* one for each connected client and tick */
     uint64_t drops[DROP_REASON_COUNT];
     TimelineCounts timeline;
 } ServerCounts;
 
 ServerConfig server_defaults(void);
+
+static inline uint32_t server_send_rate(const ServerConfig* config)
+{
+    return MIN(config->send_rate, config->tick_rate);
+}
 
 __attribute__((format(printf, 2, 3))) void server_log(const ServerConfig* config, const char* format, ...);

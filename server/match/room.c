@@ -1,22 +1,27 @@
 #include "server/match/room.h"
 
+#include "proto/wire/entries.h"
+
 #include <sodium.h>
 #include <stdio.h>
 
-enum { MAX_CATCH_UP_US = 250000, RESYNCS_PER_SECOND = 1, RESYNC_BURST = 8, MAX_FAILURES_LOGGED = 5 };
+enum { MAX_CATCH_UP_US = 250000, MAX_FAILURES_LOGGED = 5 };
+
+_Static_assert(MAX_LATE_WINDOW_MS <= 1000, "a level's ring must reach back over the late window");
+
+static rtk_match* build_level(const ServerConfig* config, const char* name, rtk_error* error)
+{
+    return levels_build(&config->levels, name, config->schema->rules, config->tick_rate, error);
+}
 
 Room* room_create(const char* name, const ServerConfig* config, ServerCounts* counts, ReplayBudget* budget,
     uint64_t now_us, rtk_error* error)
 {
-    rtk_world_desc desc = scene_world_desc(config->scene);
-    desc.tick_rate = config->tick_rate;
-    desc.history_ticks = config->tick_rate * MAX_LATE_WINDOW_MS / 1000;
-    rtk_match* match = match_create(config->schema->rules, &desc, error);
+    rtk_match* match = build_level(config, "", error);
     if (!match)
         return NULL;
     uint64_t seeds[2];
     randombytes_buf(seeds, sizeof seeds);
-    scene_build(config->scene, match->world);
     match_begin(match, config->seed ? *config->seed : seeds[0], config->seed ? ~*config->seed : seeds[1]);
 
     Room* room = NEW(Room);
@@ -25,8 +30,9 @@ Room* room_create(const char* name, const ServerConfig* config, ServerCounts* co
     room->counts = counts;
     room->match = match;
     room->start_us = room->empty_since_us = now_us;
-    timeline_init(&room->timeline, match, config->late_window_ms, budget, &counts->timeline);
-    publisher_init(&room->publisher, config->schema, config->tick_rate);
+    timeline_init(&room->timeline, config->schema, match, config->late_window_ms, budget, &counts->timeline);
+    tick_input_init(&room->journal.last, match->rules);
+    publisher_init(&room->publisher, config->schema, match);
     /* The first tick runs at once, so that there is a world for the first client to load. */
     room->start_us -= 1000000 / config->tick_rate;
     room_tick(room, now_us);
@@ -36,6 +42,11 @@ Room* room_create(const char* name, const ServerConfig* config, ServerCounts* co
 void room_destroy(Room* room)
 {
     publisher_free(&room->publisher);
+    sender_scratch_free(&room->scratch);
+    tick_input_free(&room->journal.last);
+    ARRAY_FREE(room->journal.entries);
+    ARRAY_FREE(room->events);
+    ARRAY_FREE(room->seats);
     timeline_free(&room->timeline);
     match_destroy(room->match);
     memory_free(room);
@@ -44,6 +55,150 @@ void room_destroy(Room* room)
 uint64_t room_next_tick_us(const Room* room)
 {
     return room->start_us + ((uint64_t)timeline_tick(&room->timeline) + 1) * 1000000 / room->config->tick_rate;
+}
+
+/* ---- Slots ---- */
+
+static uint64_t free_slots(const Room* room)
+{
+    return ~(room->taken | room->bots) & UINT64_MAX >> (RTK_MAX_PLAYERS - room->match->rules->max_players);
+}
+
+static void remove_bot(Room* room, rtk_player player)
+{
+    room->bots &= ~((uint64_t)1 << player);
+    timeline_notify(&room->timeline, NOTICE_LEAVE, player);
+}
+
+static void remove_last_bot(Room* room)
+{
+    remove_bot(room, bit_length(room->bots) - 1);
+}
+
+rtk_player room_take_slot(Room* room, Seat* seat)
+{
+    if (!free_slots(room) && room->bots)
+        remove_last_bot(room);
+    if (!free_slots(room))
+        return RTK_NOBODY;
+    rtk_player player = (rtk_player)__builtin_ctzll(free_slots(room));
+    room->taken |= (uint64_t)1 << player;
+    room->players[player] = seat;
+    return player;
+}
+
+void room_free_slot(Room* room, rtk_player player)
+{
+    room->taken &= ~((uint64_t)1 << player);
+    room->players[player] = NULL;
+}
+
+/* One a tick. They take the highest slots, so that people get the lowest. */
+static void balance_bots(Room* room)
+{
+    uint32_t count = (uint32_t)__builtin_popcountll(room->taken | room->bots);
+    if (count > room->config->bots && room->bots) {
+        remove_last_bot(room);
+    } else if (count < room->config->bots && free_slots(room)) {
+        rtk_player player = bit_length(free_slots(room)) - 1;
+        room->bots |= (uint64_t)1 << player;
+        timeline_notify(&room->timeline, NOTICE_JOIN_BOT, player);
+    }
+}
+
+/* ---- Final ticks ---- */
+
+static void write_journal(Room* room, uint32_t tick, const TickInput* input)
+{
+    Journal* journal = &room->journal;
+    journal->entries.count = 0;
+    tick_write(&journal->entries, room->config->schema, &journal->last, input);
+    tick_input_copy(&journal->last, input, room->match->rules);
+    uint64_t hash = ring_frame(&room->match->world->ring, tick)->hash;
+    journal->running_hash = running_hash_after(journal->running_hash, hash);
+    if (room->config->on_final_tick)
+        room->config->on_final_tick(room->config->context, room, tick, hash);
+    FOR_EACH (seat, room->seats)
+        if ((*seat)->caller && (*seat)->outlet.is_exact)
+            bytes_append(&(*seat)->outlet.feed.bytes, journal->entries.items, journal->entries.count);
+}
+
+static void kick(Room* room, uint32_t tick, const GameEvent* order)
+{
+    Seat* seat = room->players[order->player];
+    if (room->bots >> order->player & 1)
+        remove_bot(room, order->player);
+    else if (seat && seat->joined_tick && seat->joined_tick <= tick)
+        error_set(&seat->verdict, RTK_ERROR_REFUSED, "%s", (const char*)order->data);
+}
+
+/* Returns the order to change level, if there is one. */
+static const GameEvent* take_events(Room* room, uint32_t tick)
+{
+    uint32_t count = 0;
+    const GameEvent *events = match_events(room->match, tick, &count), *change = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        const GameEvent* event = &events[i];
+        if (event->type < ORDER_KICK) {
+            ARRAY_PUSH(room->events) = (FinalEvent) { tick, *event };
+        } else if (event->type == ORDER_KICK) {
+            kick(room, tick, event);
+        } else if (event->type == ORDER_CHANGE_LEVEL) {
+            change = event;
+        } else if (!room->last_tick) {
+            /* A second more lets the last events and scores arrive. */
+            room->last_tick = timeline_tick(&room->timeline) + room->config->tick_rate;
+            memcpy(room->outcome, event->data, RTK_MAX_NAME_BYTES);
+            text_make_printable(room->outcome);
+        }
+    }
+    return change;
+}
+
+/* A level ends at the present tick, so then nothing more is waited for. */
+static const GameEvent* take_final_ticks(Room* room)
+{
+    const GameEvent* change = NULL;
+    for (const TickInput* input; (input = timeline_next_final(&room->timeline, change != NULL)) != NULL;) {
+        write_journal(room, room->timeline.final_tick, input);
+        const GameEvent* order = take_events(room, room->timeline.final_tick);
+        change = change ? change : order;
+    }
+    return room->last_tick ? NULL : change;
+}
+
+static void change_level(Room* room, const char* name)
+{
+    rtk_match *last = room->match, *match = build_level(room->config, name, NULL);
+    match_begin_level(match, last, name);
+    server_log(room->config, "match \"%s\": level \"%s\" began at tick %u", room->name, name, match_tick_number(match));
+    room->counts->level_changes++;
+    room->match = match;
+    room->failures_seen = 0;
+    timeline_change_match(&room->timeline, match);
+    publisher_free(&room->publisher);
+    publisher_init(&room->publisher, room->config->schema, match);
+    match_destroy(last);
+    FOR_EACH (seat, room->seats)
+        seat_begin_level(*seat);
+}
+
+/* ---- Sending ---- */
+
+static void prepare_thin_clients(Room* room)
+{
+    bool has_thin_client = false;
+    FOR_EACH (seat, room->seats)
+        has_thin_client |= (*seat)->caller && !(*seat)->outlet.is_exact;
+    if (has_thin_client) {
+        publish(&room->publisher);
+        match_begin_asking(room->match);
+        FOR_EACH (seat, room->seats)
+            if ((*seat)->caller && !(*seat)->outlet.is_exact)
+                seat_follow(*seat);
+        match_end_asking(room->match);
+    }
+    room->events.count = 0;
 }
 
 /* A game that ignores a failed call would otherwise never learn of it. */
@@ -58,124 +213,32 @@ static void log_failed_calls(Room* room)
         ++room->failures_logged == MAX_FAILURES_LOGGED ? " (no more will be logged)" : "");
 }
 
-static void send_tick(Seat* seat, uint64_t due_us, uint64_t now_us)
+static bool is_sent(const Room* room, uint64_t tick)
 {
-    Room* room = seat->room;
-    StateHeader header = { .inputs_heard_until = timeline_tick(&room->timeline),
-        .has_echo = seat->has_echo,
-        .echo_stamp = seat->echo_stamp,
-        .echo_age_us = (int32_t)CLAMP((int64_t)(due_us - seat->echo_arrived_us), INT32_MIN, INT32_MAX) };
-    uint32_t own_body = NO_ID;
-    if (seat->has_joined) {
-        rtk_body body = rtk_player_body(room->match, seat->player);
-        own_body = RTK_IS_NULL(body) ? NO_ID : body.id;
-        /* It travels as 16 bits, so it must stay near the tick. */
-        header.inputs_heard_until = MAX(room->timeline.voices[seat->player].heard_until,
-            header.inputs_heard_until - MIN(header.inputs_heard_until, (uint32_t)INT16_MAX));
-    }
-    uint64_t sent_before = seat->connection->bytes_sent;
-    sender_send_tick(&seat->sender, seat->connection, header, own_body);
-    connection_flush(seat->connection, now_us);
-    seat->has_echo = false;
-    room->counts->bytes_sent += seat->connection->bytes_sent - sent_before;
-    room->counts->states_sent++;
+    return tick * server_send_rate(room->config) % room->config->tick_rate < server_send_rate(room->config);
 }
 
 void room_tick(Room* room, uint64_t now_us)
 {
+    STANDARD_FLOAT_MODE;
     if (now_us > room_next_tick_us(room) + MAX_CATCH_UP_US) {
         room->start_us += now_us - room_next_tick_us(room);
         room->counts->stalls++;
     }
     uint64_t due_us = room_next_tick_us(room);
+    balance_bots(room);
     timeline_advance(&room->timeline);
     log_failed_calls(room);
-    publish(&room->publisher, room->match->world);
-    FOR_EACH_BIT (player, room->taken)
-        send_tick(room->seats[player], due_us, now_us);
+    const GameEvent* change = take_final_ticks(room);
+    bool sends = is_sent(room, timeline_tick(&room->timeline));
+    if (sends || change)
+        prepare_thin_clients(room);
+    FOR_EACH (seat, room->seats) {
+        room->counts->client_ticks += (*seat)->caller != NULL;
+        if (sends && (*seat)->caller)
+            seat_send(*seat, due_us, now_us);
+    }
+    if (change)
+        change_level(room, (const char*)change->data);
     room->counts->ticks++;
-}
-
-static void begin_epoch(Seat* seat, uint8_t epoch)
-{
-    const Room* room = seat->room;
-    sender_init(&seat->sender, &room->publisher, epoch);
-    control_send(seat->connection,
-        &(Control) { CONTROL_WELCOME,
-            .welcome = { epoch, seat->player, timeline_tick(&room->timeline), room->config->tick_rate } });
-}
-
-Seat* room_seat(Room* room, Connection* connection, uint64_t now_us)
-{
-    if (room->taken == UINT64_MAX >> (RTK_MAX_PLAYERS - room->match->rules->max_players))
-        return NULL;
-    rtk_player player = (rtk_player)__builtin_ctzll(~room->taken);
-    Seat* seat = room->seats[player] = NEW(Seat);
-    room->taken |= (uint64_t)1 << player;
-    seat->room = room;
-    seat->player = player;
-    seat->connection = connection;
-    seat->seated_at_us = now_us;
-    begin_epoch(seat, 1);
-    return seat;
-}
-
-void seat_leave(Seat* seat, uint64_t now_us)
-{
-    Room* room = seat->room;
-    if (seat->has_joined)
-        timeline_leave(&room->timeline, seat->player);
-    room->seats[seat->player] = NULL;
-    room->taken &= ~((uint64_t)1 << seat->player);
-    room->empty_since_us = now_us;
-    sender_free(&seat->sender);
-    memory_free(seat);
-}
-
-Drop seat_receive_inputs(Seat* seat, uint64_t now_us, const void* message, size_t size)
-{
-    STANDARD_FLOAT_MODE;
-    Room* room = seat->room;
-    Bits bits;
-    InputMessage inputs;
-    inputs.acks.sequence = seat->sender.next_sequence;
-    inputs.first_tick = timeline_tick(&room->timeline);
-    bits_begin_reading(&bits, message, size);
-    if (!input_message_read(&bits, room->config->schema, &inputs))
-        return DROP_BAD_MESSAGE;
-    if (inputs.epoch != seat->sender.epoch)
-        return DROP_OLD_EPOCH;
-    if (seat->has_joined
-        && !timeline_hear(&room->timeline, now_us, seat->player, inputs.first_tick, inputs.inputs, inputs.count))
-        return DROP_BAD_MESSAGE;
-
-    /* Of a tick's messages, the one that took longest tells the client most. */
-    int64_t slower_by_ms =
-        (int64_t)(now_us - seat->echo_arrived_us) / 1000 - (int16_t)(uint16_t)(inputs.stamp - seat->echo_stamp);
-    if (!seat->has_echo || slower_by_ms > 0) {
-        seat->has_echo = true;
-        seat->echo_stamp = inputs.stamp;
-        seat->echo_arrived_us = now_us;
-    }
-    sender_acknowledge(&seat->sender, inputs.acks);
-    if (!seat->has_joined && sender_is_loaded(&seat->sender)) {
-        seat->has_joined = true;
-        timeline_join(&room->timeline, seat->player);
-    }
-    return NOT_DROPPED;
-}
-
-bool seat_resync(Seat* seat, uint64_t now_us, uint64_t epoch)
-{
-    if (epoch != seat->sender.epoch)
-        return true;
-    if (!allowance_spend(&seat->resyncs, now_us, 1, RESYNCS_PER_SECOND, RESYNC_BURST))
-        return false;
-    server_log(seat->room->config,
-        "match \"%s\": player %u found a hash mismatch before tick %u, and gets a fresh baseline", seat->room->name,
-        seat->player, timeline_tick(&seat->room->timeline));
-    seat->room->counts->resyncs++;
-    sender_free(&seat->sender);
-    begin_epoch(seat, (uint8_t)(epoch + 1));
-    return true;
 }

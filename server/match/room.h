@@ -1,25 +1,20 @@
 /* A named match and the clients in it. */
 #pragma once
 
-#include "proto/wire/control.h"
 #include "server/match/config.h"
-#include "server/match/sender.h"
+#include "server/match/seat.h"
 
-typedef struct Room Room;
+/* What the final ticks come to, for exact clients. */
+typedef struct {
+    TickInput last;
+    uint64_t running_hash;
+    Bytes entries; /* of the last one */
+} Journal;
 
 typedef struct {
-    Room* room;
-    rtk_player player;
-    Connection* connection;
-    Sender sender;
-    bool has_joined; /* it enters the match once it has the world */
-    uint64_t seated_at_us;
-    Allowance resyncs;
-
-    bool has_echo;
-    uint16_t echo_stamp;
-    uint64_t echo_arrived_us;
-} Seat;
+    uint32_t tick;
+    GameEvent event;
+} FinalEvent;
 
 struct Room {
     char name[MAX_MATCH_NAME_BYTES + 1];
@@ -27,12 +22,19 @@ struct Room {
     ServerCounts* counts;
     rtk_match* match;
     Timeline timeline;
+    Journal journal;
     Publisher publisher;
-    Seat* seats[RTK_MAX_PLAYERS];
-    uint64_t taken; /* a bit for each seat */
+    SenderScratch scratch;
+    ARRAY(FinalEvent) events; /* that have become final since the last tick that was sent */
+
+    ARRAY(Seat*) seats;
+    Seat* players[RTK_MAX_PLAYERS];
+    uint64_t taken, bots; /* a bit for each slot */
 
     /* Tick n is due at start_us + n / rate, so rounding never adds up. */
     uint64_t start_us, empty_since_us;
+    uint32_t last_tick; /* 0 until the game ends the match */
+    char outcome[RTK_MAX_NAME_BYTES + 1];
     uint32_t failures_seen, failures_logged;
     Room* next;
 };
@@ -45,14 +47,14 @@ void room_destroy(Room* room);
 
 uint64_t room_next_tick_us(const Room* room);
 
-/* Runs the tick that is due, and sends it. */
+/* Runs the tick that is due, and sends it if it is one to send. A seat may then have a verdict. */
 void room_tick(Room* room, uint64_t now_us);
 
-/* NULL if the match is full. */
-Seat* room_seat(Room* room, Connection* connection, uint64_t now_us);
-void seat_leave(Seat* seat, uint64_t now_us);
+/* Gives a slot to a client, at a bot's expense if need be. RTK_NOBODY if the match is full. */
+rtk_player room_take_slot(Room* room, Seat* seat);
+void room_free_slot(Room* room, rtk_player player);
 
-Drop seat_receive_inputs(Seat* seat, uint64_t now_us, const void* message, size_t size);
-
-/* Starts a new epoch for a client that asks from the current one. Returns false if it asks too often. */
-bool seat_resync(Seat* seat, uint64_t now_us, uint64_t epoch);
+static inline uint32_t room_spectator_count(const Room* room)
+{
+    return room->seats.count - (uint32_t)__builtin_popcountll(room->taken);
+}

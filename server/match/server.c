@@ -2,6 +2,7 @@
 
 #include "box2d/state/snapshot.h"
 
+#include <sodium.h>
 #include <stdio.h>
 
 enum {
@@ -53,32 +54,41 @@ static void set_room_count(Server* server, uint32_t count)
     server->replay_budget.ticks_per_second = MAX(count * server->config.tick_rate / 2.0, MIN_REPLAYED_TICKS_PER_SECOND);
 }
 
-static void unseat(Server* server, Caller* caller, uint64_t now_us, const char* why)
+static void remove_seat(Server* server, Seat* seat, uint64_t now_us, const char* why)
 {
-    Seat* seat = seat_of(caller);
-    caller->user = &dismissed;
-    if (!seat)
-        return;
-    server_log(&server->config, "match \"%s\": player %u left (%s)", seat->room->name, seat->player, why);
-    seat_leave(seat, now_us);
+    server_log(&server->config, "match \"%s\": %s left (%s)", seat->room->name, seat_name(seat).text, why);
+    seat_destroy(seat, now_us);
     server->seat_count--;
 }
 
-static void hang_up(Server* server, Caller* caller, uint64_t now_us, const char* why)
-{
-    unseat(server, caller, now_us, why);
-    listener_hang_up(&server->listener, caller);
-}
-
 /* The connection stays until the client has heard why. */
-static void dismiss(Server* server, Caller* caller, uint64_t now_us, rtk_error_code code, const char* why)
+static void say_farewell(Caller* caller, uint64_t now_us, rtk_error_code code, const char* why)
 {
-    unseat(server, caller, now_us, why);
     Control farewell = { CONTROL_FAREWELL, .farewell.code = code };
     (void)snprintf(farewell.farewell.reason, sizeof farewell.farewell.reason, "%.255s", why);
-    control_send(&caller->connection, &farewell);
+    connection_send_control(&caller->connection, &farewell);
     connection_flush(&caller->connection, now_us);
+    caller->user = &dismissed;
     caller->accepted_at_us = now_us;
+}
+
+static void dismiss(Server* server, Seat* seat, uint64_t now_us, rtk_error_code code, const char* why)
+{
+    if (seat->caller)
+        say_farewell(seat->caller, now_us, code, why);
+    remove_seat(server, seat, now_us, why);
+}
+
+static void hang_up(Server* server, Caller* caller, uint64_t now_us, bool has_left)
+{
+    Seat* seat = seat_of(caller);
+    if (seat && !has_left && server->config.reconnect_seconds > 0) {
+        server_log(&server->config, "match \"%s\": %s lost the connection", seat->room->name, seat_name(seat).text);
+        seat_disconnect(seat, now_us);
+    } else if (seat) {
+        remove_seat(server, seat, now_us, has_left ? "disconnected" : "timed out");
+    }
+    listener_hang_up(&server->listener, caller);
 }
 
 static bool check_versions(const Rules* rules, const Control* request, rtk_error* error)
@@ -93,9 +103,11 @@ static bool check_versions(const Rules* rules, const Control* request, rtk_error
     if (request->join.game_version != game->version)
         return FAIL(error, RTK_ERROR_VERSION, "the server runs version %u of \"%s\", and the client version %llu",
             game->version, game->name, (unsigned long long)request->join.game_version);
-    return request->join.tables_hash == rules->tables_hash
-        || FAIL(error, RTK_ERROR_VERSION, "the server and the client were built with different field tables for \"%s\"",
-            game->name);
+    if (request->join.tables_hash != rules->tables_hash)
+        return FAIL(error, RTK_ERROR_VERSION,
+            "the server and the client were built with different field tables for \"%s\"", game->name);
+    return !request->join.is_exact || game->allows_exact
+        || FAIL(error, RTK_ERROR_REFUSED, "\"%s\" does not allow exact clients", game->name);
 }
 
 static Room* find_or_start_room(Server* server, const char* name, uint64_t now_us, rtk_error* error)
@@ -118,24 +130,54 @@ static Room* find_or_start_room(Server* server, const char* name, uint64_t now_u
     return room;
 }
 
+static Seat* find_new_seat(Server* server, uint64_t now_us, const Control* request, rtk_error* error)
+{
+    Room* room = find_or_start_room(server, request->join.match, now_us, error);
+    if (room && room->last_tick) {
+        error_set(error, RTK_ENDED, "%s", room->outcome);
+        return NULL;
+    }
+    Seat* seat = room ? seat_create(room, request->join.spectates, error) : NULL;
+    if (seat) {
+        server->seat_count++;
+        server_log(&server->config, "match \"%s\": %s joined", room->name, seat_name(seat).text);
+    }
+    return seat;
+}
+
+/* Its old connection may not have been missed yet. */
+static Seat* find_old_seat(Server* server, uint64_t now_us, const Control* request, rtk_error* error)
+{
+    const Room* room = server_find_room(server, request->join.match);
+    for (uint32_t i = 0; room && request->join.token.size == TOKEN_BYTES && i < room->seats.count; i++) {
+        Seat* seat = room->seats.items[i];
+        if (crypto_verify_16(seat->token, request->join.token.bytes) != 0)
+            continue;
+        if (seat->caller) {
+            say_farewell(seat->caller, now_us, RTK_ERROR_REFUSED, "the seat was taken over by another connection");
+            seat_disconnect(seat, now_us);
+        }
+        server->counts.reconnects++;
+        server_log(&server->config, "match \"%s\": %s is back", room->name, seat_name(seat).text);
+        return seat;
+    }
+    error_set(error, RTK_ERROR_REFUSED, "the seat to go back to has been given up, or its match is over");
+    return NULL;
+}
+
 static void handle_join(Server* server, Caller* caller, uint64_t now_us, const Control* request)
 {
     rtk_error error;
-    bool is_welcome =
-        check_versions(server->config.schema->rules, request, &error) && match_name_check(request->join.match, &error);
-    Room* room = is_welcome ? find_or_start_room(server, request->join.match, now_us, &error) : NULL;
-    Seat* seat = room ? room_seat(room, &caller->connection, now_us) : NULL;
+    Seat* seat = NULL;
+    if (check_versions(server->config.schema->rules, request, &error) && match_name_check(request->join.match, &error))
+        seat = (request->join.token.size > 0 ? find_old_seat : find_new_seat)(server, now_us, request, &error);
     if (seat) {
         caller->user = seat;
-        server->seat_count++;
-        server_log(&server->config, "match \"%s\": player %u joined", room->name, seat->player);
+        seat_connect(seat, caller, request, now_us);
         return;
     }
-    if (room)
-        error_set(&error, RTK_ERROR_REFUSED, "the match \"%s\" is full: it takes %u players", room->name,
-            room->match->rules->max_players);
     server_log(&server->config, "refused a client: %s", error.message);
-    dismiss(server, caller, now_us, error.code, error.message);
+    say_farewell(caller, now_us, error.code, error.message);
 }
 
 static Drop handle_message(Server* server, Caller* caller, uint64_t now_us, const Message* message)
@@ -144,15 +186,16 @@ static Drop handle_message(Server* server, Caller* caller, uint64_t now_us, cons
     Control control;
     if (caller->user == &dismissed)
         return NOT_DROPPED;
-    if (message->channel == CHANNEL_TICKS)
-        return seat ? seat_receive_inputs(seat, now_us, message->bytes, message->size) : DROP_BAD_MESSAGE;
-    if (!control_read(message->bytes, message->size, &control)
-        || control.type != (seat ? CONTROL_RESYNC : CONTROL_JOIN))
+    if (seat) {
+        Drop drop = seat_receive(seat, now_us, message);
+        if (seat->verdict.code != RTK_OK)
+            dismiss(server, seat, now_us, seat->verdict.code, seat->verdict.message);
+        return drop;
+    }
+    if (message->channel != CHANNEL_CONTROL || !control_read(message->bytes, message->size, &control)
+        || control.type != CONTROL_JOIN)
         return DROP_BAD_MESSAGE;
-    if (!seat)
-        handle_join(server, caller, now_us, &control);
-    else if (!seat_resync(seat, now_us, control.resync.epoch))
-        dismiss(server, caller, now_us, RTK_ERROR_REFUSED, "too many hash mismatches");
+    handle_join(server, caller, now_us, &control);
     return NOT_DROPPED;
 }
 
@@ -176,29 +219,40 @@ void server_receive(Server* server, uint64_t now_us)
         for (Message message; caller && connection_next_message(&caller->connection, &message);)
             count_drop(server, handle_message(server, caller, now_us, &message));
         if (caller && caller->connection.state == CONNECTION_CLOSED)
-            hang_up(server, caller, now_us, "disconnected");
+            hang_up(server, caller, now_us, true);
     }
 }
 
 static void look_in_on(Server* server, Caller* caller, uint64_t now_us)
 {
-    const Seat* seat = seat_of(caller);
     bool has_heard_why = caller->user == &dismissed && connection_is_drained(&caller->connection);
     if (now_us > caller->connection.heard_at_us + SILENCE_LIMIT_US)
-        hang_up(server, caller, now_us, "timed out");
-    else if (!seat && (has_heard_why || now_us > caller->accepted_at_us + LOBBY_LIMIT_US))
+        hang_up(server, caller, now_us, false);
+    else if (!seat_of(caller) && (has_heard_why || now_us > caller->accepted_at_us + LOBBY_LIMIT_US))
         listener_hang_up(&server->listener, caller);
-    else if (!seat)
+    else if (!seat_of(caller))
         connection_flush(&caller->connection, now_us);
-    else if (!seat->has_joined && now_us > seat->seated_at_us + LOADING_LIMIT_US)
-        dismiss(server, caller, now_us, RTK_ERROR_NETWORK, "loading the world took too long");
 }
 
-static void end_room(Server* server, Room* room, uint64_t now_us, const char* why)
+static void clear_seats(Server* server, Room* room, uint64_t now_us)
 {
-    FOR_EACH (caller, server->listener.callers)
-        if (room->taken && *caller && seat_of(*caller) && seat_of(*caller)->room == room)
-            dismiss(server, *caller, now_us, RTK_ERROR_NETWORK, why);
+    for (uint32_t i = room->seats.count; i-- > 0;) {
+        Seat* seat = room->seats.items[i];
+        seat->waiting_since_us = seat->waiting_since_us ? seat->waiting_since_us : now_us;
+        uint64_t waited_us = seat->is_admitted ? 0 : now_us - seat->waiting_since_us;
+        if (seat->verdict.code != RTK_OK)
+            dismiss(server, seat, now_us, seat->verdict.code, seat->verdict.message);
+        else if (!seat->caller && waited_us > (uint64_t)server->config.reconnect_seconds * 1000000)
+            remove_seat(server, seat, now_us, "timed out");
+        else if (seat->caller && waited_us > LOADING_LIMIT_US)
+            dismiss(server, seat, now_us, RTK_ERROR_NETWORK, "loading the world took too long");
+    }
+}
+
+static void end_room(Server* server, Room* room, uint64_t now_us, rtk_error_code code, const char* why)
+{
+    while (room->seats.count > 0)
+        dismiss(server, room->seats.items[room->seats.count - 1], now_us, code, why);
     server_log(&server->config, "match \"%s\": ended at tick %u (%s)", room->name, timeline_tick(&room->timeline), why);
     room_destroy(room);
     set_room_count(server, server->room_count - 1);
@@ -215,12 +269,16 @@ uint64_t server_advance(Server* server, uint64_t now_us)
 {
     for (uint32_t left = server->room_count; left > 0 && room_next_tick_us(server->first_room) <= now_us; left--) {
         Room* room = take_first_room(server);
-        if (!room->taken && now_us - room->empty_since_us >= (uint64_t)server->config.empty_seconds * 1000000) {
-            end_room(server, room, now_us, "it stayed empty");
+        if (room->last_tick && timeline_tick(&room->timeline) >= room->last_tick) {
+            end_room(server, room, now_us, RTK_ENDED, room->outcome);
+        } else if (room->seats.count == 0
+            && now_us - room->empty_since_us >= (uint64_t)server->config.empty_seconds * 1000000) {
+            end_room(server, room, now_us, RTK_ENDED, "it stayed empty");
         } else if (timeline_tick(&room->timeline) == MAX_TICK) {
-            end_room(server, room, now_us, "the match reached its last tick");
+            end_room(server, room, now_us, RTK_ENDED, "the match reached its last tick");
         } else {
             room_tick(room, now_us);
+            clear_seats(server, room, now_us);
             append_room(server, room);
         }
     }
@@ -239,7 +297,7 @@ void server_destroy(Server* server, uint64_t now_us)
     if (!server)
         return;
     while (server->first_room)
-        end_room(server, take_first_room(server), now_us, "the server is shutting down");
+        end_room(server, take_first_room(server), now_us, RTK_ERROR_NETWORK, "the server is shutting down");
     listener_free(&server->listener);
     memory_free(server);
 }

@@ -4,6 +4,7 @@
 
 #include "box2d/base/allowance.h"
 #include "proto/game/match.h"
+#include "proto/wire/schema.h"
 
 enum { MAX_LATE_WINDOW_MS = 1000, MAX_INPUT_LEAD_SECONDS = 2 };
 
@@ -23,34 +24,37 @@ typedef struct {
 typedef struct {
     uint32_t heard_until; /* the first tick with no word from the player */
     bool has_started;
+    uint32_t command_tick; /* of its latest command */
     Input last;
     Allowance rollbacks;
 } Voice;
 
 typedef struct {
+    const Schema* schema;
     rtk_match* match;
     uint32_t late_window_ticks;
     ReplayBudget* budget;
     TimelineCounts* counts;
 
-    uint32_t capacity; /* a power of two, of ticks past and to come */
-    TickInput* ticks;
-    uint8_t* inputs;
-    uint64_t present, joining, leaving;
+    ARRAY(TickInput) ticks; /* circular: those that are not yet final, and those to come */
+    uint64_t speakers; /* a bit for each player who is no bot */
     uint32_t replay_from; /* 0 for no rollback */
+    uint32_t final_tick; /* the latest that no input can change any more */
     Voice voices[RTK_MAX_PLAYERS];
 } Timeline;
 
-uint32_t late_window_in_ticks(uint32_t late_window_ms, uint32_t tick_rate);
-
 /* The match has begun, and its ring reaches back over the late window. */
-void timeline_init(
-    Timeline* timeline, rtk_match* match, uint32_t late_window_ms, ReplayBudget* budget, TimelineCounts* counts);
+void timeline_init(Timeline* timeline, const Schema* schema, rtk_match* match, uint32_t late_window_ms,
+    ReplayBudget* budget, TimelineCounts* counts);
 void timeline_free(Timeline* timeline);
 
-/* Both take effect in the next tick. */
-void timeline_join(Timeline* timeline, rtk_player player);
-void timeline_leave(Timeline* timeline, rtk_player player);
+/* For the next tick. Joins and commands wait while it is crowded, which leaves room for all else. */
+void timeline_notify(Timeline* timeline, NoticeKind kind, rtk_player player);
+bool timeline_is_crowded(const Timeline* timeline);
+
+/* It lands on that tick or the first that it still can, and never before the player's last. Returns false if every
+ * tick within reach is crowded. */
+bool timeline_command(Timeline* timeline, rtk_player player, uint32_t tick, const void* command);
 
 /* Inputs for consecutive ticks. One that was heard before is never replaced. Returns false, and takes none, if they
  * reach too far ahead. */
@@ -60,10 +64,14 @@ bool timeline_hear(
 /* Rolls back if late input calls for it, then runs one new tick. */
 void timeline_advance(Timeline* timeline);
 
+/* After advancing, call this until it is NULL. Each call makes one more tick final, and gives what entered it, which
+ * lasts until the next. With `gives_up`, it waits for no input. */
+const TickInput* timeline_next_final(Timeline* timeline, bool gives_up);
+
+/* Carries on in another level, from a final tick. */
+void timeline_change_match(Timeline* timeline, rtk_match* match);
+
 static inline uint32_t timeline_tick(const Timeline* timeline)
 {
-    return timeline->match->world->settings->tick;
+    return match_tick_number(timeline->match);
 }
-
-/* The latest tick that no input can change any more. */
-uint32_t timeline_final_tick(const Timeline* timeline);

@@ -8,7 +8,7 @@
 typedef struct {
     Rules* rules;
     rtk_match* match;
-    uint8_t inputs[RTK_MAX_PLAYERS * RTK_MAX_INPUT_BYTES];
+    TickInput tick;
 } Bench;
 
 static Bench begin(const rtk_game* game)
@@ -17,17 +17,24 @@ static Bench begin(const rtk_game* game)
     assert_non_null(bench.rules);
     bench.match = match_create(bench.rules, NULL, NULL);
     match_begin(bench.match, 1, 2);
+    tick_input_init(&bench.tick, bench.rules);
     return bench;
 }
 
 static uint64_t play(Bench* bench, uint64_t left, uint64_t joined, WorkshopInput first_players)
 {
-    memcpy(bench->inputs, &first_players, sizeof first_players);
-    return match_tick(bench->match, &(TickInput) { left, joined, bench->inputs });
+    memcpy(bench->tick.inputs, &first_players, sizeof first_players);
+    bench->tick.notices.count = 0;
+    FOR_EACH_BIT (player, left)
+        ARRAY_PUSH(bench->tick.notices) = (Notice) { .kind = NOTICE_LEAVE, .player = (rtk_player)player };
+    FOR_EACH_BIT (player, joined)
+        ARRAY_PUSH(bench->tick.notices) = (Notice) { .kind = NOTICE_JOIN, .player = (rtk_player)player };
+    return match_tick(bench->match, &bench->tick);
 }
 
 static void end(Bench* bench)
 {
+    tick_input_free(&bench->tick);
     match_destroy(bench->match);
     rules_destroy(bench->rules);
 }
@@ -151,7 +158,8 @@ static SyncResult sync_test(const rtk_game* game)
     Rules* rules = rules_create(game, NULL);
     SyncResult result;
     assert_true(
-        synctest_run(&(SyncTest) { .rules = rules, .ticks = 400, .players = 4, .depth = 8, .seed = 5 }, &result, NULL));
+        synctest_run(&(SyncTest) { .rules = rules, .tick_rate = 60, .ticks = 400, .players = 4, .depth = 8, .seed = 5 },
+            &result, NULL));
     rules_destroy(rules);
     return result;
 }

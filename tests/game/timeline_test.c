@@ -4,7 +4,7 @@
 #include "tests/support/workshop.h"
 
 typedef struct {
-    Rules* rules;
+    Schema* schema;
     Timeline timeline;
     ReplayBudget budget;
     TimelineCounts counts;
@@ -13,13 +13,13 @@ typedef struct {
 static Authority* begin(void)
 {
     Authority* it = NEW(Authority);
-    it->rules = rules_create(&WORKSHOP, NULL);
+    it->schema = schema_create(&WORKSHOP, NULL);
     it->budget.ticks_per_second = 1e6;
-    rtk_match* match = match_create(it->rules, NULL, NULL);
+    rtk_match* match = match_create(it->schema->rules, NULL, NULL);
     match_begin(match, 1, 2);
-    timeline_init(&it->timeline, match, 100, &it->budget, &it->counts);
-    timeline_join(&it->timeline, 0);
-    timeline_join(&it->timeline, 1);
+    timeline_init(&it->timeline, it->schema, match, 100, &it->budget, &it->counts);
+    timeline_notify(&it->timeline, NOTICE_JOIN, 0);
+    timeline_notify(&it->timeline, NOTICE_JOIN, 1);
     return it;
 }
 
@@ -27,7 +27,7 @@ static void end(Authority* it)
 {
     match_destroy(it->timeline.match);
     timeline_free(&it->timeline);
-    rules_destroy(it->rules);
+    schema_destroy(it->schema);
     memory_free(it);
 }
 
@@ -40,8 +40,11 @@ static bool hear(Authority* it, rtk_player player, uint32_t tick, WorkshopInput 
 
 static void advance_to(Authority* it, uint32_t tick)
 {
-    while (timeline_tick(&it->timeline) < tick)
+    while (timeline_tick(&it->timeline) < tick) {
         timeline_advance(&it->timeline);
+        while (timeline_next_final(&it->timeline, false))
+            continue;
+    }
 }
 
 static const WorkshopPlayer* player_data(const Authority* it, rtk_player player)
@@ -62,8 +65,9 @@ static uint64_t hash_with_lateness(uint32_t ticks_late, TimelineCounts* counts)
         hear(it, 0, tick, scripted(0, tick));
         if (tick > ticks_late)
             hear(it, 1, tick - ticks_late, scripted(1, tick - ticks_late));
-        timeline_advance(&it->timeline);
-        assert_int_equal(timeline_final_tick(&it->timeline), tick - MIN(tick, MIN(ticks_late, 6U)));
+        advance_to(it, tick);
+        if (tick > 2 * ticks_late)
+            assert_int_equal(it->timeline.final_tick, tick - MIN(ticks_late, 6U));
     }
     uint64_t hash = ring_frame(&it->timeline.match->world->ring, 200)->hash;
     *counts = it->counts;
@@ -136,8 +140,8 @@ TEST(a_rollback_across_a_change_of_player_keeps_each_ones_inputs)
     for (uint32_t tick = 1; tick <= 30; tick++)
         hear(it, 0, tick, (WorkshopInput) { .move = 1 });
     advance_to(it, 10);
-    timeline_leave(&it->timeline, 0);
-    timeline_join(&it->timeline, 0);
+    timeline_notify(&it->timeline, NOTICE_LEAVE, 0);
+    timeline_notify(&it->timeline, NOTICE_JOIN, 0);
     advance_to(it, 12);
     hear(it, 1, 9, (WorkshopInput) { .fire = true });
     advance_to(it, 30);

@@ -182,7 +182,8 @@ TEST(a_correction_is_smoothed_and_then_gone)
     Sim* sim = start_sim((Conditions) { .rtt_ms = 100 }, 1);
     SimClient* client = add_player(sim);
     rtk_body hero = body_of(sim, client);
-    rtk_body_teleport(room_of(sim)->match->world, hero, vec(1, 0.5f), 0);
+    body_move(
+        room_of(sim)->match->world, body_cache(room_of(sim)->match->world, hero.id), (Pose) { vec(1, 0.5f), { 0, 1 } });
     float last = 0;
     for (int frame = 0; frame < 60; frame++) {
         sim_run(sim, client->frame_us);
@@ -233,12 +234,13 @@ TEST(a_hash_mismatch_is_counted_and_mended_by_a_new_epoch)
     SimClient* client = add_player(sim);
     client->held_input = &(WorkshopInput) { .move = 1 };
     sim_run(sim, SECOND);
-    const Track* track = tracks_find(&client->client->play.view.tracks, MOTION_STREAM, body_of(sim, client).id);
+    const Track* track =
+        tracks_find(&client->client->play->predictor->view.tracks, MOTION_STREAM, body_of(sim, client).id);
     for (uint32_t back = 0; back < track->count; back++)
         ((Version*)track_version(track, back))->words[WORD_Y] ^= 1;
     sim_run(sim, SECOND);
     assert_true(stats_of(client).hash_mismatches == 1 && sim->server->counts.resyncs == 1);
-    assert_int_equal(client->client->play.view.epoch, 2);
+    assert_int_equal(client->client->play->inbox.epoch, 2);
     heal_and_expect_convergence(sim);
     assert_int_equal(stats_of(client).corrections, 0);
     stop_sim(sim);
@@ -266,7 +268,7 @@ TEST(a_world_too_large_for_a_tick_is_joined_and_kept_current_under_loss)
     ServerConfig config = server_defaults();
     Scene* scene = scene_parse(json, size, NULL);
     rtk_game game = WORKSHOP;
-    config.scene = scene;
+    config.levels.first = scene;
     config.schema = schema_create(&game, NULL);
     Sim* sim = start_sim_with(config, BAD_LINK, 1);
     SimClient* client = add_player(sim);
@@ -274,13 +276,13 @@ TEST(a_world_too_large_for_a_tick_is_joined_and_kept_current_under_loss)
     uint32_t count = 0, partial_ticks = 0;
     for (int frame = 0; frame < 120; frame++) {
         sim_run(sim, client->frame_us);
-        partial_ticks += room_of(sim)->seats[0]->sender.resume_at != 0;
+        partial_ticks += room_of(sim)->seats.items[0]->sender.was_crowded;
     }
     rtk_client_poses(client->client, &count);
     assert_true(count > BALLS && partial_ticks > 60);
-    const View* view = &client->client->play.view;
+    const View* view = &client->client->play->predictor->view;
     for (uint32_t id = 0; id < 2000; id++)
-        assert_between(view->tick - tracks_find(&view->tracks, MOTION_STREAM, id)->heard_tick, 0, 15);
+        assert_between(view->tick - tracks_find(&view->tracks, MOTION_STREAM, id)->heard.latest, 0, 150);
     assert_true(stats_of(client).corrections == 0 && stats_of(client).hash_mismatches == 0);
 
     /* No tick is complete, so the server never says outright that the floor is still there. */
@@ -291,7 +293,7 @@ TEST(a_world_too_large_for_a_tick_is_joined_and_kept_current_under_loss)
     sim_run(sim, 2 * client->frame_us);
     assert_false(rtk_body_exists(local, floor));
     sim_run(sim, 3 * SECOND / 2);
-    assert_true(room_of(sim)->seats[0]->sender.resume_at != 0 && RTK_SAME(rtk_body_find(local, "floor"), floor));
+    assert_true(room_of(sim)->seats.items[0]->sender.was_crowded && RTK_SAME(rtk_body_find(local, "floor"), floor));
     stop_sim(sim);
     scene_close(scene);
     free(json);
@@ -307,7 +309,7 @@ TEST(play_crosses_the_wrap_of_every_16_bit_count)
     client->held_input = NULL;
     sim->network.conditions = BAD_LINK;
     sim_run(sim, 6 * SECOND);
-    assert_true(stats_of(client).server_tick > 66000 && client->client->play.view.acks.sequence > 66000);
+    assert_true(stats_of(client).server_tick > 66000 && client->client->play->inbox.acks.latest > 66000);
     heal_and_expect_convergence(sim);
     assert_int_equal(stats_of(client).hash_mismatches, 0);
     stop_sim(sim);

@@ -55,7 +55,7 @@ TEST(a_client_of_another_game_version_or_field_table_is_told_why)
         "version 3 of \"workshop\", and the client version 4", "different field tables" };
     Sim* sim = start_sim(BAD_LINK, 1);
     for (int i = 0; i < 3; i++) {
-        SimClient* client = sim_add_client(sim, &games[i], "m", NULL);
+        SimClient* client = sim_add_client(sim, (rtk_client_desc) { &games[i], .match = "m" }, NULL);
         sim_run(sim, 3 * SECOND);
         expect_closed(client, RTK_ERROR_VERSION, reasons[i]);
     }

@@ -43,7 +43,7 @@ TEST(arena_starts_at_the_marker_and_its_client_can_read_it)
     const rtk_module* module = dlsym(library, "rtk_game_module");
     Scene* scene = scene_open(write_level(), NULL);
     ServerConfig config = server_defaults();
-    config.scene = scene;
+    config.levels.first = scene;
     config.schema = schema_create(module->game, NULL);
     Sim* sim = start_sim_with(config, BAD_LINK, 1);
     SimClient* client = add_player(sim);

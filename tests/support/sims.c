@@ -26,7 +26,7 @@ void stop_sim(Sim* sim)
 
 SimClient* add_client(Sim* sim, const char* match)
 {
-    SimClient* client = sim_add_client(sim, NULL, match, NULL);
+    SimClient* client = sim_add_client(sim, (rtk_client_desc) { .match = match }, NULL);
     assert_non_null(client);
     return client;
 }
@@ -51,14 +51,14 @@ Room* room_of(const Sim* sim)
 uint64_t final_hash_at(const Sim* sim, uint32_t tick)
 {
     const Frame* frame = ring_frame(&room_of(sim)->match->world->ring, tick);
-    assert_true(frame && timeline_final_tick(&room_of(sim)->timeline) >= tick);
+    assert_true(frame && room_of(sim)->timeline.final_tick >= tick);
     return frame ? frame->hash : 0;
 }
 
 void expect_view_equals_server(const Sim* sim, const SimClient* client)
 {
     const Publisher* publisher = &room_of(sim)->publisher;
-    const View* view = &client->client->play.view;
+    const View* view = &client->client->play->predictor->view;
     assert_true(view_is_complete(view));
     for (uint32_t stream = 0; stream < view->schema->streams.count; stream++)
         FOR_EACH_ID (id, &publisher->known[stream]) {
@@ -66,6 +66,6 @@ void expect_view_equals_server(const Sim* sim, const SimClient* client)
             uint32_t back = track_search(track, view->tick);
             const uint32_t* sent = back < track->count ? track_version(track, back)->words : ZERO_WORDS;
             assert_memory_equal(
-                view_words(view, stream, id), sent, view->schema->streams.items[stream].packer.count * sizeof *sent);
+                view_words(view, stream, id), sent, view->schema->streams.items[stream].kept_words * sizeof *sent);
         }
 }

@@ -1,9 +1,10 @@
+#include "proto/game/bot.h"
 #include "proto/link/udp.h"
 #include "server/cli/game_files.h"
 #include "server/daemon/loop.h"
+#include "tools/cli/client_options.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/interrupt.h"
-#include "tools/sim/bot.h"
 
 #include <inttypes.h>
 #include <retick/client.h>
@@ -15,7 +16,8 @@ enum { FRAME_US = 8333, MAX_BOTS = 8192 };
 typedef struct {
     GameFiles files;
     const char *address, *match;
-    uint32_t count, match_count;
+    ClientOptions client;
+    uint32_t players, count, match_count; /* the count includes spectators */
     double seconds;
     bool as_json;
 } BotOptions;
@@ -43,13 +45,16 @@ static bool open_bots(const BotOptions* options, rtk_client** bots, rtk_error* e
     allow_many_files();
     AddressText numeric = udp_format_address(&address);
     uint32_t seats = options->files.schema->rules->max_players;
-    uint32_t match_count = options->match_count ? options->match_count : (options->count + seats - 1) / seats;
+    uint32_t match_count = options->match_count ? options->match_count : (options->players + seats - 1) / seats;
     for (uint32_t i = 0; i < options->count; i++) {
         char match[256];
         (void)snprintf(
             match, sizeof match, match_count > 1 ? "%.200s-%u" : "%.200s", options->match, 1 + i % match_count);
-        bots[i] = rtk_client_open(
-            &(rtk_client_desc) { .game = options->files.game, .address = numeric.text, .match = match }, error);
+        rtk_client_desc desc = client_options_desc(&options->client, i, options->players);
+        desc.game = options->files.game;
+        desc.address = numeric.text;
+        desc.match = match;
+        bots[i] = rtk_client_open(&desc, error);
         if (!bots[i])
             return false;
     }
@@ -80,7 +85,7 @@ static void play(const BotOptions* options, rtk_client** bots, BotReport* report
     report->fewest_ticks = UINT64_MAX;
     for (uint32_t i = 0; i < options->count; i++) {
         rtk_client_stats stats = rtk_client_get_stats(bots[i]);
-        report->fewest_ticks = MIN(report->fewest_ticks, stats.ticks_played);
+        report->fewest_ticks = MIN(report->fewest_ticks, i < options->players ? stats.ticks_played : UINT64_MAX);
         report->hash_mismatches += stats.hash_mismatches;
         report->rollbacks += stats.rollbacks;
         report->rtt_ms += (double)stats.rtt_ms / options->count;
@@ -113,10 +118,13 @@ static int print_report(const BotOptions* options, BotReport* report)
 
 int command_bots(int argc, char** argv)
 {
-    BotOptions it = { .files.game_name = DEFAULT_GAME, .match = "default", .count = 4, .seconds = 10 };
+    BotOptions it = {
+        .files.game_name = DEFAULT_GAME, .match = "default", .client.mode = "thin", .players = 4, .seconds = 10
+    };
     const Option options[] = {
         GAME_OPTION(it.files),
-        { "count", "N", "How many bots", .whole = &it.count, .min = 1, .max = MAX_BOTS },
+        { "count", "N", "How many bots play", .whole = &it.players, .min = 1, .max = MAX_BOTS },
+        CLIENT_OPTIONS(it.client),
         { "seconds", "S", "How long they play; 0 for until Ctrl-C", .number = &it.seconds, .max = 1e7 },
         { "match", "NAME", "The match to join", .text = &it.match },
         { "matches", "N", "Spread them over NAME-1 to NAME-N; by default over as few matches as will hold them",
@@ -133,8 +141,10 @@ int command_bots(int argc, char** argv)
 
     rtk_error error;
     BotReport report = { 0 };
+    it.count = it.players + it.client.spectators;
     rtk_client** bots = memory_zeroed(it.count * sizeof(rtk_client*));
-    bool is_ready = game_files_open(&it.files, &error) && open_bots(&it, bots, &error);
+    bool is_ready = game_files_open(&it.files, &error) && client_options_check(&it.client, it.files.game, &error)
+        && open_bots(&it, bots, &error);
     catch_interrupts();
     if (is_ready)
         play(&it, bots, &report);

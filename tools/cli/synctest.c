@@ -1,6 +1,7 @@
 #include "tools/sim/synctest.h"
 
 #include "server/cli/game_files.h"
+#include "server/cli/match_options.h"
 #include "tools/cli/commands.h"
 
 #include <inttypes.h>
@@ -24,11 +25,12 @@ static void print_result(const SyncResult* result, bool as_json)
 int command_synctest(int argc, char** argv)
 {
     GameFiles files = { .game_name = DEFAULT_GAME };
-    SyncTest test = { .ticks = 600, .players = 4, .depth = 8, .seed = 1 };
+    SyncTest test = { .tick_rate = 60, .ticks = 600, .players = 4, .depth = 8, .seed = 1 };
     bool as_json = false;
     const Option options[] = {
         GAME_OPTION(files),
-        SCENE_OPTION(files),
+        SCENE_OPTIONS(files),
+        TICK_RATE_OPTION(test.tick_rate),
         { "ticks", "N", "How many ticks to play", .whole = &test.ticks, .min = 1, .max = 1e8 },
         { "players", "N", "How many bots play, if the game takes so many", .whole = &test.players,
             .max = RTK_MAX_PLAYERS },
@@ -48,7 +50,7 @@ int command_synctest(int argc, char** argv)
     bool has_run = game_files_open(&files, &error);
     if (has_run) {
         test.rules = files.schema->rules;
-        test.scene = files.scene;
+        test.levels = files.levels;
         test.players = MIN(test.players, test.rules->max_players);
         has_run = synctest_run(&test, &result, &error);
     }

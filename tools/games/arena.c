@@ -260,6 +260,8 @@ static void bot(rtk_match* match, rtk_player who, uint32_t whim, void* raw)
 static const rtk_game ARENA = {
     .name = "arena",
     .version = 1,
+    .max_spectators = 64,
+    .allows_exact = true,
     .input = RTK_LAYOUT(Input, INPUT_FIELDS),
     .match_data = RTK_LAYOUT(Yard, YARD_FIELDS),
     .player_data = RTK_LAYOUT(Player, PLAYER_FIELDS),

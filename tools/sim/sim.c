@@ -1,6 +1,6 @@
 #include "tools/sim/sim.h"
 
-#include "tools/sim/bot.h"
+#include "proto/game/bot.h"
 
 enum { START_US = 1000000, FRAME_US = 16667 };
 
@@ -31,13 +31,12 @@ void sim_destroy(Sim* sim)
     memory_free(sim);
 }
 
-SimClient* sim_add_client(Sim* sim, const rtk_game* game, const char* match, rtk_error* error)
+SimClient* sim_add_client(Sim* sim, rtk_client_desc desc, rtk_error* error)
 {
     Host* host = network_add_host(&sim->network);
-    rtk_client_desc desc = { .game = game ? game : sim->server->config.schema->rules->game,
-        .match = match,
-        .transport = &host->transport,
-        .transport_address = sim->server_host->address };
+    desc.game = desc.game ? desc.game : sim->server->config.schema->rules->game;
+    desc.transport = &host->transport;
+    desc.transport_address = sim->server_host->address;
     rtk_client* client = rtk_client_open(&desc, error);
     if (!client)
         return NULL;

@@ -43,8 +43,9 @@ typedef struct {
 Sim* sim_create(ServerConfig config, Conditions conditions, uint64_t seed, rtk_error* error);
 void sim_destroy(Sim* sim);
 
-/* It draws 60 frames a second, and starts at a random moment of the next one. A NULL game is the server's. */
-SimClient* sim_add_client(Sim* sim, const rtk_game* game, const char* match, rtk_error* error);
+/* It draws 60 frames a second, and starts at a random moment of the next one. A NULL game is the server's, and the
+ * transport is set here. */
+SimClient* sim_add_client(Sim* sim, rtk_client_desc desc, rtk_error* error);
 void sim_remove_client(SimClient* client);
 
 void sim_run(Sim* sim, uint64_t duration_us);

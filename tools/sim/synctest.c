@@ -1,24 +1,24 @@
 #include "tools/sim/synctest.h"
 
 #include "box2d/state/snapshot.h"
-#include "tools/sim/bot.h"
+#include "proto/game/bot.h"
 
 #include <stdio.h>
 
-/* How often a snapshot is also loaded into a new match, and a player leaves or comes back. */
-enum { FRESH_MATCH_EVERY = 50, TURNOVER_EVERY = 97 };
+/* How often a snapshot is also loaded into a new match, a player comes or goes, and one gives a command. */
+enum { FRESH_MATCH_EVERY = 50, TURNOVER_EVERY = 97, COMMAND_EVERY = 23 };
 
 typedef struct {
     TickInput input;
-    uint8_t inputs[RTK_MAX_PLAYERS * RTK_MAX_INPUT_BYTES];
     uint64_t hash;
-    ARRAY(uint8_t) snapshot;
+    Bytes snapshot;
 } Played;
 
 typedef struct {
     const SyncTest* test;
     SyncResult* result;
-    rtk_world_desc desc;
+    rtk_match* match;
+    uint32_t level_tick; /* at which its level began */
     Played* history; /* circular, depth + 1 long */
 } Run;
 
@@ -37,24 +37,43 @@ static void remember(const Run* run, rtk_world* world)
     played->hash = ring_frame(&world->ring, tick)->hash;
 }
 
-/* Players come one a tick, and now and then one goes away for a while. */
-static void play_new_tick(const Run* run, rtk_match* match)
+/* Players come one a tick, and now and then one drops out, leaves, or comes back. */
+static void choose_notices(const SyncTest* test, uint32_t tick, Random* random, TickInput* input)
+{
+    static const NoticeKind turns[] = { NOTICE_AWAY, NOTICE_LEAVE, NOTICE_JOIN_BOT, NOTICE_LEAVE, NOTICE_JOIN };
+    uint32_t turn = tick / TURNOVER_EVERY - 1;
+    if (tick <= test->players)
+        ARRAY_PUSH(input->notices) = (Notice) { .kind = NOTICE_JOIN, .player = tick - 1 };
+    if (tick % TURNOVER_EVERY == 0)
+        ARRAY_PUSH(input->notices) =
+            (Notice) { .kind = turns[turn % COUNT_OF(turns)], .player = turn / COUNT_OF(turns) % test->players };
+    if (tick % COMMAND_EVERY != 0)
+        return;
+    Notice command = { .kind = NOTICE_COMMAND, .player = random_below(random, test->players) };
+    press_at_random(&test->rules->game->command, random, command.command);
+    ARRAY_PUSH(input->notices) = (Notice) { .kind = NOTICE_BACK, .player = command.player };
+    ARRAY_PUSH(input->notices) = command;
+}
+
+static void play_new_tick(const Run* run)
 {
     const SyncTest* test = run->test;
-    uint32_t tick = rtk_world_tick(match->world) + 1;
-    Played* played = played_at(run, tick);
-    played->input = (TickInput) { .joined = tick <= test->players ? (uint64_t)1 << (tick - 1) % RTK_MAX_PLAYERS : 0,
-        .inputs = played->inputs };
-    if (tick % TURNOVER_EVERY == 0 && test->players > 0) {
-        uint32_t turn = tick / TURNOVER_EVERY - 1;
-        *(turn % 2 ? &played->input.joined : &played->input.left) = (uint64_t)1 << turn / 2 % test->players;
-    }
+    rtk_world* world = run->match->world;
+    uint32_t tick = rtk_world_tick(world) + 1;
+    Random random = random_stream(test->seed, tick);
+    TickInput* played = &played_at(run, tick)->input;
+    played->notices.count = 0;
+    if (test->players > 0)
+        choose_notices(test, tick, &random, played);
     for (rtk_player player = 0; player < test->players; player++) {
-        Input input = bot_input(match, player, test->seed);
-        memcpy(played->inputs + player * input_stride(test->rules), &input, test->rules->game->input.size);
+        Input input = bot_input(run->match, player, test->seed);
+        if (input_uses_view(test->rules, &input))
+            viewpoint_of(test->rules, &input)->age =
+                random_below(&random, world->settings->tick_rate / 4 * VIEW_STEPS_PER_TICK);
+        memcpy(input_of(played, test->rules, player), &input, test->rules->input.size);
     }
-    match_tick(match, &played->input);
-    remember(run, match->world);
+    match_tick(run->match, played);
+    remember(run, world);
 }
 
 static bool agrees(const Run* run, rtk_world* world, const char* how)
@@ -88,7 +107,7 @@ static bool replays_the_same(const Run* run, rtk_match* match, uint32_t last_tic
 
 static bool loads_the_same(const Run* run, uint32_t from, uint32_t to)
 {
-    rtk_match* fresh = match_create(run->test->rules, &run->desc, NULL);
+    rtk_match* fresh = levels_build(&(Levels) { 0 }, "", run->test->rules, run->test->tick_rate, NULL);
     const Played* start = played_at(run, from);
     bool is_same = world_load(fresh->world, start->snapshot.items, start->snapshot.count);
     if (is_same) {
@@ -102,47 +121,76 @@ static bool loads_the_same(const Run* run, uint32_t from, uint32_t to)
     return is_same;
 }
 
-static rtk_match* begin_match(const Run* run, rtk_error* error)
+/* The first level if there is no last one. */
+static rtk_match* begin_level(const SyncTest* test, const rtk_match* last, const char* level, rtk_error* error)
 {
-    rtk_match* match = match_create(run->test->rules, &run->desc, error);
-    if (match) {
-        scene_build(run->test->scene, match->world);
-        match_begin(match, run->test->seed, ~run->test->seed);
-    }
+    rtk_match* match = levels_build(&test->levels, level, test->rules, test->tick_rate, error);
+    if (match && last)
+        match_begin_level(match, last, level);
+    else if (match)
+        match_begin(match, test->seed, ~test->seed);
     return match;
 }
 
-static void test_match(const Run* run, rtk_match* match)
+static bool begins_the_same(Run* run, rtk_match* match, const rtk_match* last)
 {
+    run->match = match;
+    run->level_tick = match_tick_number(match);
     remember(run, match->world);
-    rtk_match* twin = begin_match(run, NULL);
-    bool is_ok = agrees(run, twin->world, "when the match is set up a second time");
+    rtk_match* twin = begin_level(run->test, last, rtk_match_level(match), NULL);
+    bool is_same = agrees(run, twin->world, "when the level is set up a second time");
     match_destroy(twin);
+    return is_same;
+}
+
+static bool follows_orders(Run* run, rtk_error* last_failed_call)
+{
+    rtk_match* last = run->match;
+    uint32_t count = 0;
+    const GameEvent* events = match_events(last, match_tick_number(last), &count);
+    if (last->world->error.code != RTK_OK)
+        *last_failed_call = last->world->error;
+    for (uint32_t i = 0; i < count; i++)
+        if (events[i].type == ORDER_CHANGE_LEVEL) {
+            bool is_same = begins_the_same(run, begin_level(run->test, last, (const char*)events[i].data, NULL), last);
+            match_destroy(last);
+            return is_same;
+        }
+    return true;
+}
+
+static void test_match(Run* run)
+{
+    rtk_error last_failed_call = { .code = RTK_OK };
+    bool is_ok = begins_the_same(run, run->match, NULL);
     for (uint32_t tick = 1; is_ok && tick <= run->test->ticks; tick++) {
-        play_new_tick(run, match);
-        uint32_t from = tick - MIN(tick, 1 + (tick - 1) % run->test->depth);
-        world_restore(match->world, from);
-        is_ok = replays_the_same(run, match, tick, "after a rollback")
-            && (tick % FRESH_MATCH_EVERY != 0 || loads_the_same(run, from, tick));
+        play_new_tick(run);
+        uint32_t from = tick - MIN(tick - run->level_tick, 1 + (tick - 1) % run->test->depth);
+        world_restore(run->match->world, from);
+        is_ok = replays_the_same(run, run->match, tick, "after a rollback")
+            && (tick % FRESH_MATCH_EVERY != 0 || loads_the_same(run, from, tick))
+            && follows_orders(run, &last_failed_call);
     }
     if (is_ok)
         *run->result =
             (SyncResult) { .is_ok = true, .ticks = run->test->ticks, .hash = played_at(run, run->test->ticks)->hash };
+    run->result->last_failed_call = last_failed_call;
 }
 
 bool synctest_run(const SyncTest* test, SyncResult* result, rtk_error* error)
 {
-    Run run = { test, result, scene_world_desc(test->scene), NULL };
-    run.desc.history_ticks = test->depth;
-    rtk_match* match = begin_match(&run, error);
-    if (!match)
+    Run run = { test, result, .match = begin_level(test, NULL, "", error) };
+    if (!run.match)
         return false;
     run.history = memory_zeroed((test->depth + 1) * sizeof *run.history);
-    test_match(&run, match);
-    result->last_failed_call = match->world->error;
     for (uint32_t i = 0; i <= test->depth; i++)
+        tick_input_init(&run.history[i].input, test->rules);
+    test_match(&run);
+    for (uint32_t i = 0; i <= test->depth; i++) {
+        tick_input_free(&run.history[i].input);
         ARRAY_FREE(run.history[i].snapshot);
+    }
     memory_free(run.history);
-    match_destroy(match);
+    match_destroy(run.match);
     return true;
 }

@@ -1,15 +1,14 @@
 /* Plays a game with bots, and on every tick rolls back, throws the caches away, and runs the same ticks again. */
 #pragma once
 
-#include "proto/game/rules.h"
-#include "server/scene/scene.h"
+#include "server/match/levels.h"
 
 enum { MAX_SYNCTEST_DEPTH = 64 };
 
 typedef struct {
     const Rules* rules;
-    const Scene* scene;
-    uint32_t ticks, players, depth;
+    Levels levels;
+    uint32_t tick_rate, ticks, players, depth;
     uint64_t seed;
 } SyncTest;
 

@@ -31,7 +31,8 @@ typedef enum rtk_error_code {
     RTK_ERROR_VERSION, /* the two sides were built from incompatible versions */
     RTK_ERROR_REFUSED, /* the server said no */
     RTK_ERROR_NETWORK, /* the other end is unreachable or went away */
-    RTK_ERROR_SYSTEM /* the operating system said no */
+    RTK_ERROR_SYSTEM, /* the operating system said no */
+    RTK_ENDED /* the game ended the match */
 } rtk_error_code;
 
 /* Wherever a function takes one to fill in, NULL is allowed. */

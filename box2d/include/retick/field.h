@@ -35,7 +35,9 @@ typedef struct rtk_field {
     float precision; /* the step to which a float is rounded on the wire; 0 sends it exactly */
     double min, max; /* the range that an input is clamped to; equal for none */
     rtk_guess guess; /* for an input */
+    bool rewinds; /* for an input: while it is not zero, the game may ask for rtk_player_view */
     bool server_only; /* never sent to thin clients */
+    bool owner_only; /* of a player or an entity: sent to no thin client but its owner's */
 } rtk_field;
 
 typedef struct rtk_layout {

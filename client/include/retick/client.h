@@ -1,5 +1,5 @@
-/* A thin client. It joins a match, predicts its player and what is near it, follows the server for the rest, and
- * gives poses to draw. No call blocks, reads a clock or starts a thread.
+/* A client. It joins a match, predicts its player and what is near it, follows the server for the rest, and gives poses
+ * to draw. No call blocks or starts a thread.
  *
  *     rtk_client* client = rtk_client_open(&(rtk_client_desc) { .game = &game, .address = "127.0.0.1:7777" }, &error);
  *     while (rtk_client_update(client, now_us(), &input) != RTK_CLOSED) {
@@ -14,12 +14,35 @@
 #include <retick/game.h>
 #include <retick/transport.h>
 
+#define RTK_MAX_INPUT_DELAY_MS 250
+
 typedef struct rtk_client rtk_client;
+
+typedef enum rtk_mode {
+    RTK_THIN, /* is sent the state that its player may see */
+    RTK_EXACT /* is sent everyone's inputs, and runs the whole game; the game must allow it */
+} rtk_mode;
+
+/* A secret that leads back to a seat. All zeros is none. */
+typedef struct rtk_resume_token {
+    uint8_t bytes[16];
+} rtk_resume_token;
 
 typedef struct rtk_client_desc {
     const rtk_game* game; /* the one that the server runs; it must outlive the client */
     const char* address; /* "192.0.2.1:7777", "[::1]:7777" or "localhost:7777"; the port is 7777 if left out */
     const char* match; /* started if the server has none of this name; NULL for "default" */
+    rtk_mode mode;
+    bool spectates;
+    rtk_resume_token resume; /* to take up the seat of a client that is gone, as after a crash */
+    uint32_t max_kbits; /* asks to be sent less than the server's limit; 0 for that limit */
+
+    /* Input waits this long before it acts, which makes corrections smaller and replays shorter. */
+    uint32_t input_delay_ms;
+    /* Unless 0, the delay rises by itself while a frame's replay takes longer than this, and falls again. */
+    uint32_t replay_budget_us;
+    uint64_t (*stopwatch_us)(void* context); /* times those replays; NULL for the system's clock */
+    void* stopwatch_context;
 
     /* In place of UDP and `address`. The transport must outlive the client. */
     const rtk_transport* transport;
@@ -28,8 +51,9 @@ typedef struct rtk_client_desc {
 
 typedef enum rtk_client_state {
     RTK_CONNECTING,
-    RTK_LOADING, /* it has a seat, and is being sent the world */
-    RTK_PLAYING,
+    RTK_LOADING, /* it has a seat, and is being sent a level */
+    RTK_PLAYING, /* or watching */
+    RTK_RECONNECTING, /* the connection was lost, and the server keeps its seat for a while */
     RTK_CLOSED /* for good; rtk_client_error says why */
 } rtk_client_state;
 
@@ -40,22 +64,30 @@ RTK_API rtk_client* rtk_client_open(const rtk_client_desc* desc, rtk_error* erro
 RTK_API void rtk_client_close(rtk_client* client);
 
 /* Call it once a frame, at any frame rate. `now_us` is from any monotonic clock. `input` is the game's input struct as
- * the player has it now, or NULL for zeros; a field that is guessed RTK_GUESS_CLEAR counts even if it was set for
- * less than a tick. */
+ * the player has it now, having seen the last update's poses, or NULL for zeros; a field that is guessed
+ * RTK_GUESS_CLEAR counts even if it was set for less than a tick. */
 RTK_API rtk_client_state rtk_client_update(rtk_client* client, uint64_t now_us, const void* input);
 
 /* Never NULL. */
 RTK_API const rtk_error* rtk_client_error(const rtk_client* client);
 
-/* RTK_NOBODY until it has a seat. */
+/* RTK_NOBODY until it has a seat, and for a spectator. */
 RTK_API rtk_player rtk_client_player(const rtk_client* client);
 
-/* The match as the client knows it, to read shapes and game data from and to cast rays in; NULL until it plays.
- * Bodies that are not predicted are kinematic there. Changing it only causes a correction. */
+/* Zeros until it has a seat. The client reconnects by itself; this is for when the whole program has to. */
+RTK_API rtk_resume_token rtk_client_resume_token(const rtk_client* client);
+
+/* The match as the client has predicted it, to read shapes and game data from and to cast rays in; NULL while it has no
+ * level. It lasts until the next update. On a thin client, bodies that are not predicted are kinematic. It is for
+ * reading: a change is undone, or causes a correction. */
 RTK_API rtk_match* rtk_client_match(rtk_client* client);
 
+/* ---- Drawing ---- */
+
 typedef struct rtk_pose {
-    rtk_body body;
+    rtk_body body; /* on an exact client it may be gone from the match, which is ahead of what is interpolated */
+    rtk_entity entity; /* null if it has none */
+    uint64_t identity; /* to keep sprites by: a predicted entity keeps it even if its handles change */
     rtk_body_type type; /* on the server */
     rtk_vec2 position;
     float angle;
@@ -66,15 +98,76 @@ typedef struct rtk_pose {
  * lasts until the next update. */
 RTK_API const rtk_pose* rtk_client_poses(rtk_client* client, uint32_t* count);
 
+/* ---- News ---- */
+
+typedef enum rtk_news_kind {
+    /* An event from rtk_match_emit comes as one of the first two, which are the ones to show or play. */
+    RTK_NEWS_HAPPENED = 1, /* it was not foreseen, and is certain */
+    RTK_NEWS_PREDICTED, /* and one of the next two will follow, with the same id */
+    RTK_NEWS_CONFIRMED, /* with the server's tick and data */
+    RTK_NEWS_CANCELLED,
+
+    RTK_NEWS_MESSAGE, /* `player` said `size` bytes, which a zero follows */
+    RTK_NEWS_LEVEL, /* the level named in `text` is on its way; the first is too */
+    RTK_NEWS_SEAT /* the answer to a request: it is now `player`, and if it was refused `text` says why */
+} rtk_news_kind;
+
+typedef struct rtk_news {
+    rtk_news_kind kind;
+    rtk_player player; /* of an event: whose callback or entity emitted it, if anyone's */
+    uint64_t id;
+    uint32_t type, tick;
+    rtk_body about;
+    uint32_t size;
+    union {
+        char text[RTK_MAX_MESSAGE_BYTES + 1];
+        uint64_t data[RTK_MAX_EVENT_BYTES / 8]; /* an event's struct, to copy out */
+    };
+} rtk_news;
+
+/* What the last update brought, in order. The array lasts until the next update. */
+RTK_API const rtk_news* rtk_client_news(const rtk_client* client, uint32_t* count);
+
+/* ---- Asking ---- */
+
+/* These arrive once and in order, unless the connection is lost. They fail if the client is not playing or loading, or
+ * over their rates. */
+
+/* The game's command struct, for its `obey`. It lands on the tick of the next input, or as soon after as it arrives.
+ * A player may give 20 a second, and save up 40. */
+RTK_API bool rtk_client_command(rtk_client* client, const void* command, rtk_error* error);
+
+/* 1 to RTK_MAX_MESSAGE_BYTES for whoever the game's `route` chooses. They are no part of the match, and are not
+ * checked, so treat what is heard as untrusted. A client may say 4 a second, and save up 8. */
+RTK_API bool rtk_client_say(rtk_client* client, const void* message, uint32_t size, rtk_error* error);
+
+/* Leaves its slot to watch, from a player's body or, with RTK_NOBODY, from everywhere; or asks for a slot. The answer
+ * is RTK_NEWS_SEAT. A client may ask twice a second, and save up 8. */
+RTK_API bool rtk_client_spectate(rtk_client* client, rtk_player followed, rtk_error* error);
+RTK_API bool rtk_client_play(rtk_client* client, rtk_error* error);
+
+/* While it is held, the client stays RTK_LOADING in a new level and its player away, for up to two minutes. Hold it on
+ * RTK_NEWS_LEVEL to load art, and keep updating. */
+RTK_API void rtk_client_hold(rtk_client* client, bool held);
+
+/* Up to RTK_MAX_INPUT_DELAY_MS. The change is gradual, and no input is doubled or skipped. More than the round trip
+ * would gain nothing, and is not applied. */
+RTK_API void rtk_client_set_input_delay(rtk_client* client, uint32_t milliseconds);
+
+/* ---- Statistics ---- */
+
 typedef struct rtk_client_stats {
     uint32_t tick; /* the latest that was predicted */
     uint32_t server_tick; /* the latest that was heard of */
     uint32_t tick_rate;
     float rtt_ms;
+    float input_delay_ms;
+    float interpolation_ms; /* how far what is interpolated is behind what is predicted */
     uint64_t ticks_played;
-    uint64_t rollbacks; /* times that the prediction was run again from a state of the server's */
-    uint64_t corrections; /* those that moved the player's own body by more than 2 cm */
-    uint64_t hash_mismatches; /* states that did not decode to what the server sent; each brings a fresh baseline */
+    uint64_t rollbacks, replayed_ticks; /* of the prediction, from a state of the server's */
+    uint64_t corrections; /* those that moved the player's own body by more than 2 cm, other than by a teleport */
+    uint64_t hash_mismatches; /* states that were not what the server had; each is repaired */
+    uint64_t reconnects;
     uint64_t bytes_sent, bytes_received; /* UDP payload */
 } rtk_client_stats;
 

@@ -3,10 +3,6 @@
 
 #include "client/roles.h"
 
-typedef struct {
-    uint32_t stream, id;
-} Unit;
-
 /* The units of a stream that are not known to agree. */
 typedef struct {
     IdSet ids;
@@ -16,8 +12,8 @@ typedef struct {
 typedef struct {
     View* view;
     const Roles* roles;
+    rtk_match* match;
     rtk_world* world;
-    rtk_player player;
 
     Suspects* suspects; /* for each stream */
     ARRAY(Unit) differences; /* in an order in which they can be written */
@@ -25,8 +21,11 @@ typedef struct {
     bool needs_replay; /* a difference could have changed the prediction since */
 } Reconciler;
 
-void reconciler_init(Reconciler* reconciler, View* view, const Roles* roles, rtk_world* world, rtk_player player);
+void reconciler_init(Reconciler* reconciler, View* view, const Roles* roles, rtk_match* match);
 void reconciler_free(Reconciler* reconciler);
+
+/* For a view that starts afresh, and so will never speak of what has gone. */
+void reconciler_suspect_all(Reconciler* reconciler);
 
 /* The view's tick must be in the world's ring. It costs what either side has changed. */
 void reconciler_compare(Reconciler* reconciler);

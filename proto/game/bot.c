@@ -1,9 +1,8 @@
-#include "tools/sim/bot.h"
+#include "proto/game/bot.h"
 
 #include "box2d/state/layout.h"
-#include "proto/game/input.h"
 
-static void press_at_random(const rtk_layout* layout, Random* random, Input* input)
+void press_at_random(const rtk_layout* layout, Random* random, void* record)
 {
     for (const rtk_field* field = layout->fields; field && field < layout->fields + layout->field_count; field++)
         for (uint32_t at = 0; at < field->size && field->type != RTK_TEXT; at += field_scalar_size(field)) {
@@ -12,8 +11,9 @@ static void press_at_random(const rtk_layout* layout, Random* random, Input* inp
                 ? field->min + share * (field->max - field->min + !field_is_float(field))
                 : field_is_float(field) ? 2 * share - 1
                                         : share < 0.3;
-            field_write(field, input->bytes + field->offset + at, value);
+            field_write(field, (uint8_t*)record + field->offset + at, value);
         }
+    input_sanitize(layout, record);
 }
 
 Input bot_input(rtk_match* match, rtk_player player, uint64_t seed)
@@ -23,7 +23,7 @@ Input bot_input(rtk_match* match, rtk_player player, uint64_t seed)
     uint64_t spell = (settings->tick + scramble(seed + player) % settings->tick_rate) / (settings->tick_rate / 2);
     Random random = random_stream(seed, spell * RTK_MAX_PLAYERS + player);
     Input input = { 0 };
-    if (!generation_is_live(table_generation(&match->world->tables[PLAYERS], player)))
+    if (!player_header(match, player))
         return input;
     if (game->bot)
         game->bot(match, player, (uint32_t)random_next(&random), &input);

@@ -1,10 +1,10 @@
-#include "client/reconcile.h"
+#include "client/thin/reconcile.h"
 
 #include "box2d/world/mirror.h"
 
-void reconciler_init(Reconciler* reconciler, View* view, const Roles* roles, rtk_world* world, rtk_player player)
+void reconciler_init(Reconciler* reconciler, View* view, const Roles* roles, rtk_match* match)
 {
-    *reconciler = (Reconciler) { view, roles, world, player,
+    *reconciler = (Reconciler) { view, roles, match, match->world,
         .suspects = memory_zeroed(view->schema->streams.count * sizeof(Suspects)) };
 }
 
@@ -19,6 +19,14 @@ void reconciler_free(Reconciler* reconciler)
     ARRAY_FREE(reconciler->sleepers);
 }
 
+void reconciler_suspect_all(Reconciler* reconciler)
+{
+    rtk_world* world = reconciler->world;
+    for (Table* table = world->tables; table < world->tables + world->store.table_count; table++)
+        for (uint32_t page = 0; page < table->pages.count; page++)
+            id_set_put(&table->changed, page, table->pages.items[page].records != NULL);
+}
+
 static const Stream* stream_of(const Reconciler* reconciler, Unit unit)
 {
     return &reconciler->view->schema->streams.items[unit.stream];
@@ -30,6 +38,7 @@ static Body wanted_body(const Reconciler* reconciler, uint32_t id)
 {
     Body body = { 0 };
     view_read(reconciler->view, BODY_STREAM, id, &body);
+    body.teleports = (uint8_t)view_words(reconciler->view, MOTION_STREAM, id)[WORD_TELEPORTS];
     if (body.type == RTK_DYNAMIC && role_of(reconciler->roles, id) != ROLE_PREDICTED) {
         body.type = RTK_KINEMATIC;
         body.mass = (Mass) { 0 };
@@ -37,13 +46,14 @@ static Body wanted_body(const Reconciler* reconciler, uint32_t id)
     return body;
 }
 
-static void wanted_motion_words(const Reconciler* reconciler, uint32_t id, uint32_t* words)
+/* Returns whether the speeds are sure. */
+static bool wanted_motion_words(const Reconciler* reconciler, uint32_t id, uint32_t* words)
 {
-    memcpy(words, view_words(reconciler->view, MOTION_STREAM, id), MOTION_WORDS * sizeof *words);
-    if (role_of(reconciler->roles, id) == ROLE_FAR) {
-        words[WORD_VX] = words[WORD_VY] = words[WORD_SPIN] = 0;
-        words[WORD_ASLEEP] = 1;
-    }
+    if (role_of(reconciler->roles, id) != ROLE_FAR)
+        return view_motion(reconciler->view, id, words);
+    memcpy(words, view_words(reconciler->view, MOTION_STREAM, id), POSE_WORDS * sizeof *words);
+    words[WORD_VX] = words[WORD_VY] = words[WORD_SPIN] = 0;
+    return true;
 }
 
 static Motion wanted_motion(const Reconciler* reconciler, uint32_t id)
@@ -68,8 +78,10 @@ static bool agrees(const Reconciler* reconciler, Unit unit)
         Body body = wanted_body(reconciler, unit.id);
         pack_words(stream->packer, &body, adjusted);
     } else if (unit.stream == MOTION_STREAM) {
+        if (!wanted_motion_words(reconciler, unit.id, adjusted) && role_of(reconciler->roles, unit.id) == ROLE_PREDICTED
+            && !id_set_has(&reconciler->roles->changed, unit.id))
+            memcpy(adjusted + POSE_WORDS, local + POSE_WORDS, (MOTION_WORDS - POSE_WORDS) * sizeof *local);
         /* At rest is at rest, asleep or not. */
-        wanted_motion_words(reconciler, unit.id, adjusted);
         adjusted[WORD_ASLEEP] = local[WORD_ASLEEP];
     } else {
         wanted = view_words(reconciler->view, unit.stream, unit.id);
@@ -92,11 +104,12 @@ static bool view_is_current(Reconciler* reconciler, Unit unit)
 {
     const View* view = reconciler->view;
     const Track* track = tracks_find(&view->tracks, unit.stream, unit.id);
-    if (view_is_complete(view) || (track && track->heard_tick == view->tick))
+    if (view_is_complete(view) || (track && track->heard.latest == view->tick))
         return true;
-    const uint32_t* words = view_words(view, unit.stream, unit.id);
-    bool moves_on = unit.stream == MOTION_STREAM && role_of(reconciler->roles, unit.id) != ROLE_FAR
-        && (words[WORD_VX] | words[WORD_VY] | words[WORD_SPIN]);
+    uint32_t words[MOTION_WORDS] = { 0 };
+    if (unit.stream == MOTION_STREAM)
+        wanted_motion_words(reconciler, unit.id, words);
+    bool moves_on = words[WORD_VX] | words[WORD_VY] | words[WORD_SPIN];
     return !moves_on
         && (id_set_has(&view->news[unit.stream], unit.id)
             || ticks_in_dispute(reconciler, unit) >= view->tracks.tick_rate / 2);
@@ -140,11 +153,11 @@ static bool could_change_prediction(const Reconciler* reconciler, Unit unit)
     if (table == CHARACTERS)
         return role_of(roles, unit.id) != ROLE_FAR;
     if (table == PLAYERS)
-        return unit.id == reconciler->player;
+        return unit.id == roles->player;
     if (table < FIRST_KIND)
         return true;
     table_read_at(&reconciler->world->tables[table], unit.id, reconciler->view->tick, &record);
-    return entity_is_predicted(unit.id, &record.object, reconciler->player, &roles->predicted);
+    return entity_is_predicted(reconciler->match, unit.id, &record.object, roles->player, &roles->predicted);
 }
 
 static void clear_suspicion(Reconciler* reconciler, Unit unit)
@@ -210,7 +223,7 @@ static bool write_body(Reconciler* reconciler, uint32_t id, rtk_error* error)
     Body body = wanted_body(reconciler, id);
     Motion motion = wanted_motion(reconciler, id);
     return mirror_body(reconciler->world, id, &body, &motion, error)
-        && mirror_motion(reconciler->world, (rtk_body) { id, body.generation }, &motion, error);
+        && mirror_motion(reconciler->world, (rtk_body) { id, body.generation }, &motion, body.teleports, error);
 }
 
 static bool write_plain(Reconciler* reconciler, Unit unit, rtk_error* error)
@@ -230,7 +243,8 @@ static bool write_unit(Reconciler* reconciler, Unit unit, rtk_error* error)
         return write_body(reconciler, unit.id, error);
     if (unit.stream == MOTION_STREAM) {
         Motion motion = wanted_motion(reconciler, unit.id);
-        return mirror_motion(world, view_body(reconciler->view, unit.id), &motion, error);
+        uint8_t teleports = (uint8_t)view_words(reconciler->view, MOTION_STREAM, unit.id)[WORD_TELEPORTS];
+        return mirror_motion(world, view_body(reconciler->view, unit.id), &motion, teleports, error);
     }
     if (unit.stream == NAME_STREAM || unit.stream > JOINT_STREAM)
         return write_plain(reconciler, unit, error);

@@ -1,0 +1,72 @@
+/* What a game can read from its client. */
+#include "client/client.h"
+
+const rtk_error* rtk_client_error(const rtk_client* client)
+{
+    static const rtk_error no_client = { RTK_ERROR_ARGUMENT, "the client is NULL" };
+    return client ? &client->error : &no_client;
+}
+
+rtk_player rtk_client_player(const rtk_client* client)
+{
+    return client ? client->follower.player : RTK_NOBODY;
+}
+
+rtk_resume_token rtk_client_resume_token(const rtk_client* client)
+{
+    rtk_resume_token token = { 0 };
+    if (client && client->play)
+        memcpy(&token, client->request.join.token.bytes, sizeof token);
+    return token;
+}
+
+static Predictor* shown_level(const rtk_client* client)
+{
+    return client && client->play && client->play->is_playing ? client->play->predictor : NULL;
+}
+
+rtk_match* rtk_client_match(rtk_client* client)
+{
+    return shown_level(client) ? shown_level(client)->match : NULL;
+}
+
+const rtk_pose* rtk_client_poses(rtk_client* client, uint32_t* count)
+{
+    STANDARD_FLOAT_MODE;
+    Presenter* presenter = shown_level(client) ? &shown_level(client)->presenter : NULL;
+    if (presenter && !client->has_poses) {
+        presenter_list(presenter);
+        client->has_poses = true;
+    }
+    if (count)
+        *count = presenter ? presenter->poses.count : 0;
+    return presenter ? presenter->poses.items : NULL;
+}
+
+const rtk_news* rtk_client_news(const rtk_client* client, uint32_t* count)
+{
+    if (count)
+        *count = client ? client->follower.news.out.count : 0;
+    return client ? client->follower.news.out.items : NULL;
+}
+
+rtk_client_stats rtk_client_get_stats(const rtk_client* client)
+{
+    if (!client)
+        return (rtk_client_stats) { 0 };
+    const Uplink* uplink = &client->uplink;
+    const Predictor* level = shown_level(client);
+    rtk_client_stats stats = client->follower.stats;
+    stats.tick_rate = client->follower.tick_rate;
+    stats.server_tick = client->play ? client->play->inbox.tick : 0;
+    stats.bytes_sent = uplink->earlier_bytes_sent + uplink->connection.bytes_sent;
+    stats.bytes_received = uplink->earlier_bytes_received + uplink->connection.bytes_received;
+    if (level) {
+        double tick_ms = 1000.0 / stats.tick_rate;
+        stats.tick = predictor_tick(level);
+        stats.input_delay_ms = (float)(client->follower.delay.ticks * tick_ms);
+        stats.interpolation_ms =
+            (float)(MAX(level->presenter.predicted_ticks - 1 - level->presenter.interpolated_ticks, 0) * tick_ms);
+    }
+    return stats;
+}

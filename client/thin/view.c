@@ -1,0 +1,160 @@
+#include "client/thin/view.h"
+
+/* Where the field tables put these. */
+enum { WORD_OF_BODY_TYPE = 1, WORD_OF_PLAYERS_BODY = 1 };
+
+void view_init(View* view, const Schema* schema, uint32_t tick_rate, uint32_t tick)
+{
+    *view =
+        (View) { .schema = schema, .first_tick = tick, .tick = tick, .news = id_sets_create(schema->streams.count) };
+    tracks_init(&view->tracks, schema, tick_rate);
+}
+
+void view_free(View* view)
+{
+    if (!view->schema)
+        return;
+    tracks_free(&view->tracks);
+    id_sets_destroy(view->news, view->schema->streams.count);
+    ARRAY_FREE(view->speeds);
+    ARRAY_FREE(view->decoded.units);
+    ARRAY_FREE(view->decoded.words);
+}
+
+static void hear_speeds(View* view, uint32_t id, uint32_t tick, const uint32_t* words)
+{
+    if (id >= view->speeds.count)
+        ARRAY_RESIZE(view->speeds, id + 1);
+    Speeds* speeds = &view->speeds.items[id];
+    if (tick < speeds->tick)
+        return;
+    speeds->tick = tick;
+    memcpy(speeds->words, words, sizeof speeds->words);
+    id_set_add(&view->news[MOTION_STREAM], id);
+}
+
+static void hear_unit(View* view, const DecodedUnit* decoded, uint32_t tick)
+{
+    Unit unit = decoded->unit;
+    const uint32_t* words = view->decoded.words.items + decoded->first_word;
+    const Track* track = tracks_find(&view->tracks, unit.stream, unit.id);
+    uint32_t last_heard = track ? track->heard.latest : 0;
+    if (decoded->has_speeds)
+        hear_speeds(view, unit.id, tick, words + POSE_WORDS);
+    if (!tracks_hear(&view->tracks, unit, tick, words))
+        return;
+    id_set_add(&view->news[unit.stream], unit.id);
+    /* It stayed for as long as it is known to have, or has been drawn so. Any other gap is a loss, and is bridged. */
+    uint32_t still_until = view->complete_tick < tick ? MAX(view->complete_tick, view->shown_tick) : view->shown_tick;
+    if (track)
+        track_version(track, 1)->leaves = MAX(last_heard, still_until);
+}
+
+static void count_part(View* view, const StateHeader* header)
+{
+    if (header->tick < view->tick)
+        return;
+    if (header->tick > view->tick)
+        view->parts_heard = view->parts_expected = 0;
+    view->tick = header->tick;
+    view->parts_heard |= 1U << header->part;
+    if (view->decoded.end.is_last_part && view->decoded.end.is_everything)
+        view->parts_expected = (2U << header->part) - 1;
+    if (view->parts_heard == view->parts_expected)
+        view->complete_tick = view->tick;
+    view->has_news = true;
+}
+
+StateResult view_receive(View* view, Bits* bits, const StateHeader* header)
+{
+    if (header->tick + RECENT_SPAN <= view->tick)
+        return STATE_IGNORED;
+    DeltaResult result = delta_read(bits, &view->tracks, header->tick, &view->decoded);
+    /* A straggler's baselines may have been pushed out by what overtook it. */
+    if (result != DELTA_GOOD)
+        return result != DELTA_MALFORMED && header->tick < view->tick ? STATE_IGNORED : STATE_MISMATCH;
+    FOR_EACH (unit, view->decoded.units)
+        hear_unit(view, unit, header->tick);
+    count_part(view, header);
+    return STATE_APPLIED;
+}
+
+static bool is_continuous(const Version* from, const Version* to)
+{
+    return from->words[WORD_GENERATION] == to->words[WORD_GENERATION]
+        && from->words[WORD_TELEPORTS] == to->words[WORD_TELEPORTS];
+}
+
+bool view_motion(const View* view, uint32_t id, uint32_t* words)
+{
+    const Track* track = tracks_find(&view->tracks, MOTION_STREAM, id);
+    memset(words, 0, MOTION_WORDS * sizeof *words);
+    if (!track)
+        return true;
+    const Version *newest = track_version(track, 0), *before = track_version(track, track->count > 1);
+    memcpy(words, newest->words, POSE_WORDS * sizeof *words);
+    bool is_left_out = view->complete_tick > track->heard.latest;
+    if (!is_left_out && id < view->speeds.count && view->speeds.items[id].tick == track->heard.latest) {
+        memcpy(words + POSE_WORDS, view->speeds.items[id].words, sizeof view->speeds.items[id].words);
+        return true;
+    }
+    if (!is_left_out && newest->tick == track->heard.latest && before != newest && is_continuous(before, newest))
+        motion_estimate_speeds(before->words, newest->words, newest->tick - MIN(before->leaves, newest->tick - 1),
+            view->tracks.tick_rate, words + POSE_WORDS);
+    return false;
+}
+
+static Pose pose_of(const View* view, const Version* version)
+{
+    MotionUnit unit = { 0 };
+    unpack_words(
+        (Packer) { view->schema->streams.items[MOTION_STREAM].packer.rules, WORD_ANGLE + 1 }, version->words, &unit);
+    return unit.motion.pose;
+}
+
+bool view_pose_at(const View* view, rtk_body body, double ticks, Pose* pose)
+{
+    const Track* track = tracks_find(&view->tracks, MOTION_STREAM, body.id);
+    uint32_t found = track_search(track, (uint32_t)ticks), back = MIN(found, track->count - 1U);
+    while (back > 0 && track_version(track, back)->words[WORD_GENERATION] != body.generation)
+        back--;
+    const Version *from = track_version(track, back), *to = track_version(track, back - (back > 0));
+    double leaves = MIN(from->leaves, to->tick - 1);
+    *pose = pose_of(view, from);
+    if (from != to && ticks > leaves && is_continuous(from, to))
+        *pose = pose_between(*pose, pose_of(view, to), (float)((ticks - leaves) / (to->tick - leaves)));
+    /* What came with the epoch was there before, and so was one whose earlier versions have been pushed out. */
+    return back == found || from->tick <= view->first_tick + view->tracks.tick_rate
+        || (back + 1 == track->count && track->count >= RECENT_SPAN);
+}
+
+void view_read(const View* view, uint32_t stream, uint32_t id, void* record)
+{
+    unpack_words(view->schema->streams.items[stream].packer, view_words(view, stream, id), record);
+}
+
+rtk_body view_body(const View* view, uint32_t id)
+{
+    uint32_t generation = view_generation(view, BODY_STREAM, id);
+    bool is_whole =
+        generation_is_live(generation) && view_words(view, MOTION_STREAM, id)[WORD_GENERATION] == generation;
+    return is_whole ? (rtk_body) { id, generation } : (rtk_body) { 0 };
+}
+
+rtk_body_type view_body_type(const View* view, uint32_t id)
+{
+    uint32_t type = view_words(view, BODY_STREAM, id)[WORD_OF_BODY_TYPE];
+    return (rtk_body_type)MIN(type, (uint32_t)RTK_DYNAMIC);
+}
+
+bool view_has_player(const View* view, rtk_player player)
+{
+    return generation_is_live(view_generation(view, view->schema->first_streams[PLAYERS], player));
+}
+
+rtk_body view_player_body(const View* view, rtk_player player)
+{
+    const uint32_t* handle = view_words(view, view->schema->first_streams[PLAYERS], player) + WORD_OF_PLAYERS_BODY;
+    rtk_body body = view_body(view, handle[0]);
+    return body.generation == handle[1] ? body : (rtk_body) { 0 };
+}

@@ -1,0 +1,34 @@
+/* A client's way to the server: the socket, the handshake, and the connection that comes of it. */
+#pragma once
+
+#include "proto/link/dialer.h"
+#include "proto/link/udp.h"
+
+#include <retick/client.h>
+
+typedef struct {
+    Udp udp;
+    const rtk_transport* transport;
+    Dialer dialer;
+    Connection connection;
+    bool is_connected;
+    uint64_t earlier_bytes_sent, earlier_bytes_received;
+} Uplink;
+
+/* It must not move afterwards. Whether or not it succeeds, close it. */
+bool uplink_open(Uplink* uplink, const rtk_client_desc* desc, rtk_error* error);
+void uplink_close(Uplink* uplink);
+
+/* Drops the connection without a goodbye, which would give up the seat, and starts another. */
+bool uplink_redial(Uplink* uplink, rtk_error* error);
+
+typedef enum { UPLINK_MESSAGE, UPLINK_IDLE, UPLINK_REFUSED } UplinkResult;
+
+/* Takes datagrams, but no more than `datagrams_left`, until one brings a message. */
+UplinkResult uplink_receive(
+    Uplink* uplink, uint64_t now_us, uint32_t* datagrams_left, Message* message, rtk_error* error);
+
+void uplink_flush(Uplink* uplink, uint64_t now_us);
+
+/* For errors. */
+AddressText uplink_server_name(const Uplink* uplink);

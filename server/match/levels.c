@@ -1,0 +1,79 @@
+#include "server/match/levels.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { LEAST_HISTORY_TICKS = 64 };
+
+static const NamedScene* find_named(const Levels* levels, const char* name)
+{
+    FOR_EACH (level, levels->named)
+        if (strcmp(level->name, name) == 0)
+            return level;
+    return NULL;
+}
+
+/* Editors and file managers leave hidden files beside those that people save. */
+static int is_level_file(const struct dirent* entry)
+{
+    const char* ending = strrchr(entry->d_name, '.');
+    return entry->d_name[0] != '.' && ending && (strcasecmp(ending, ".json") == 0 || strcasecmp(ending, ".tmx") == 0);
+}
+
+static bool add_file(Levels* levels, const char* folder, const char* file, rtk_error* error)
+{
+    NamedScene level = { .scene = NULL };
+    size_t length = (size_t)(strrchr(file, '.') - file);
+    if (length > RTK_MAX_NAME_BYTES)
+        return FAIL(
+            error, RTK_ERROR_LIMIT, "%s/%s: a level's name has at most %d bytes", folder, file, RTK_MAX_NAME_BYTES);
+    memcpy(level.name, file, length);
+    if (find_named(levels, level.name))
+        return FAIL(error, RTK_ERROR_ARGUMENT, "%s has two levels named \"%s\"", folder, level.name);
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/%s", folder, file);
+    level.scene = scene_open(path, error);
+    if (level.scene)
+        ARRAY_PUSH(levels->named) = level;
+    return level.scene != NULL;
+}
+
+bool levels_add_folder(Levels* levels, const char* folder, rtk_error* error)
+{
+    struct dirent** files = NULL;
+    int count = scandir(folder, &files, is_level_file, alphasort);
+    if (count < 0)
+        return FAIL(error, RTK_ERROR_SYSTEM, "cannot read the folder %s: %s", folder, strerror(errno));
+    bool is_good = count > 0 || FAIL(error, RTK_ERROR_ARGUMENT, "%s has no .json scene and no .tmx map", folder);
+    for (int i = 0; i < count; i++) {
+        is_good = is_good && add_file(levels, folder, files[i]->d_name, error);
+        free(files[i]);
+    }
+    free(files);
+    return is_good;
+}
+
+void levels_free(Levels* levels)
+{
+    scene_close(levels->first);
+    FOR_EACH (level, levels->named)
+        scene_close(level->scene);
+    ARRAY_FREE(levels->named);
+}
+
+rtk_match* levels_build(
+    const Levels* levels, const char* name, const Rules* rules, uint32_t tick_rate, rtk_error* error)
+{
+    const NamedScene* named = find_named(levels, name);
+    const Scene* scene = named ? named->scene : levels->first;
+    rtk_world_desc desc =
+        rules_world_desc(rules, scene_world_desc(scene), tick_rate, MAX(tick_rate, (uint32_t)LEAST_HISTORY_TICKS));
+    rtk_match* match = match_create(rules, &desc, error);
+    if (match)
+        scene_build(scene, match->world);
+    return match;
+}

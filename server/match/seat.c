@@ -1,0 +1,191 @@
+/* A seat's life, and what its client is sent. */
+#include "proto/wire/entries.h"
+#include "server/match/room.h"
+
+#include <sodium.h>
+#include <stdio.h>
+
+/* What the largest unit takes. */
+enum { LARGEST_UNIT_BYTES = MAX_WORDS * 5 + 16 };
+
+SeatName seat_name(const Seat* seat)
+{
+    SeatName name = { "a spectator" };
+    if (seat->player != RTK_NOBODY)
+        (void)snprintf(name.text, sizeof name.text, "player %u", seat->player % RTK_MAX_PLAYERS);
+    return name;
+}
+
+static bool has_room_to_watch(const Room* room, rtk_error* error)
+{
+    uint32_t limit = room->match->rules->game->max_spectators;
+    if (limit == 0)
+        return FAIL(error, RTK_ERROR_REFUSED, "the game takes no spectators");
+    return room_spectator_count(room) < limit
+        || FAIL(error, RTK_ERROR_REFUSED, "the match \"%s\" has its limit of %u spectators", room->name, limit);
+}
+
+static bool take_slot(Seat* seat, rtk_error* error)
+{
+    Room* room = seat->room;
+    seat->player = room_take_slot(room, seat);
+    return seat->player != RTK_NOBODY
+        || FAIL(error, RTK_ERROR_REFUSED, "the match \"%s\" is full: it takes %u players", room->name,
+            room->match->rules->max_players);
+}
+
+static void give_up_slot(Seat* seat)
+{
+    if (seat->joined_tick)
+        timeline_notify(&seat->room->timeline, NOTICE_LEAVE, seat->player);
+    if (seat->player != RTK_NOBODY)
+        room_free_slot(seat->room, seat->player);
+    seat->player = RTK_NOBODY;
+    seat->joined_tick = 0;
+}
+
+Seat* seat_create(Room* room, bool spectates, rtk_error* error)
+{
+    Seat* seat = NEW(Seat);
+    seat->room = room;
+    seat->player = seat->followed = RTK_NOBODY;
+    if (!(spectates ? has_room_to_watch(room, error) : take_slot(seat, error))) {
+        memory_free(seat);
+        return NULL;
+    }
+    randombytes_buf(seat->token, sizeof seat->token);
+    ARRAY_PUSH(room->seats) = seat;
+    return seat;
+}
+
+static void free_connection_state(Seat* seat)
+{
+    sender_free(&seat->sender);
+    ARRAY_FREE(seat->keyframe.snapshot);
+    outlet_free(&seat->outlet);
+    seat->sender = (Sender) { 0 };
+    seat->caller = NULL;
+}
+
+void seat_destroy(Seat* seat, uint64_t now_us)
+{
+    Room* room = seat->room;
+    give_up_slot(seat);
+    free_connection_state(seat);
+    uint32_t kept = 0;
+    FOR_EACH (other, room->seats)
+        if (*other != seat)
+            room->seats.items[kept++] = *other;
+    room->seats.count = kept;
+    room->empty_since_us = now_us;
+    memory_free(seat);
+}
+
+bool seat_change_role(Seat* seat, bool spectates, rtk_error* error)
+{
+    if (spectates == (seat->player == RTK_NOBODY))
+        return true;
+    if (!(spectates ? has_room_to_watch(seat->room, error) : take_slot(seat, error)))
+        return false;
+    if (spectates)
+        give_up_slot(seat);
+    return true;
+}
+
+void seat_begin_epoch(Seat* seat, bool is_new_level)
+{
+    Room* room = seat->room;
+    Control epoch = { CONTROL_EPOCH, .epoch = { ++seat->epoch, is_new_level, .tick = room->timeline.final_tick } };
+    (void)snprintf(epoch.epoch.level, sizeof epoch.epoch.level, "%s", rtk_match_level(room->match));
+    if (!seat->outlet.is_exact) {
+        sender_free(&seat->sender);
+        sender_init(&seat->sender, &room->publisher, &seat->outlet);
+        outlet_post(&seat->outlet, &epoch);
+        return;
+    }
+    keyframe_take(&seat->keyframe, room->match->world, room->timeline.final_tick);
+    epoch.epoch.snapshot_size = seat->keyframe.snapshot.count;
+    epoch.epoch.running_hash = room->journal.running_hash;
+    outlet_post(&seat->outlet, &epoch);
+    inputs_write(&seat->outlet.feed.bytes, room->config->schema, &room->journal.last);
+}
+
+void seat_begin_level(Seat* seat)
+{
+    if (!seat->caller)
+        return;
+    seat->waiting_since_us = seat->is_admitted ? 0 : seat->waiting_since_us;
+    seat->is_admitted = false;
+    seat_begin_epoch(seat, true);
+}
+
+void seat_connect(Seat* seat, Caller* caller, const Control* request, uint64_t now_us)
+{
+    const Room* room = seat->room;
+    const ServerConfig* config = room->config;
+    uint64_t wanted_kbits = request->join.max_kbits ? request->join.max_kbits : config->client_kbits;
+    seat->caller = caller;
+    seat->epoch = 0;
+    seat->echo = (Echo) { 0 };
+    seat->waiting_since_us = now_us;
+    outlet_init(&seat->outlet, &caller->connection, request->join.is_exact,
+        (uint32_t)CLAMP(wanted_kbits, MIN_CLIENT_KBITS, config->client_kbits), server_send_rate(config), now_us);
+    connection_send_control(&caller->connection,
+        &(Control) { CONTROL_WELCOME,
+            .welcome = { seat->player + 1U, timeline_tick(&room->timeline), config->tick_rate, server_send_rate(config),
+                room->timeline.late_window_ticks, config->reconnect_seconds, blob_of(seat->token, TOKEN_BYTES) } });
+    seat_begin_epoch(seat, true);
+}
+
+void seat_disconnect(Seat* seat, uint64_t now_us)
+{
+    if (seat->joined_tick && seat->is_admitted)
+        timeline_notify(&seat->room->timeline, NOTICE_AWAY, seat->player);
+    free_connection_state(seat);
+    seat->is_admitted = false;
+    seat->waiting_since_us = now_us;
+}
+
+void seat_follow(Seat* seat)
+{
+    const Room* room = seat->room;
+    const Sight* sight = &seat->sender.holdings.sight;
+    /* Until it has joined, the slot's secrets may still be those of whoever had it. */
+    bool has_joined = seat->joined_tick != 0;
+    rtk_player player = has_joined || seat->player == RTK_NOBODY ? seat->player : NOT_YET_PLAYING;
+    holdings_follow(&seat->sender.holdings, player, player == RTK_NOBODY ? seat->followed : player);
+    FOR_EACH (final, room->events) {
+        const GameEvent* event = &final->event;
+        bool is_own = has_joined && event->player == seat->player;
+        if (seat->is_admitted && (is_own || RTK_IS_NULL(event->about) || sight_saw(sight, event->about, final->tick)))
+            event_write(&seat->outlet.feed.bytes, room->config->schema, final->tick, event);
+    }
+}
+
+void seat_send(Seat* seat, uint64_t due_us, uint64_t now_us)
+{
+    Room* room = seat->room;
+    Outlet* outlet = &seat->outlet;
+    uint32_t tick = timeline_tick(&room->timeline);
+    StateHeader header = { .epoch = seat->epoch,
+        .tick = tick,
+        .final_tick = room->timeline.final_tick,
+        .inputs_heard_until = seat->joined_tick ? room->timeline.voices[seat->player].heard_until : tick,
+        .is_admitted = seat->is_admitted && seat_has_world(seat),
+        .has_echo = seat->echo.is_there,
+        .echo_stamp = seat->echo.stamp,
+        .echo_age_us = (int32_t)CLAMP((int64_t)(due_us - seat->echo.arrived_us), INT32_MIN, INT32_MAX),
+        .running_hash = (uint32_t)room->journal.running_hash };
+    if (outlet->feed.bytes.count > MAX_BACKLOG_BYTES)
+        error_set(&seat->verdict, RTK_ERROR_NETWORK, "the connection is too slow for this match");
+    keyframe_feed(&seat->keyframe, &outlet->feed);
+    Round round;
+    if (!outlet_begin_round(outlet, &round, &header, seat->sender.was_blocked ? LARGEST_UNIT_BYTES : 0, now_us))
+        return;
+    if (!outlet->is_exact)
+        sender_fill(&seat->sender, &round, &room->scratch);
+    uint64_t sent_before = outlet->connection->bytes_sent;
+    outlet_send_round(outlet, &round, now_us);
+    seat->echo.is_there = false;
+    room->counts->bytes_sent += outlet->connection->bytes_sent - sent_before;
+}

@@ -1,0 +1,107 @@
+#include "server/stream/budget.h"
+
+#include "box2d/base/memory.h"
+#include "proto/link/sizes.h"
+
+enum {
+    PERIOD_US = 250000,
+    WORST_PERIOD_US = 4000000,
+    QUEUE_LIMIT_US = 50000,
+    NOISE_US = 15000,
+    /* A delay that outlasts a lower rate by this long is the route's, and no queue of ours. */
+    PERIODS_TO_DRAIN = 5,
+    /* The gap that an outage leaves takes up to three to pass. */
+    LOSSY_PERIODS = 4,
+    LOSS_LIMIT_PERCENT = 35,
+    /* The latest messages may only have been overtaken. */
+    UNSETTLED_MESSAGES = 8,
+};
+
+#define BYTES_PER_KBIT 125.0
+#define BACK_OFF 0.8
+#define GROWTH 1.08
+
+void budget_init(Budget* budget, uint32_t kbits, uint64_t now_us)
+{
+    *budget = (Budget) { .max_rate = kbits * BYTES_PER_KBIT,
+        .rate = kbits * BYTES_PER_KBIT,
+        .saved = RTK_MAX_DATAGRAM_BYTES / 2.0,
+        .saved_at_us = now_us,
+        .base_rtt_us = UINT32_MAX,
+        .period = { .began_us = now_us, .least_rtt_us = UINT32_MAX } };
+}
+
+/* A full datagram can always be saved up, or the largest units could never go. */
+uint32_t budget_room(Budget* budget, uint64_t now_us, uint32_t send_rate)
+{
+    double limit = MAX(1.5 * budget->rate / send_rate, RTK_MAX_DATAGRAM_BYTES + UDP_HEADER_BYTES);
+    budget->saved = MIN(budget->saved + budget->rate * (double)(now_us - budget->saved_at_us) / 1e6, limit);
+    budget->saved_at_us = now_us;
+    return (uint32_t)MAX(budget->saved, 0);
+}
+
+/* Returns the rate that the delay calls for. */
+static double weigh_delay(Budget* budget, double delivered_rate)
+{
+    uint32_t rtt_us = budget->period.least_rtt_us;
+    Episode* episode = &budget->episode;
+    budget->base_rtt_us = MIN(budget->base_rtt_us, rtt_us);
+    if (rtt_us - budget->base_rtt_us < QUEUE_LIMIT_US) {
+        episode->periods = 0;
+        return budget->rate * GROWTH;
+    }
+    if (episode->periods == 0 || rtt_us > episode->peak_rtt_us + NOISE_US) {
+        *episode = (Episode) { 1, rtt_us, episode->periods ? episode->rate_before : budget->rate };
+        return BACK_OFF * MIN(delivered_rate, budget->rate);
+    }
+    if (rtt_us + NOISE_US < episode->peak_rtt_us)
+        *episode = (Episode) { 1, rtt_us, budget->rate };
+    if (++episode->periods <= PERIODS_TO_DRAIN)
+        return budget->rate;
+    budget->base_rtt_us = rtt_us;
+    episode->periods = 0;
+    return episode->rate_before;
+}
+
+static void end_period(Budget* budget, uint64_t now_us)
+{
+    const Period* period = &budget->period;
+    /* A longer one had an outage in it, which says nothing of what the link can carry. */
+    if (now_us - period->began_us < 2 * PERIOD_US) {
+        double delivered_rate = (double)period->delivered_bytes * 1e6 / (double)(now_us - period->began_us);
+        double rate = weigh_delay(budget, delivered_rate);
+        bool is_lossy = 100 * period->missing > LOSS_LIMIT_PERCENT * period->checked;
+        budget->lossy_periods = is_lossy ? budget->lossy_periods + 1 : 0;
+        if (budget->lossy_periods == LOSSY_PERIODS) {
+            budget->lossy_periods = 0;
+            rate = MIN(rate, delivered_rate);
+        }
+        budget->rate = CLAMP(rate, MIN_CLIENT_KBITS * BYTES_PER_KBIT, budget->max_rate);
+    }
+    budget->period = (Period) { .began_us = now_us, .least_rtt_us = UINT32_MAX };
+}
+
+void budget_hear(Budget* budget, uint64_t now_us, uint32_t rtt_us, uint32_t sequence, uint32_t bits)
+{
+    if (now_us - budget->worst_began_us > WORST_PERIOD_US) {
+        budget->worst_rtts_us[1] = budget->worst_rtts_us[0];
+        budget->worst_rtts_us[0] = 0;
+        budget->worst_began_us = now_us;
+    }
+    budget->worst_rtts_us[0] = MAX(budget->worst_rtts_us[0], rtt_us);
+    budget->rtt_us = budget->rtt_us ? budget->rtt_us - budget->rtt_us / 8 + rtt_us / 8 : rtt_us;
+
+    Period* period = &budget->period;
+    period->least_rtt_us = MIN(period->least_rtt_us, rtt_us);
+    if (sequence > 32) {
+        period->checked += 32 - UNSETTLED_MESSAGES;
+        period->missing += (uint32_t)__builtin_popcount(~bits >> UNSETTLED_MESSAGES);
+    }
+    if (now_us - period->began_us >= PERIOD_US)
+        end_period(budget, now_us);
+}
+
+uint32_t budget_worst_rtt_us(const Budget* budget)
+{
+    return MAX(budget->worst_rtts_us[0], budget->worst_rtts_us[1]);
+}

@@ -1,0 +1,38 @@
+#include "server/stream/keyframe.h"
+
+#include "proto/wire/entries.h"
+
+#include <zstd.h>
+
+/* More than any round can send. */
+enum { LOW_WATER_BYTES = 12 << 10, FASTEST_GOOD_LEVEL = 1 };
+
+_Static_assert(ZSTD_COMPRESSBOUND(SLICE_BYTES) <= MAX_ENTRY_BYTES, "a slice always fits in an entry");
+
+void keyframe_take(Keyframe* keyframe, rtk_world* world, uint32_t tick)
+{
+    uint32_t size = (uint32_t)rtk_world_serialize(world, tick, NULL, 0);
+    ARRAY_RESIZE(keyframe->snapshot, size);
+    rtk_world_serialize(world, tick, keyframe->snapshot.items, size);
+    keyframe->sliced = 0;
+}
+
+void keyframe_feed(Keyframe* keyframe, FeedWriter* feed)
+{
+    uint32_t size = MIN(keyframe->snapshot.count - keyframe->sliced, (uint32_t)SLICE_BYTES);
+    if (size == 0 || feed_end(feed) - feed->sent > LOW_WATER_BYTES)
+        return;
+    uint8_t* slice = memory_allocate(MAX_ENTRY_BYTES);
+    size_t compressed =
+        ZSTD_compress(slice, MAX_ENTRY_BYTES, keyframe->snapshot.items + keyframe->sliced, size, FASTEST_GOOD_LEVEL);
+    /* It can only have run out of memory, so the slice is tried again. */
+    if (!ZSTD_isError(compressed)) {
+        entry_write(&feed->bytes, (Entry) { ENTRY_SLICE, slice, (uint32_t)compressed });
+        keyframe->sliced += size;
+    }
+    memory_free(slice);
+    if (keyframe->sliced == keyframe->snapshot.count) {
+        ARRAY_FREE(keyframe->snapshot);
+        keyframe->sliced = 0;
+    }
+}

@@ -1,0 +1,36 @@
+/* Turns each tick that is sent into versions of the units that changed, once for all of a match's thin clients. */
+#pragma once
+
+#include "proto/game/match.h"
+#include "proto/wire/tracks.h"
+
+/* What ranking a body takes, in one place. */
+typedef struct {
+    rtk_vec2 position;
+    float extent, speed;
+    uint32_t speeds[MOTION_WORDS - POSE_WORDS];
+} Spot;
+
+typedef struct {
+    rtk_match* match;
+    Tracks tracks;
+    uint32_t tick;
+    IdSet* news; /* for each stream, the units that this tick changed */
+    IdSet* known; /* and those that have any version */
+    IdSet* bodiless; /* and, in a kind's first stream, the entities that have no body */
+
+    IdSet bodies;
+    IdSet level; /* static, and with no entity */
+    IdSet moving;
+    ARRAY(Spot) spots; /* by id */
+} Publisher;
+
+void publisher_init(Publisher* publisher, const Schema* schema, rtk_match* match);
+void publisher_free(Publisher* publisher);
+
+/* The match has just been saved, at a later tick than last time. */
+void publish(Publisher* publisher);
+
+/* The bodies that a unit is of or on, as the match is now. Returns how many: none if it is of the match as a whole,
+ * and NO_ID if it is gone. */
+uint32_t unit_bodies(const Publisher* publisher, Unit unit, uint32_t bodies[2]);
