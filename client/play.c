@@ -36,9 +36,15 @@ static void take_input(Play* play, const void* input)
     if (input)
         memcpy(&fresh, input, rules->game->input.size);
     input_settle(schema, &fresh);
+    bool aims_now = input_uses_view(rules, &fresh);
+    /* A shot that no tick has seen keeps the aim and the view that it was fired with. */
+    if (play->latest_input_is_unseen && !aims_now && input_uses_view(rules, &play->latest_input)) {
+        input_keep_presses(&rules->game->input, &play->latest_input, &fresh);
+        return;
+    }
     if (play->latest_input_is_unseen)
         input_keep_presses(&rules->game->input, &fresh, &play->latest_input);
-    if (play->is_playing && input_uses_view(rules, &fresh)) {
+    if (play->is_playing && aims_now) {
         presenter_list_predicted(&play->predictor->presenter, viewpoint_of(rules, &fresh));
         play->latest_input_saw = play->predictor->presenter.interpolated_ticks;
     }
@@ -55,6 +61,11 @@ static void queue_input(Play* play)
     if (input_uses_view(rules, input))
         viewpoint_of(rules, input)->age =
             (uint32_t)CLAMP((tick - play->latest_input_saw) * VIEW_STEPS_PER_TICK + 0.5, 0, INT32_MAX);
+    else if (rules->has_viewpoint)
+        *viewpoint_of(rules, input) = (Viewpoint) { 0 };
+    /* A press counts once, even if its frame lasts several ticks. */
+    input_guess(&rules->game->input, &play->latest_input, 0, play->follower->tick_rate);
+    input_settle(play->follower->schema, &play->latest_input);
     play->latest_input_is_unseen = false;
     play->owes_message = true;
     play->follower->stats.ticks_played++;

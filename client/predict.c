@@ -37,6 +37,7 @@ Predictor* predictor_create(Follower* follower, rtk_error* error)
     } else {
         view_init(&predictor->view, follower->schema, follower->tick_rate, 0);
         reconciler_init(&predictor->reconciler, &predictor->view, &predictor->roles, match);
+        match->is_mirror = true;
         match->world->recall = recall_from_view;
         match->world->recall_context = &predictor->view;
     }

@@ -17,11 +17,10 @@ void exact_step(Predictor* predictor)
     memcpy(guess->inputs, predictor->script.last.inputs, inputs_size(rules));
     FOR_EACH_LIVE (player, &predictor->match->world->tables[PLAYERS]) {
         uint8_t* input = input_of(guess, rules, player);
-        if (player == own) {
+        if (player == own)
             memcpy(input, predictor_input(predictor, tick), rules->input.size);
-        } else {
+        else
             input_guess(&rules->input, input, 0, predictor->follower->tick_rate);
-        }
     }
     match_tick(predictor->match, guess);
 }

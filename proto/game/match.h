@@ -16,6 +16,7 @@ struct rtk_match {
     rtk_world* world;
     Running running;
     bool is_in_tick;
+    bool is_mirror; /* a thin client's, whose records need not all be of one tick */
     uint32_t input_tick; /* the one that is being run */
     uint64_t viewers; /* a bit for each player that has one of the viewpoints in it */
     Viewpoint viewpoints[RTK_MAX_PLAYERS];

@@ -157,7 +157,8 @@ rtk_entity rtk_entity_spawn(rtk_match* match, uint32_t kind, rtk_body body)
 {
     if (!accepts_kind(match, kind) || !accepts_optional_body(match, body) || !world_may_change(match->world))
         return (rtk_entity) { 0 };
-    if (!RTK_IS_NULL(rtk_body_entity(match, body))) {
+    /* On a mirror, that entity is left from a prediction whose body has been taken back, or came ahead of its body. */
+    if (!RTK_IS_NULL(rtk_body_entity(match, body)) && !match->is_mirror) {
         error_set(world_failure(match->world), RTK_ERROR_STATE, "body %u belongs to an entity already", body.id);
         return (rtk_entity) { 0 };
     }

@@ -76,11 +76,13 @@ static Span overdue_gap(const FeedWriter* feed, uint64_t from)
     return gap.from < gap.to ? gap : (Span) { feed->start, feed->start };
 }
 
-FeedPiece feed_next_piece(FeedWriter* feed, uint32_t room, uint64_t* retried)
+bool feed_has_overdue(const FeedWriter* feed)
 {
-    uint64_t from = feed->sent;
-    if (send_more(feed, room) > from)
-        return piece_of(feed, from, feed->sent);
+    return feed->overdue > feed->start;
+}
+
+FeedPiece feed_overdue_piece(FeedWriter* feed, uint32_t room, uint64_t* retried)
+{
     Span gap = overdue_gap(feed, feed->retried);
     if (gap.from == gap.to && *retried == 0)
         gap = overdue_gap(feed, 0);
@@ -88,6 +90,12 @@ FeedPiece feed_next_piece(FeedWriter* feed, uint32_t room, uint64_t* retried)
     feed->retried = gap.from < gap.to ? gap.to : 0;
     *retried += gap.to - gap.from;
     return piece_of(feed, gap.from, gap.to);
+}
+
+FeedPiece feed_next_piece(FeedWriter* feed, uint32_t room, uint64_t* retried)
+{
+    uint64_t from = feed->sent;
+    return send_more(feed, room) > from ? piece_of(feed, from, feed->sent) : feed_overdue_piece(feed, room, retried);
 }
 
 void feed_acknowledge(FeedWriter* feed, Span span)

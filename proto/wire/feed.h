@@ -43,9 +43,12 @@ static inline uint64_t feed_end(const FeedWriter* feed)
 /* Starts a round of sending with the new bytes, and the recent ones that fit beside them. */
 FeedPiece feed_first_piece(FeedWriter* feed, uint32_t room);
 
-/* More new bytes, or else overdue ones. `retried` starts each round at 0, and keeps it from going round twice. The
- * piece is empty when there is nothing more to send. */
+/* `retried` starts each round at 0, and keeps it from going round twice. The piece is empty when there is nothing more
+ * to send. The second gives any new bytes first. */
+FeedPiece feed_overdue_piece(FeedWriter* feed, uint32_t room, uint64_t* retried);
 FeedPiece feed_next_piece(FeedWriter* feed, uint32_t room, uint64_t* retried);
+
+bool feed_has_overdue(const FeedWriter* feed);
 
 void feed_acknowledge(FeedWriter* feed, Span span);
 

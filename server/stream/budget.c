@@ -46,15 +46,21 @@ static double weigh_delay(Budget* budget, double delivered_rate)
     uint32_t rtt_us = budget->period.least_rtt_us;
     Episode* episode = &budget->episode;
     budget->base_rtt_us = MIN(budget->base_rtt_us, rtt_us);
-    if (rtt_us - budget->base_rtt_us < QUEUE_LIMIT_US) {
+    bool was_slow = budget->was_slow;
+    budget->was_slow = rtt_us - budget->base_rtt_us >= QUEUE_LIMIT_US + 2 * budget->jitter_us;
+    if (!budget->was_slow) {
         episode->periods = 0;
         return budget->rate * GROWTH;
     }
-    if (episode->periods == 0 || rtt_us > episode->peak_rtt_us + NOISE_US) {
+    /* One slow period may be a spike. */
+    if (!was_slow)
+        return budget->rate;
+    uint32_t noise_us = NOISE_US + budget->jitter_us;
+    if (episode->periods == 0 || rtt_us > episode->peak_rtt_us + noise_us) {
         *episode = (Episode) { 1, rtt_us, episode->periods ? episode->rate_before : budget->rate };
         return BACK_OFF * MIN(delivered_rate, budget->rate);
     }
-    if (rtt_us + NOISE_US < episode->peak_rtt_us)
+    if (rtt_us + noise_us < episode->peak_rtt_us)
         *episode = (Episode) { 1, rtt_us, budget->rate };
     if (++episode->periods <= PERIODS_TO_DRAIN)
         return budget->rate;
@@ -89,6 +95,9 @@ void budget_hear(Budget* budget, uint64_t now_us, uint32_t rtt_us, uint32_t sequ
         budget->worst_began_us = now_us;
     }
     budget->worst_rtts_us[0] = MAX(budget->worst_rtts_us[0], rtt_us);
+    uint32_t change_us = budget->rtt_us ? MAX(rtt_us, budget->last_rtt_us) - MIN(rtt_us, budget->last_rtt_us) : 0;
+    budget->jitter_us = budget->jitter_us - budget->jitter_us / 16 + MIN(change_us, (uint32_t)PERIOD_US) / 16;
+    budget->last_rtt_us = rtt_us;
     budget->rtt_us = budget->rtt_us ? budget->rtt_us - budget->rtt_us / 8 + rtt_us / 8 : rtt_us;
 
     Period* period = &budget->period;

@@ -25,9 +25,11 @@ typedef struct {
     uint64_t saved_at_us;
 
     uint32_t rtt_us; /* smoothed; it includes the wait for the client's next frame */
+    uint32_t last_rtt_us, jitter_us; /* how much one differs from the next, smoothed */
     uint32_t base_rtt_us, worst_rtts_us[2];
     uint64_t worst_began_us;
     Period period;
+    bool was_slow; /* the last one */
     Episode episode;
     uint32_t lossy_periods;
 } Budget;

@@ -88,13 +88,18 @@ bool outlet_begin_round(Outlet* outlet, Round* round, const StateHeader* header,
     if (!outlet->is_exact)
         round->room = MAX(room / 2, (uint32_t)MESSAGE_OVERHEAD_BYTES + PART_FRAME_BYTES + LEAST_USEFUL_BYTES);
     note_overdue(outlet, now_us);
-    begin_part(round, feed_first_piece(&outlet->feed, room_for_piece(round)));
-    for (uint64_t retried = 0; room_for_piece(round) > 0 && round->count < MAX_PARTS / (outlet->is_exact ? 1 : 2);) {
-        FeedPiece piece = feed_next_piece(&outlet->feed, room_for_piece(round), &retried);
+    FeedWriter* feed = &outlet->feed;
+    uint64_t retried = 0;
+    begin_part(round,
+        outlet->owes_retry && feed_has_overdue(feed) ? feed_overdue_piece(feed, room_for_piece(round), &retried)
+                                                     : feed_first_piece(feed, room_for_piece(round)));
+    while (room_for_piece(round) > 0 && round->count < MAX_PARTS / (outlet->is_exact ? 1 : 2)) {
+        FeedPiece piece = feed_next_piece(feed, room_for_piece(round), &retried);
         if (piece.size == 0)
             break;
         begin_part(round, piece);
     }
+    outlet->owes_retry = retried == 0 && feed_has_overdue(feed);
     round->room = room;
     return true;
 }

@@ -21,6 +21,7 @@ typedef struct {
     bool is_exact;
     uint32_t send_rate;
     FeedWriter feed;
+    bool owes_retry; /* the last round had no room for what is overdue, so the next starts with it */
     Budget budget;
     uint32_t next_sequence, next_due_sequence, latest_acknowledged;
     uint64_t charged_bytes; /* of all that the connection has sent */

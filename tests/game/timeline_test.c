@@ -55,12 +55,15 @@ static const WorkshopPlayer* player_data(const Authority* it, rtk_player player)
 static WorkshopInput scripted(rtk_player player, uint32_t tick)
 {
     uint64_t bits = scramble(tick / 25 * 2 + player + 1);
-    return (WorkshopInput) { (float)(bits % 3) - 1, (float)(bits >> 8 & 3), tick % 50 == player, bits >> 16 & 1 };
+    return (
+        WorkshopInput) { (float)(bits % 3) - 1, (float)(bits >> 8 & 3), tick % 50 == player, .hook = bits >> 16 & 1 };
 }
 
 static uint64_t hash_with_lateness(uint32_t ticks_late, TimelineCounts* counts)
 {
     Authority* it = begin();
+    /* A tick waits for nobody who has yet to be heard. */
+    hear(it, 1, 1, scripted(1, 1));
     for (uint32_t tick = 1; tick <= 210; tick++) {
         hear(it, 0, tick, scripted(0, tick));
         if (tick > ticks_late)
@@ -88,7 +91,7 @@ TEST(input_within_the_late_window_gives_the_timeline_of_input_on_time)
     }
     assert_int_not_equal(hash_with_lateness(7, &counts), on_time);
     assert_int_equal(counts.rollbacks, 0);
-    assert_int_equal(counts.lost_inputs, 203);
+    assert_int_equal(counts.lost_inputs, 202);
 }
 
 TEST(a_silent_player_keeps_aim_moves_for_150_ms_and_presses_nothing)
@@ -139,6 +142,7 @@ TEST(a_rollback_across_a_change_of_player_keeps_each_ones_inputs)
     Authority* it = begin();
     for (uint32_t tick = 1; tick <= 30; tick++)
         hear(it, 0, tick, (WorkshopInput) { .move = 1 });
+    hear(it, 1, 8, (WorkshopInput) { 0 });
     advance_to(it, 10);
     timeline_notify(&it->timeline, NOTICE_LEAVE, 0);
     timeline_notify(&it->timeline, NOTICE_JOIN, 0);

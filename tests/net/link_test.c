@@ -1,5 +1,5 @@
 /* The handshake and the seal, and both ends against datagrams and messages that are not what they should be. */
-#include "tests/support/sims.h"
+#include "tests/support/agreement.h"
 
 #include <enet/enet.h>
 
@@ -226,7 +226,7 @@ TEST(a_client_with_keys_that_sends_nonsense_harms_only_itself)
     }
     assert_true(sim->server->counts.drops[DROP_BAD_MESSAGE] > 1000);
     assert_true(honest->state == RTK_PLAYING && rtk_client_get_stats(honest->client).hash_mismatches == 0);
-    expect_view_equals_server(sim, honest);
+    expect_client_equals_server(sim, honest);
     stop_sim(sim);
 }
 

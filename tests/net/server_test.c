@@ -1,13 +1,6 @@
 /* Matches coming and going, and whom the server turns away. */
 #include "tests/support/sims.h"
 
-static void expect_closed(const SimClient* client, rtk_error_code code, const char* words)
-{
-    assert_int_equal(client->state, RTK_CLOSED);
-    assert_int_equal(rtk_client_error(client->client)->code, code);
-    assert_contains(rtk_client_error(client->client)->message, words);
-}
-
 TEST(a_match_starts_at_the_first_join_and_ends_when_it_has_stayed_empty)
 {
     Sim* sim = start_sim(CLEAN_LINK, 1);
@@ -92,8 +85,10 @@ TEST(both_ends_notice_silence)
     sim->network.conditions.loss_percent = 100;
     SimClient* caller = add_client(sim, "m");
     sim_run(sim, 11 * SECOND);
-    expect_closed(player, RTK_ERROR_NETWORK, "silent for 10 s");
     expect_closed(caller, RTK_ERROR_NETWORK, "no answer");
+    assert_true(player->state == RTK_RECONNECTING && rtk_player_is_away(room_of(sim)->match, 0));
+    sim_run(sim, 30 * SECOND);
+    expect_closed(player, RTK_ERROR_NETWORK, "gave no answer in 30 s more");
     assert_true(sim->server->seat_count == 0 && sim->server->listener.caller_count == 0);
     stop_sim(sim);
 }
@@ -108,6 +103,8 @@ TEST(a_bad_client_description_is_refused_at_once)
         { { .address = "127.0.0.1" }, "a game is needed" },
         { { .game = &WORKSHOP, .address = "127.0.0.1:99999" }, "is not an address" },
         { { .game = &WORKSHOP, .address = "game.example:7777" }, "not a numeric IP address" },
+        { { .game = &WORKSHOP, .address = "[::1]:7777", .mode = 2 }, "not an rtk_mode" },
+        { { .game = &WORKSHOP, .address = "[::1]:7777", .input_delay_ms = 251 }, "the limit is 250" },
         { { .game = &WORKSHOP, .address = "[::1]:7777", .match = "two\nlines" }, "printable UTF-8" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -1,8 +1,8 @@
 /* A Tiled map, from the file to a picture, a match and a client. */
 #include "server/scene/scene.h"
+#include "tests/support/agreement.h"
 #include "tests/support/maps.h"
 #include "tests/support/programs.h"
-#include "tests/support/sims.h"
 
 #include <dlfcn.h>
 #include <expat.h>
@@ -54,7 +54,7 @@ TEST(arena_starts_at_the_marker_and_its_client_can_read_it)
     rtk_world* world = rtk_match_world(match);
     assert_near(rtk_body_position(world, rtk_player_body(match, rtk_player_next(match, RTK_NOBODY))).x, 20, 0.5);
     assert_string_equal(rtk_property_text(world, rtk_of_marker(rtk_marker_find(world, "start")), "team", ""), "red");
-    expect_view_equals_server(sim, client);
+    expect_client_equals_server(sim, client);
     stop_sim(sim);
     scene_close(scene);
 }

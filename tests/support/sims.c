@@ -24,21 +24,109 @@ void stop_sim(Sim* sim)
     schema_destroy(schema);
 }
 
-SimClient* add_client(Sim* sim, const char* match)
+Sim* start_sim_of(const rtk_game* game, Conditions conditions, uint64_t seed)
 {
-    SimClient* client = sim_add_client(sim, (rtk_client_desc) { .match = match }, NULL);
+    ServerConfig config = server_defaults();
+    config.schema = schema_create(game, NULL);
+    assert_non_null(config.schema);
+    return start_sim_with(config, conditions, seed);
+}
+
+rtk_mode test_mode = RTK_THIN;
+
+int use_thin_clients(void** state)
+{
+    (void)state;
+    test_mode = RTK_THIN;
+    return 0;
+}
+
+int use_exact_clients(void** state)
+{
+    (void)state;
+    test_mode = RTK_EXACT;
+    return 0;
+}
+
+SimClient* add_client_with(Sim* sim, rtk_client_desc desc)
+{
+    desc.match = desc.match ? desc.match : "m";
+    SimClient* client = sim_add_client(sim, desc, NULL);
     assert_non_null(client);
     return client;
+}
+
+SimClient* add_client(Sim* sim, const char* match)
+{
+    return add_client_with(sim, (rtk_client_desc) { .match = match, .mode = test_mode });
 }
 
 SimClient* add_player(Sim* sim)
 {
     SimClient* client = add_client(sim, "m");
     client->held_input = &NO_INPUT;
-    for (int waits = 0; waits < 1000 && client->state != RTK_PLAYING; waits++)
-        sim_run(sim, SECOND / 50);
-    assert_int_equal(client->state, RTK_PLAYING);
+    return await_state(sim, client, RTK_PLAYING);
+}
+
+SimClient* add_spectator(Sim* sim)
+{
+    return await_state(
+        sim, add_client_with(sim, (rtk_client_desc) { .mode = test_mode, .spectates = true }), RTK_PLAYING);
+}
+
+SimClient* await_state(Sim* sim, SimClient* client, rtk_client_state state)
+{
+    for (int waits = 0; waits < 2000 && client->state != state; waits++)
+        sim_run(sim, SECOND / 100);
+    if (client->state != state)
+        fail_msg("the client's state is %d, and not %d: %s", client->state, state,
+            rtk_client_error(client->client)->message);
     return client;
+}
+
+void expect_closed(const SimClient* client, rtk_error_code code, const char* words)
+{
+    assert_int_equal(client->state, RTK_CLOSED);
+    assert_contains(rtk_client_error(client->client)->message, words);
+    assert_int_equal(rtk_client_error(client->client)->code, code);
+}
+
+void hold(Sim* sim, SimClient* client, WorkshopInput input, uint32_t frames)
+{
+    client->held_input = &input;
+    for (uint32_t frame = 0; frame < frames; frame++)
+        sim_run(sim, client->next_frame_us - sim->network.now_us);
+    client->held_input = &NO_INPUT;
+}
+
+void command(const SimClient* client, Deed deed, uint32_t number)
+{
+    rtk_error error;
+    if (!rtk_client_command(client->client, &(WorkshopCommand) { deed, number }, &error))
+        fail_msg("%s", error.message);
+}
+
+rtk_client_stats stats_of(const SimClient* client)
+{
+    return rtk_client_get_stats(client->client);
+}
+
+const rtk_pose* find_drawn(const SimClient* client, rtk_body body)
+{
+    uint32_t count = 0;
+    const rtk_pose* poses = rtk_client_poses(client->client, &count);
+    for (uint32_t i = 0; i < count; i++)
+        if (RTK_SAME(poses[i].body, body))
+            return &poses[i];
+    return NULL;
+}
+
+rtk_pose drawn(const SimClient* client, rtk_body body)
+{
+    const rtk_pose* pose = find_drawn(client, body);
+    if (!pose)
+        fail_msg("body %u is not drawn", body.id);
+    return pose ? *pose : (rtk_pose) { 0 };
 }
 
 Room* room_of(const Sim* sim)
@@ -48,24 +136,41 @@ Room* room_of(const Sim* sim)
     return room;
 }
 
+rtk_world* server_world(const Sim* sim)
+{
+    return room_of(sim)->match->world;
+}
+
+uint32_t server_tick(const Sim* sim)
+{
+    return rtk_world_tick(server_world(sim));
+}
+
 uint64_t final_hash_at(const Sim* sim, uint32_t tick)
 {
-    const Frame* frame = ring_frame(&room_of(sim)->match->world->ring, tick);
+    const Frame* frame = ring_frame(&server_world(sim)->ring, tick);
     assert_true(frame && room_of(sim)->timeline.final_tick >= tick);
     return frame ? frame->hash : 0;
 }
 
-void expect_view_equals_server(const Sim* sim, const SimClient* client)
+Seat* seat_of(const Sim* sim, const SimClient* client)
 {
-    const Publisher* publisher = &room_of(sim)->publisher;
-    const View* view = &client->client->play->predictor->view;
-    assert_true(view_is_complete(view));
-    for (uint32_t stream = 0; stream < view->schema->streams.count; stream++)
-        FOR_EACH_ID (id, &publisher->known[stream]) {
-            const Track* track = tracks_find(&publisher->tracks, stream, id);
-            uint32_t back = track_search(track, view->tick);
-            const uint32_t* sent = back < track->count ? track_version(track, back)->words : ZERO_WORDS;
-            assert_memory_equal(
-                view_words(view, stream, id), sent, view->schema->streams.items[stream].kept_words * sizeof *sent);
-        }
+    rtk_resume_token token = rtk_client_resume_token(client->client);
+    FOR_EACH (seat, room_of(sim)->seats)
+        if (memcmp((*seat)->token, &token, sizeof token) == 0)
+            return *seat;
+    fail_msg("the client has no seat");
+    return NULL;
+}
+
+rtk_body body_of(const Sim* sim, const SimClient* client)
+{
+    return rtk_player_body(room_of(sim)->match, rtk_client_player(client->client));
+}
+
+const WorkshopPlayer* data_of(const Sim* sim, const SimClient* client)
+{
+    const ObjectHeader* header = player_header(room_of(sim)->match, rtk_client_player(client->client));
+    assert_non_null(header);
+    return (const WorkshopPlayer*)(header + 1);
 }

@@ -65,7 +65,7 @@ RTK_API void rtk_client_close(rtk_client* client);
 
 /* Call it once a frame, at any frame rate. `now_us` is from any monotonic clock. `input` is the game's input struct as
  * the player has it now, having seen the last update's poses, or NULL for zeros; a field that is guessed
- * RTK_GUESS_CLEAR counts even if it was set for less than a tick. */
+ * RTK_GUESS_CLEAR is a press, and counts on one tick however short or long its frame is. */
 RTK_API rtk_client_state rtk_client_update(rtk_client* client, uint64_t now_us, const void* input);
 
 /* Never NULL. */
