@@ -2,6 +2,7 @@
 # make run        a daemon on loopback with a few bots, until Ctrl-C
 # make test       the tests;  make sanitize  runs them under ASan and UBSan
 # make test-namespaces   the real daemon and bots in two network namespaces, with a bad link between them
+# make soak       a thousand random matches under random faults
 # make lint       clang-format and clang-tidy;  make format  rewrites the sources
 # make bench      the physics benchmark
 
@@ -62,7 +63,7 @@ TEST_GAMES := $(patsubst tests/games/%.c,$(BUILD)/tests/games/%.so,$(wildcard te
 TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(sort $(wildcard tests/*/*_test.c)))
 PROGRAMS := $(BUILD)/bin/retickd $(BUILD)/bin/retick
 
-.PHONY: all run test test-namespaces sanitize bench lint format clean
+.PHONY: all run test test-namespaces soak sanitize bench lint format clean
 all: $(PROGRAMS) $(GAMES) $(BUILD)/lib/libretick.a
 
 $(BUILD)/lib/libretick.a: $(LIBRARY_OBJECTS)
@@ -122,6 +123,9 @@ test: all $(TESTS) $(TEST_GAMES)
 test-namespaces: all
 	@tools/build/install-packages.sh iproute2 util-linux jq
 	@tests/namespaces.sh $(BUILD)/bin
+
+soak: $(BUILD)/tests/net/soak_test
+	@SEEDS=1000 $<
 
 sanitize:
 	@$(MAKE) test BUILD=build/sanitize OPTIMIZE='-O1 -g' \

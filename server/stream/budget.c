@@ -6,10 +6,10 @@
 enum {
     PERIOD_US = 250000,
     WORST_PERIOD_US = 4000000,
-    QUEUE_LIMIT_US = 50000,
+    QUEUE_LIMIT_US = 35000,
     NOISE_US = 15000,
     /* A delay that outlasts a lower rate by this long is the route's, and no queue of ours. */
-    PERIODS_TO_DRAIN = 5,
+    PERIODS_TO_DRAIN = 4,
     /* The gap that an outage leaves takes up to three to pass. */
     LOSSY_PERIODS = 4,
     LOSS_LIMIT_PERCENT = 35,
@@ -20,6 +20,8 @@ enum {
 #define BYTES_PER_KBIT 125.0
 #define BACK_OFF 0.8
 #define GROWTH 1.08
+#define WARY_GROWTH 1.02
+#define WARY_RANGE 1.6
 
 void budget_init(Budget* budget, uint32_t kbits, uint64_t now_us)
 {
@@ -40,31 +42,47 @@ uint32_t budget_room(Budget* budget, uint64_t now_us, uint32_t send_rate)
     return (uint32_t)MAX(budget->saved, 0);
 }
 
+static double grown_rate(const Budget* budget)
+{
+    bool is_near_capacity = budget->rate > BACK_OFF * budget->capacity && budget->rate < WARY_RANGE * budget->capacity;
+    return budget->rate * (is_near_capacity ? WARY_GROWTH : GROWTH);
+}
+
+/* By what gets through, and not by the last rate: news of a long queue comes late, and must not be acted on twice. */
+static double lowered_rate(Budget* budget, double delivered_rate)
+{
+    budget->capacity = delivered_rate;
+    double queue_seconds = (budget->period.least_rtt_us - budget->base_rtt_us) / 1e6;
+    return MIN(budget->rate, delivered_rate * BACK_OFF / (1 + MIN(queue_seconds, 1)));
+}
+
 /* Returns the rate that the delay calls for. */
 static double weigh_delay(Budget* budget, double delivered_rate)
 {
-    uint32_t rtt_us = budget->period.least_rtt_us;
+    uint32_t rtt_us = budget->period.least_rtt_us, noise_us = NOISE_US + 2 * budget->jitter_us;
     Episode* episode = &budget->episode;
-    budget->base_rtt_us = MIN(budget->base_rtt_us, rtt_us);
     bool was_slow = budget->was_slow;
-    budget->was_slow = rtt_us - budget->base_rtt_us >= QUEUE_LIMIT_US + 2 * budget->jitter_us;
+    budget->base_rtt_us = MIN(budget->base_rtt_us, rtt_us);
+    budget->was_slow = rtt_us - budget->base_rtt_us >= QUEUE_LIMIT_US + noise_us;
     if (!budget->was_slow) {
         episode->periods = 0;
-        return budget->rate * GROWTH;
+        return grown_rate(budget);
     }
     /* One slow period may be a spike. */
     if (!was_slow)
         return budget->rate;
-    uint32_t noise_us = NOISE_US + budget->jitter_us;
     if (episode->periods == 0 || rtt_us > episode->peak_rtt_us + noise_us) {
         *episode = (Episode) { 1, rtt_us, episode->periods ? episode->rate_before : budget->rate };
-        return BACK_OFF * MIN(delivered_rate, budget->rate);
+        return lowered_rate(budget, delivered_rate);
     }
-    if (rtt_us + noise_us < episode->peak_rtt_us)
-        *episode = (Episode) { 1, rtt_us, budget->rate };
-    if (++episode->periods <= PERIODS_TO_DRAIN)
+    if (++episode->periods <= PERIODS_TO_DRAIN + rtt_us / PERIOD_US)
         return budget->rate;
+    if (rtt_us + noise_us < episode->peak_rtt_us) {
+        *episode = (Episode) { 1, rtt_us, budget->rate };
+        return budget->rate;
+    }
     budget->base_rtt_us = rtt_us;
+    budget->capacity = 0;
     episode->periods = 0;
     return episode->rate_before;
 }
@@ -80,7 +98,7 @@ static void end_period(Budget* budget, uint64_t now_us)
         budget->lossy_periods = is_lossy ? budget->lossy_periods + 1 : 0;
         if (budget->lossy_periods == LOSSY_PERIODS) {
             budget->lossy_periods = 0;
-            rate = MIN(rate, delivered_rate);
+            rate = lowered_rate(budget, delivered_rate);
         }
         budget->rate = CLAMP(rate, MIN_CLIENT_KBITS * BYTES_PER_KBIT, budget->max_rate);
     }

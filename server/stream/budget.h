@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     double max_rate, rate; /* bytes a second, with UDP's and IP's headers */
+    double capacity; /* what got through when it last had to back off, or 0 */
     double saved; /* bytes */
     uint64_t saved_at_us;
 

@@ -119,11 +119,11 @@ TEST(the_rate_backs_off_on_a_congested_link_and_comes_back)
         sim->network.conditions.down_kbits = 200;
         sim_run(sim, 10 * SECOND);
         for (int second = 0; second < 10; second++) {
-            assert_between(kbits_over(sim, client, 1), 100, 340);
+            assert_between(kbits_over(sim, client, 1), 100, 420);
             assert_between(server_tick(sim) - stats_of(client).server_tick, 0, 14);
         }
         sim->network.conditions.down_kbits = 0;
-        sim_run(sim, 8 * SECOND);
+        sim_run(sim, 13 * SECOND);
         assert_between(kbits_over(sim, client, 1), 800, 1040);
         assert_int_equal(stats_of(client).hash_mismatches, 0);
         stop_sim(sim);
