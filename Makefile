@@ -57,7 +57,8 @@ LIBRARY_OBJECTS := $(filter-out %/solver_lanes.o %/stock.o,$(call objects,box2d 
 	$(WIDTHS:%=$(BUILD)/obj/box2d/step/solver_lanes_%.o) \
 	$(patsubst %,$(BUILD)/obj/enet/%.o,callbacks host list packet peer protocol)
 SUPPORT_OBJECTS := $(filter-out %/main.o,$(call objects,server box2d/stock tools/bench tools/sim))
-GAMES := $(patsubst tools/games/%.c,$(BUILD)/lib/retick/%.so,$(wildcard tools/games/*.c))
+GAME_NAMES := $(patsubst tools/games/%/,%,$(wildcard tools/games/*/))
+GAMES := $(GAME_NAMES:%=$(BUILD)/lib/retick/%.so)
 TEST_GAMES := $(patsubst tests/games/%.c,$(BUILD)/tests/games/%.so,$(wildcard tests/games/*.c))
 TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(sort $(wildcard tests/*/*_test.c)))
 PROGRAMS := $(BUILD)/bin/retickd $(BUILD)/bin/retick
@@ -81,14 +82,12 @@ $(BUILD)/tests/%_test: $(BUILD)/obj/tests/%_test.o $(call objects,tests/support)
 	@mkdir -p $(@D)
 	@$(LINK) $(LIBRARIES) -lcmocka
 
-define link_game
+# A bundled game is a folder, and a test's game is one file.
+$(foreach game,$(GAME_NAMES),$(eval $(BUILD)/lib/retick/$(game).so: $(call objects,tools/games/$(game))))
+$(TEST_GAMES): $(BUILD)/tests/games/%.so: $(BUILD)/obj/tests/games/%.o
+$(GAMES) $(TEST_GAMES):
 	@mkdir -p $(@D)
-	@$(CC) $(SANITIZE) -shared $(LDFLAGS) -o $@ $< -lm
-endef
-$(BUILD)/lib/retick/%.so: $(BUILD)/obj/tools/games/%.o
-	$(link_game)
-$(BUILD)/tests/games/%.so: $(BUILD)/obj/tests/games/%.o
-	$(link_game)
+	@$(CC) $(SANITIZE) -shared $(LDFLAGS) -o $@ $^ -lm
 
 $(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D) && echo "compile  $<"
