@@ -12,6 +12,7 @@
 
 static const rtk_field INPUT_FIELDS[] = {
     { RTK_FIELD(ArenaInput, move, RTK_FLOAT), .min = -1, .max = 1, .precision = 1.0f / 64 },
+    /* The range leaves room around pi, so that rounding never meets its ends. */
     { RTK_FIELD(ArenaInput, aim, RTK_FLOAT), .min = -4, .max = 4, .precision = AIM_STEP, .guess = RTK_GUESS_HOLD },
     { RTK_FIELD(ArenaInput, jump, RTK_BOOL), .guess = RTK_GUESS_CLEAR },
     { RTK_FIELD(ArenaInput, fire, RTK_BOOL), .guess = RTK_GUESS_CLEAR, .rewinds = true },
