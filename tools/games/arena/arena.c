@@ -48,7 +48,7 @@ static const rtk_field PLAYER_FIELDS[] = {
     { RTK_FIELD(ArenaPlayer, next_shot_tick, RTK_U32), .owner_only = true },
     { RTK_FIELD(ArenaPlayer, next_throw_tick, RTK_U32), .owner_only = true },
     { RTK_FIELD(ArenaPlayer, restock_tick, RTK_U32), .owner_only = true },
-    { RTK_FIELD(ArenaPlayer, grenades, RTK_U8), .owner_only = true },
+    { RTK_FIELD(ArenaPlayer, grenades, RTK_U32), .owner_only = true },
     { RTK_FIELD(ArenaPlayer, wounds, RTK_U8), .server_only = true },
 };
 

@@ -43,7 +43,7 @@ typedef struct {
     float aim;
     rtk_joint rope; /* from the hero to what it has hooked, if rtk_joint_exists */
     uint32_t next_shot_tick, next_throw_tick, restock_tick;
-    uint8_t grenades;
+    uint32_t grenades;
 
     uint8_t wounds[RTK_MAX_PLAYERS]; /* the damage that each player has done to it in this tick */
 } ArenaPlayer;
