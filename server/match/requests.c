@@ -13,8 +13,8 @@ enum {
     HEARD_BYTES_PER_SECOND = 4096,
     HEARD_BYTE_BURST = 16384,
     HEARD_OVERHEAD_BYTES = 8,
-    /* Besides the round trip, a screen is behind by a frame, a buffer against jitter, and an input's resends. */
-    VIEW_SLACK_MS = 150,
+    /* Besides what the server can measure, a screen is behind by a frame and a margin. */
+    VIEW_SLACK_MS = 100,
 };
 
 /* ---- Input ---- */
@@ -32,7 +32,7 @@ static uint32_t oldest_view_tick(const Seat* seat)
     const Room* room = seat->room;
     uint32_t tick_rate = room->config->tick_rate, now = timeline_tick(&room->timeline);
     uint32_t delay_ms =
-        MIN(budget_worst_rtt_us(&seat->outlet.budget) / 1000, (uint32_t)RTK_MAX_REWIND_MS) + VIEW_SLACK_MS;
+        MIN(budget_worst_wait_us(&seat->outlet.budget) / 1000, (uint32_t)RTK_MAX_REWIND_MS) + VIEW_SLACK_MS;
     /* An exact client shows only final ticks. */
     uint32_t ticks = ticks_in_ms(delay_ms, tick_rate) + 2 * tick_rate / server_send_rate(room->config)
         + (seat->outlet.is_exact ? room->timeline.late_window_ticks : 0);

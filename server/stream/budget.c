@@ -5,7 +5,8 @@
 
 enum {
     PERIOD_US = 250000,
-    WORST_PERIOD_US = 4000000,
+    /* A client keeps its buffer deep for eight seconds after a bad moment, and then lets it shrink gently. */
+    WORST_PERIOD_US = 12000000,
     QUEUE_LIMIT_US = 35000,
     NOISE_US = 15000,
     /* A delay that outlasts a lower rate by this long is the route's, and no queue of ours. */
@@ -105,14 +106,18 @@ static void end_period(Budget* budget, uint64_t now_us)
     budget->period = (Period) { .began_us = now_us, .least_rtt_us = UINT32_MAX };
 }
 
-void budget_hear(Budget* budget, uint64_t now_us, uint32_t rtt_us, uint32_t sequence, uint32_t bits)
+void budget_note_wait(Budget* budget, uint64_t now_us, uint32_t wait_us)
 {
     if (now_us - budget->worst_began_us > WORST_PERIOD_US) {
-        budget->worst_rtts_us[1] = budget->worst_rtts_us[0];
-        budget->worst_rtts_us[0] = 0;
+        budget->worst_waits_us[1] = budget->worst_waits_us[0];
+        budget->worst_waits_us[0] = 0;
         budget->worst_began_us = now_us;
     }
-    budget->worst_rtts_us[0] = MAX(budget->worst_rtts_us[0], rtt_us);
+    budget->worst_waits_us[0] = MAX(budget->worst_waits_us[0], wait_us);
+}
+
+void budget_hear(Budget* budget, uint64_t now_us, uint32_t rtt_us, uint32_t sequence, uint32_t bits)
+{
     uint32_t change_us = budget->rtt_us ? MAX(rtt_us, budget->last_rtt_us) - MIN(rtt_us, budget->last_rtt_us) : 0;
     budget->jitter_us = budget->jitter_us - budget->jitter_us / 16 + MIN(change_us, (uint32_t)PERIOD_US) / 16;
     budget->last_rtt_us = rtt_us;
@@ -128,7 +133,7 @@ void budget_hear(Budget* budget, uint64_t now_us, uint32_t rtt_us, uint32_t sequ
         end_period(budget, now_us);
 }
 
-uint32_t budget_worst_rtt_us(const Budget* budget)
+uint32_t budget_worst_wait_us(const Budget* budget)
 {
-    return MAX(budget->worst_rtts_us[0], budget->worst_rtts_us[1]);
+    return MAX(budget->worst_waits_us[0], budget->worst_waits_us[1]);
 }

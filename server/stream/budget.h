@@ -27,7 +27,7 @@ typedef struct {
 
     uint32_t rtt_us; /* smoothed; it includes the wait for the client's next frame */
     uint32_t last_rtt_us, jitter_us; /* how much one differs from the next, smoothed */
-    uint32_t base_rtt_us, worst_rtts_us[2];
+    uint32_t base_rtt_us, worst_waits_us[2];
     uint64_t worst_began_us;
     Period period;
     bool was_slow; /* the last one */
@@ -48,5 +48,7 @@ static inline void budget_spend(Budget* budget, uint64_t bytes)
 /* For each acknowledgement that names a new latest message. Its bits are as in Recent. */
 void budget_hear(Budget* budget, uint64_t now_us, uint32_t rtt_us, uint32_t sequence, uint32_t bits);
 
-/* Of the last four to eight seconds. */
-uint32_t budget_worst_rtt_us(const Budget* budget);
+/* From sending a message to hearing that it or a later one arrived: the round trip, and any run of losses either way.
+ * The worst is that of the last twelve seconds or more. */
+void budget_note_wait(Budget* budget, uint64_t now_us, uint32_t wait_us);
+uint32_t budget_worst_wait_us(const Budget* budget);

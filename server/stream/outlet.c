@@ -145,6 +145,8 @@ uint32_t outlet_acknowledge(Outlet* outlet, Recent acks, uint64_t now_us)
         feed_acknowledge(&outlet->feed, message->feed);
     }
     if (fresh & 1 && (int32_t)(acks.latest - outlet->latest_acknowledged) > 0) {
+        uint64_t awaited_since_us = sent_message(outlet, outlet->latest_acknowledged + 1)->sent_us;
+        budget_note_wait(&outlet->budget, now_us, (uint32_t)(now_us - awaited_since_us));
         outlet->latest_acknowledged = acks.latest;
         budget_hear(&outlet->budget, now_us, (uint32_t)(now_us - sent_message(outlet, acks.latest)->sent_us),
             acks.latest, acks.bits);
