@@ -86,7 +86,7 @@ spoil_link() {
 play() {
     # shellcheck disable=SC2086 # the options are a list
     timeout --foreground $LIMIT_SECONDS "$bin/retick" bots "$address" --count $BOTS --seconds $PLAY_SECONDS --json \
-        ${BOTS_OPTIONS:-} >"$work/bots.json" &
+        ${BOTS_OPTIONS:---mode mixed} >"$work/bots.json" &
     bots=$!
     bots_status=0 daemon_status=0
     wait $bots || bots_status=$?

@@ -137,7 +137,7 @@ static bool route(rtk_match* match, rtk_player from, rtk_player to, const void* 
 
 static const rtk_game ARENA = {
     .name = "arena",
-    .version = 2,
+    .version = 1,
     .max_spectators = 64,
     .allows_exact = true,
     .input = RTK_LAYOUT(ArenaInput, INPUT_FIELDS),
