@@ -2,11 +2,18 @@
 
 #include <retick/base.h>
 
-__attribute__((format(printf, 3, 4), cold)) void error_set(
+/* To mingw's gcc, "printf" means Microsoft's, which has no %zu. _GNU_SOURCE gives us the standard one. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define C_PRINTF gnu_printf
+#else
+#define C_PRINTF printf
+#endif
+
+__attribute__((format(C_PRINTF, 3, 4), cold)) void error_set(
     rtk_error* error, rtk_error_code code, const char* format, ...);
 
 /* Puts the place, and a colon, in front of the cause. */
-__attribute__((format(printf, 2, 3), cold)) void error_locate(rtk_error* error, const char* format, ...);
+__attribute__((format(C_PRINTF, 2, 3), cold)) void error_locate(rtk_error* error, const char* format, ...);
 
 /* The same as expressions that are false:  return valid || FAIL(error, ...); */
 #define FAIL(...) (error_set(__VA_ARGS__), false)

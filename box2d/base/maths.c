@@ -11,19 +11,19 @@
 float rtk_sin(float radians)
 {
     STANDARD_FLOAT_MODE;
-    return rotation_from_angle(radians).sine;
+    return FINISHED(rotation_from_angle(radians).sine);
 }
 
 float rtk_cos(float radians)
 {
     STANDARD_FLOAT_MODE;
-    return rotation_from_angle(radians).cosine;
+    return FINISHED(rotation_from_angle(radians).cosine);
 }
 
 float rtk_atan2(float y, float x)
 {
     STANDARD_FLOAT_MODE;
-    return angle_of(y, x);
+    return FINISHED(angle_of(y, x));
 }
 
 /* frexp, ldexp and rint are exact, and the series between them are plain arithmetic. */
@@ -54,37 +54,37 @@ static double logarithm(float positive)
 float rtk_exp(float x)
 {
     STANDARD_FLOAT_MODE;
-    return exponential((double)x);
+    return FINISHED(exponential((double)x));
 }
 
 float rtk_log(float x)
 {
     STANDARD_FLOAT_MODE;
-    return x > 0 ? (float)logarithm(x) : -FLT_MAX;
+    return FINISHED(x > 0 ? (float)logarithm(x) : -FLT_MAX);
 }
 
 float rtk_pow(float base, float exponent)
 {
     STANDARD_FLOAT_MODE;
-    return base > 0 ? exponential(logarithm(base) * (double)exponent) : 0;
+    return FINISHED(base > 0 ? exponential(logarithm(base) * (double)exponent) : 0);
 }
 
 float rtk_length(rtk_vec2 v)
 {
     STANDARD_FLOAT_MODE;
-    return vec_length(v);
+    return FINISHED(vec_length(v));
 }
 
 rtk_vec2 rtk_unit(rtk_vec2 v)
 {
     STANDARD_FLOAT_MODE;
-    return vec_unit(v);
+    return FINISHED(vec_unit(v));
 }
 
 rtk_vec2 rtk_rotate(rtk_vec2 v, float radians)
 {
     STANDARD_FLOAT_MODE;
-    return rotate(rotation_from_angle(radians), v);
+    return FINISHED(rotate(rotation_from_angle(radians), v));
 }
 
 uint32_t rtk_random_below(rtk_random* random, uint32_t bound)
@@ -95,5 +95,5 @@ uint32_t rtk_random_below(rtk_random* random, uint32_t bound)
 float rtk_random_between(rtk_random* random, float low, float high)
 {
     STANDARD_FLOAT_MODE;
-    return random ? random_between(random, low, high) : low;
+    return FINISHED(random ? random_between(random, low, high) : low);
 }

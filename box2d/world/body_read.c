@@ -73,7 +73,7 @@ rtk_vec2 rtk_body_position(rtk_world* world, rtk_body body)
 float rtk_body_angle(rtk_world* world, rtk_body body)
 {
     STANDARD_FLOAT_MODE;
-    return rotation_angle(motion_or_zeros(world, body)->pose.rotation);
+    return FINISHED(rotation_angle(motion_or_zeros(world, body)->pose.rotation));
 }
 
 rtk_vec2 rtk_body_velocity(rtk_world* world, rtk_body body)
@@ -102,21 +102,21 @@ rtk_vec2 rtk_body_world_point(rtk_world* world, rtk_body body, rtk_vec2 local_po
 {
     STANDARD_FLOAT_MODE;
     const BodyCache* cache = body_for_point(world, body, local_point);
-    return cache ? to_world(cache->motion->pose, local_point) : vec(0, 0);
+    return FINISHED(cache ? to_world(cache->motion->pose, local_point) : vec(0, 0));
 }
 
 rtk_vec2 rtk_body_local_point(rtk_world* world, rtk_body body, rtk_vec2 world_point)
 {
     STANDARD_FLOAT_MODE;
     const BodyCache* cache = body_for_point(world, body, world_point);
-    return cache ? to_local(cache->motion->pose, world_point) : vec(0, 0);
+    return FINISHED(cache ? to_local(cache->motion->pose, world_point) : vec(0, 0));
 }
 
 rtk_vec2 rtk_body_velocity_at(rtk_world* world, rtk_body body, rtk_vec2 world_point)
 {
     STANDARD_FLOAT_MODE;
     const BodyCache* cache = body_for_point(world, body, world_point);
-    return cache ? velocity_at(cache, to_local(cache->motion->pose, world_point)) : vec(0, 0);
+    return FINISHED(cache ? velocity_at(cache, to_local(cache->motion->pose, world_point)) : vec(0, 0));
 }
 
 static uint32_t next_to_read(const rtk_world* world, bool only_awake, uint32_t id)

@@ -61,7 +61,7 @@ rtk_shape_desc rtk_box(float width, float height)
 rtk_shape_desc rtk_regular_polygon(uint32_t sides, float radius)
 {
     STANDARD_FLOAT_MODE;
-    rtk_vec2 corners[RTK_MAX_POLYGON_POINTS];
+    rtk_vec2 corners[RTK_MAX_POLYGON_POINTS] = { 0 };
     for (uint32_t i = 0; i < MIN(sides, (uint32_t)RTK_MAX_POLYGON_POINTS); i++)
         corners[i] =
             rotate(rotation_from_angle(RTK_PI * (float)(2 * i + 1) / (float)sides), vec(0, radius < 0 ? 0 : -radius));

@@ -53,7 +53,8 @@ rtk_mass rtk_body_mass_data(rtk_world* world, rtk_body body)
     if (!cache || cache->built.type != RTK_DYNAMIC)
         return (rtk_mass) { 0 };
     Mass mass = cache->built.mass;
-    return (rtk_mass) { 1 / mass.inverse_mass, mass.inverse_inertia > 0 ? 1 / mass.inverse_inertia : 0, mass.center };
+    rtk_mass data = { 1 / mass.inverse_mass, mass.inverse_inertia > 0 ? 1 / mass.inverse_inertia : 0, mass.center };
+    return FINISHED(data);
 }
 
 float rtk_body_mass(rtk_world* world, rtk_body body)

@@ -142,7 +142,7 @@ float rtk_property_number(rtk_world* world, rtk_owner owner, const char* key, fl
     const char* text = rtk_property_text(world, owner, key, NULL);
     double number = 0;
     if (text && number_parse(text, &number) && fabs(number) <= (double)FLT_MAX)
-        return (float)number;
+        return FINISHED((float)number);
     if (text)
         error_set(world_failure(world), RTK_ERROR_FORMAT, "property \"%s\" is \"%s\", not a number", key, text);
     return fallback;

@@ -10,7 +10,7 @@ enum { BRIEF_HOLD_MS = 150 };
 
 static void sanitize_scalar(const rtk_field* field, uint8_t* scalar)
 {
-    double value = field_read(field, scalar), allowed = isfinite(value) ? value : 0;
+    double value = field_read(field, scalar), allowed = __builtin_isfinite(value) ? value : 0;
     if (field->type == RTK_BOOL)
         allowed = value != 0;
     else if (field_has_range(field) && field->type != RTK_TEXT && field->type != RTK_ROTATION)
