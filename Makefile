@@ -1,6 +1,7 @@
 # make            the daemon, the command line, the library and the bundled games, under build/
 # make run        a daemon on loopback with a few bots, until Ctrl-C
 # make test       the tests;  make sanitize  runs them under ASan and UBSan
+# make test-platforms  one golden hash on other compilers, processors and systems
 # make lint       clang-format and clang-tidy;  make format  rewrites the sources
 # make bench      the physics benchmark
 
@@ -21,7 +22,7 @@ PACKAGES := gcc g++ libc6-dev pkg-config xz-utils libuv1-dev 'libmsgpack-c-dev|l
 # Make builds this first and starts again, so that everything below finds its dependencies in place.
 $(DEPS)/ready.mk: Makefile tools/build/fetch-sources.sh
 	@tools/build/install-packages.sh $(PACKAGES)
-	@[ $(DEPS)/enet -nt tools/build/fetch-sources.sh ] || tools/build/fetch-sources.sh $(DEPS)
+	@[ $(DEPS)/enet -nt tools/build/fetch-sources.sh ] || tools/build/fetch-sources.sh $(DEPS) box2d enet
 	@echo "MSGPACK := $$(pkg-config --libs msgpack-c 2>/dev/null || pkg-config --libs msgpack)" >$@
 ifneq ($(filter-out clean,$(or $(MAKECMDGOALS),all)),)
 include $(DEPS)/ready.mk
@@ -29,8 +30,11 @@ endif
 
 # ---- Flags ----
 
-# Fused multiply-add would round differently from one processor to the next.
-EXACT_FLOATS := -ffp-contract=off -fno-math-errno
+TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
+
+# Fused multiply-add would round differently from one processor to the next. For WebAssembly, clang 14 miscompiles the
+# vectors that it makes out of scalar code.
+EXACT_FLOATS := -ffp-contract=off -fno-math-errno $(if $(findstring wasm,$(TARGET)),-fno-slp-vectorize)
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wundef -Wvla $(if $(STRICT),-Werror)
 PUBLIC_INCLUDES := -Ibox2d/include -Iproto/include -Iclient/include
 COMMON := $(OPTIMIZE) $(SANITIZE) $(EXACT_FLOATS) -fPIC -fvisibility=hidden -ffunction-sections -MMD -MP
@@ -42,10 +46,13 @@ C_FLAGS = $(C_LANGUAGE) $(COMMON) $(WARNINGS) -Wstrict-prototypes -Wmissing-prot
 LINK = $(CC) $(OPTIMIZE) $(SANITIZE) -rdynamic -Wl,--gc-sections $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
 LIBRARIES = $(MSGPACK) -lsodium -ljansson -lexpat -lz -lzstd -luv -lm
 
+# On Windows gcc aligns the stack to 16 bytes only, which is too little for aligned moves of wider vectors.
+UNALIGNED_MOVES := -Wa,-muse-unaligned-vector-move
+WIDE_STACK := $(if $(findstring mingw,$(TARGET)),$(UNALIGNED_MOVES))
 LANES_4 :=
-LANES_8 := -mavx2
-LANES_16 := -mavx512f -mavx512dq -mavx512vl
-WIDTHS = 4 $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),8 16)
+LANES_8 := -mavx2 $(WIDE_STACK)
+LANES_16 := -mavx512f -mavx512dq -mavx512vl $(WIDE_STACK)
+WIDTHS = 4 $(if $(findstring x86_64,$(TARGET)),8 16)
 
 # ---- What is built from what ----
 
@@ -66,7 +73,7 @@ all: $(PROGRAMS) $(GAMES) $(BUILD)/lib/libretick.a
 
 $(BUILD)/lib/libretick.a: $(LIBRARY_OBJECTS)
 $(BUILD)/obj/support.a: $(SUPPORT_OBJECTS)
-$(BUILD)/lib/libretick.a $(BUILD)/obj/support.a:
+$(BUILD)/%.a:
 	@mkdir -p $(@D) && rm -f $@
 	@$(AR) rcs $@ $^
 
@@ -109,6 +116,8 @@ $(BUILD)/obj/enet/%.o: $(DEPS)/ready.mk Makefile
 	@$(CC) $(COMMON) -I$(DEPS)/enet/include -w -fno-sanitize=shift $(CFLAGS) -c -o $@ $(DEPS)/enet/$*.c
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+include tools/build/platforms.mk
 
 # ---- Commands ----
 

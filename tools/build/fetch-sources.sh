@@ -1,11 +1,15 @@
 #!/bin/sh
-# Unpacks Box2D and ENet into DIR/box2d and DIR/enet. Debian has no static build of either, so they come from its
-# source packages, unless BOX2D_TARBALL and ENET_TARBALL name archives of your own.
+# fetch-sources.sh DIR NAME...: unpacks each of Debian's source packages into DIR/NAME, for libraries of which it has
+# no build that suits. A variable such as BOX2D_TARBALL or MSGPACK_C_TARBALL names an archive of your own instead.
 set -eu
 
 box2d_sha256=d6b4650ff897ee1ead27cf77a5933ea197cbeef6705638dd181adc2e816b23c2
 mkdir -p "$1"
 dir=$(cd "$1" && pwd)
+shift
+
+variable_for() { echo "$1_TARBALL" | tr 'a-z-' 'A-Z_'; }
+own_archive() { printenv "$(variable_for "$1")" || true; }
 
 # apt gets a private folder and source list, so the system's own set-up is left alone.
 download() {
@@ -22,9 +26,10 @@ download() {
     done
     # Third-party repositories often have no sources, which does not matter here.
     apt-get "$@" update >"$apt/log" 2>&1 || true
-    if ! (cd "$dir" && apt-get "$@" source --download-only box2d enet >>"$apt/log" 2>&1); then
+    # shellcheck disable=SC2086 # the names are a list
+    if ! (cd "$dir" && apt-get "$@" source --download-only $wanted >>"$apt/log" 2>&1); then
         cat "$apt/log" >&2
-        echo "Could not download the sources. Set BOX2D_TARBALL and ENET_TARBALL to archives of your own." >&2
+        echo "Could not download the sources. Name archives of your own in:$variables" >&2
         exit 1
     fi
     rm -rf "$apt"
@@ -36,15 +41,25 @@ unpack() {
     tar -xf "$2" -C "$dir/$1" --strip-components=1 --no-same-owner
 }
 
-if [ -z "${BOX2D_TARBALL:-}" ] || [ -z "${ENET_TARBALL:-}" ]; then
-    echo "Downloading Debian's source packages of Box2D and ENet"
+wanted=
+variables=
+for name in "$@"; do
+    [ -z "$(own_archive "$name")" ] || continue
+    wanted="$wanted $name"
+    variables="$variables $(variable_for "$name")"
+done
+if [ -n "$wanted" ]; then
+    echo "Downloading Debian's source packages:$wanted"
     download
 fi
-box2d=${BOX2D_TARBALL:-$(ls "$dir"/box2d_*.orig.tar.*)}
-if ! echo "$box2d_sha256  $box2d" | sha256sum --check --status; then
-    echo "$box2d is not Box2D 2.4.1 (SHA-256 $box2d_sha256), and results depend on the exact version." >&2
-    exit 1
-fi
-unpack box2d "$box2d"
-unpack enet "${ENET_TARBALL:-$(ls "$dir"/enet_*.orig.tar.*)}"
-touch "$dir/enet"
+
+for name in "$@"; do
+    archive=$(own_archive "$name")
+    [ -n "$archive" ] || archive=$(printf '%s\n' "$dir/$name"_*.orig.tar.?z | sort -V | tail -n 1)
+    if [ "$name" = box2d ] && ! echo "$box2d_sha256  $archive" | sha256sum --check --status; then
+        echo "$archive is not Box2D 2.4.1 (SHA-256 $box2d_sha256), and results depend on the exact version." >&2
+        exit 1
+    fi
+    unpack "$name" "$archive"
+    touch "$dir/$name"
+done
