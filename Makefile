@@ -105,6 +105,12 @@ $(WIDTHS:%=$(BUILD)/obj/box2d/step/solver_lanes_%.o): $(BUILD)/obj/box2d/step/so
 	@mkdir -p $(@D) && echo "compile  $< for $* lanes"
 	@$(CC) $(C_FLAGS) -DLANES=$* $(LANES_$*) -c -o $@ $<
 
+# Recordings name the commit. The file is rewritten only when that changes, so that nothing is rebuilt otherwise.
+REVISION := $(shell [ -e .git ] && git describe --always --dirty --abbrev=10 2>/dev/null || echo unknown)
+$(shell mkdir -p $(BUILD) && { [ "$$(cat $(BUILD)/revision 2>/dev/null)" = '$(REVISION)' ] || echo '$(REVISION)' >$(BUILD)/revision; })
+$(BUILD)/obj/proto/record/build.o: $(BUILD)/revision
+$(BUILD)/obj/proto/record/build.o: C_FLAGS += -DRTK_REVISION='"$(REVISION)"'
+
 # Its loops are too short to gain from vectors. The stock baseline keeps the usual flags.
 $(BUILD)/obj/box2d/glue/glue.o: CXXFLAGS += -fno-tree-vectorize
 

@@ -71,7 +71,7 @@ void field_write(const rtk_field* field, void* scalar, double value)
         memcpy(scalar, &whole, field_scalar_size(field));
 }
 
-static bool check_field(const rtk_field* field, uint32_t record_size, rtk_error* error)
+bool field_check(const rtk_field* field, uint32_t record_size, rtk_error* error)
 {
     if (field->type < RTK_BOOL || field->type > RTK_TEXT)
         return FAIL(error, RTK_ERROR_ARGUMENT, "its type is not an rtk_field_type");
@@ -102,7 +102,7 @@ bool layout_check(const rtk_layout* layout, rtk_error* error)
         const rtk_field* field = &layout->fields[i];
         if (!field->name)
             return FAIL(error, RTK_ERROR_ARGUMENT, "field %u has no name", i);
-        if (!check_field(field, layout->size, error))
+        if (!field_check(field, layout->size, error))
             return FAIL_AT(error, "field \"%s\"", field->name);
         if (field->offset < covered)
             return FAIL(error, RTK_ERROR_ARGUMENT, "field \"%s\" is repeated or out of order", field->name);

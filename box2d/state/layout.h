@@ -18,6 +18,9 @@ static inline bool field_has_range(const rtk_field* field)
     return field->min < field->max;
 }
 
+/* Whether it is well formed, and lies within a record of that size. */
+bool field_check(const rtk_field* field, uint32_t record_size, rtk_error* error);
+
 /* Whether the table is well formed and leaves no member out. */
 bool layout_check(const rtk_layout* layout, rtk_error* error);
 

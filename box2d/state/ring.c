@@ -74,6 +74,7 @@ void ring_clear(Ring* ring)
             }
     ring->count = 0;
     ring->hash_sum = 0;
+    ring->tables = (TableHashes) { 0 };
 }
 
 void ring_free(Ring* ring)
@@ -144,7 +145,9 @@ static void save_page(Ring* ring, Frame* frame, uint32_t table_number, uint32_t 
         memcpy(chunk->records, page->records, size);
     page->saved = chunk;
     id_set_add(&table->changed, page_number);
-    ring->hash_sum += share_of(table_number, page_number, chunk) - share_of(table_number, page_number, last);
+    uint64_t change_of_hash = share_of(table_number, page_number, chunk) - share_of(table_number, page_number, last);
+    ring->hash_sum += change_of_hash;
+    ring->tables.hashes[table_number] += (uint16_t)change_of_hash;
 
     if (last && last->tick == frame->tick)
         FOR_EACH (change, frame->changes)
@@ -169,6 +172,7 @@ uint64_t ring_save(Ring* ring, uint32_t tick)
     if (ring->count == 1)
         make_oldest(ring, frame);
     frame->hash = ring->hash_sum;
+    frame->tables = ring->tables;
     return frame->hash;
 }
 
@@ -202,6 +206,7 @@ void ring_rewind(Ring* ring, uint32_t tick)
         }
     }
     ring->hash_sum = nth_frame(ring, ring->count - 1)->hash;
+    ring->tables = nth_frame(ring, ring->count - 1)->tables;
 }
 
 const Chunk* page_at(const Page* page, uint32_t tick)

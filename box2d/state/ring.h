@@ -11,9 +11,15 @@ typedef struct {
     Chunk* chunk;
 } Change;
 
+/* The low bits of each table's share of the hash. They are enough to say where two states differ. */
+typedef struct {
+    uint16_t hashes[MAX_TABLES];
+} TableHashes;
+
 typedef struct {
     uint32_t tick;
     uint64_t hash;
+    TableHashes tables;
     ARRAY(Change) changes;
 } Frame;
 
@@ -25,6 +31,7 @@ typedef struct {
     Frame* frames; /* circular */
     uint32_t capacity, oldest, count;
     uint64_t hash_sum; /* of every page's newest chunk */
+    TableHashes tables;
     Chunk* spare[CHUNK_SIZE_CLASSES];
     size_t allocated_bytes;
 } Ring;

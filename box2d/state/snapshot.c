@@ -15,11 +15,7 @@ typedef struct {
     uint64_t schema_hash, state_hash;
 } Header;
 
-typedef struct {
-    uint16_t table, page;
-    uint32_t count;
-} ChunkHeader;
-
+_Static_assert(sizeof(Header) == SNAPSHOT_HEADER_BYTES, "recordings keep this format for good");
 _Static_assert(MAX_PAGES <= UINT16_MAX + 1, "a chunk's header must hold every page number");
 
 uint64_t store_schema_hash(const Store* store)

@@ -6,6 +6,14 @@
 /* Raised whenever the same inputs would give another state. */
 enum { SIMULATION_VERSION = 1 };
 
+enum { SNAPSHOT_HEADER_BYTES = 24 };
+
+/* Its records follow. */
+typedef struct {
+    uint16_t table, page;
+    uint32_t count;
+} ChunkHeader;
+
 /* Covers every table's name and fields. Two stores can exchange snapshots if theirs are equal. */
 uint64_t store_schema_hash(const Store* store);
 

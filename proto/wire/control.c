@@ -1,8 +1,8 @@
 #include "proto/wire/control.h"
 
 #include "box2d/base/error.h"
+#include "proto/wire/unpack.h"
 
-#include <msgpack.h>
 #include <string.h>
 
 typedef struct {
@@ -41,16 +41,10 @@ static uint32_t part_count(const Part* form)
     return count;
 }
 
-static int append(void* to, const char* bytes, size_t size)
-{
-    bytes_append(to, bytes, size);
-    return 0;
-}
-
 void control_write(Bytes* to, const Control* control)
 {
     msgpack_packer packer;
-    msgpack_packer_init(&packer, to, append);
+    msgpack_packer_init(&packer, to, append_packed_bytes);
     msgpack_pack_array(&packer, 1 + part_count(FORMS[control->type]));
     msgpack_pack_uint32(&packer, control->type);
     for (const Part* part = FORMS[control->type]; part->type != MSGPACK_OBJECT_NIL; part++) {
@@ -72,12 +66,6 @@ Blob blob_of(const void* bytes, size_t size)
     return blob;
 }
 
-/* msgpack-c allocates for an array or map by its declared length, so it is only ever shown what is neither. */
-static bool starts_container(uint8_t byte)
-{
-    return (byte >= 0x80 && byte <= 0x9F) || (byte >= 0xDC && byte <= 0xDF);
-}
-
 static bool take_value(const msgpack_object* object, const Part* part, void* value)
 {
     if (object->type != part->type)
@@ -96,33 +84,22 @@ static bool take_value(const msgpack_object* object, const Part* part, void* val
     return true;
 }
 
-static bool read_part(const char* message, size_t size, size_t* at, const Part* part, void* value)
-{
-    if (*at >= size || starts_container((uint8_t)message[*at]))
-        return false;
-    msgpack_unpacked unpacked;
-    msgpack_unpacked_init(&unpacked);
-    bool is_good = msgpack_unpack_next(&unpacked, message, size, at) == MSGPACK_UNPACK_SUCCESS
-        && take_value(&unpacked.data, part, value);
-    msgpack_unpacked_destroy(&unpacked);
-    return is_good;
-}
-
 bool control_read(const void* message, size_t size, Control* control)
 {
-    enum { SHORT_ARRAY = 0x90 };
-    uint64_t type = 0;
-    size_t at = 1;
+    Unpacker unpacker = { message, size, 0, false };
+    uint32_t count = unpack_count(&unpacker, false);
+    msgpack_object type = unpack_scalar(&unpacker);
     memset(control, 0, sizeof *control);
-    if (!read_part(message, size, &at, &(Part) { .type = MSGPACK_OBJECT_POSITIVE_INTEGER }, &type)
-        || type < CONTROL_JOIN || type >= COUNT_OF(FORMS)
-        || *(const uint8_t*)message != SHORT_ARRAY + 1 + part_count(FORMS[type]))
+    if (type.type != MSGPACK_OBJECT_POSITIVE_INTEGER || type.via.u64 < CONTROL_JOIN || type.via.u64 >= COUNT_OF(FORMS)
+        || count != 1 + part_count(FORMS[type.via.u64]))
         return false;
-    control->type = (ControlType)type;
-    for (const Part* part = FORMS[type]; part->type != MSGPACK_OBJECT_NIL; part++)
-        if (!read_part(message, size, &at, part, (char*)control + part->offset))
+    control->type = (ControlType)type.via.u64;
+    for (const Part* part = FORMS[control->type]; part->type != MSGPACK_OBJECT_NIL; part++) {
+        msgpack_object value = unpack_scalar(&unpacker);
+        if (!take_value(&value, part, (char*)control + part->offset))
             return false;
-    return at == size;
+    }
+    return unpacker.at == size;
 }
 
 bool match_name_check(const char* name, rtk_error* error)

@@ -35,6 +35,7 @@ typedef struct rtk_event_type {
 typedef struct rtk_game {
     const char* name;
     uint32_t version; /* raise it when the rules change: a server refuses clients of another version */
+    const char* build; /* such as a commit, for recordings to name; it need not be the same at both ends */
     uint32_t max_players; /* 0 for RTK_MAX_PLAYERS */
     uint32_t max_spectators; /* 0 for none */
     bool allows_exact; /* exact clients are sent everything, whatever the game hides from thin ones */

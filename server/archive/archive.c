@@ -1,0 +1,305 @@
+#include "server/archive/archive.h"
+
+#include "box2d/base/bytes.h"
+#include "box2d/base/error.h"
+#include "proto/record/blocks.h"
+#include "server/archive/retention.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <uv.h>
+
+enum { MAX_QUEUED_BYTES = 256 << 20, MAX_REPORTS = 64, MAX_FOLDER_BYTES = PATH_MAX - 512, PRUNINGS_PER_LIMIT = 32 };
+
+struct ArchiveFile {
+    Archive* archive;
+    atomic_bool has_lost; /* since the last header */
+
+    /* The writer's. */
+    bool is_skipping, was_reported;
+    off_t size;
+    char path[];
+};
+
+typedef enum { JOB_APPEND, JOB_LOSS, JOB_FINISH } JobKind;
+
+typedef struct {
+    JobKind kind;
+    ArchiveFile* file;
+    Bytes drafts;
+} Job;
+
+typedef ARRAY(Job) Jobs;
+
+struct Archive {
+    char folder[MAX_FOLDER_BYTES];
+    uint64_t limit_bytes;
+    uv_thread_t writer;
+
+    uv_mutex_t lock;
+    uv_cond_t changed;
+    Jobs jobs;
+    uint64_t queued_bytes;
+    bool is_writing, is_closing;
+    ARRAY(rtk_error) reports;
+
+    /* The writer's. */
+    Sealer sealer;
+    Bytes sealed;
+    Paths unfinished;
+    uint64_t unpruned_bytes;
+};
+
+bool make_folders(const char* folder, rtk_error* error)
+{
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/", folder);
+    for (char* slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            break;
+        *slash = '/';
+    }
+    return (path[strlen(path) - 1] == '/' && access(path, W_OK) == 0)
+        || FAIL(error, RTK_ERROR_SYSTEM, "cannot write in %s: %s", folder, strerror(errno));
+}
+
+/* ---- The writer ---- */
+
+static void report(void* context, const rtk_error* what)
+{
+    Archive* archive = context;
+    uv_mutex_lock(&archive->lock);
+    if (archive->reports.count < MAX_REPORTS)
+        ARRAY_PUSH(archive->reports) = *what;
+    uv_mutex_unlock(&archive->lock);
+}
+
+static void note_loss(ArchiveFile* file, const char* why)
+{
+    rtk_error error;
+    error_set(&error, RTK_ERROR_SYSTEM, "cannot write %s: %s. The match goes on, and is recorded again when it can be", file->path, why);
+    if (!file->was_reported)
+        report(file->archive, &error);
+    file->is_skipping = file->was_reported = true;
+    atomic_store(&file->has_lost, true);
+}
+
+/* Opening it for each write costs little, needs no descriptor for each match, and notices a file that was moved. */
+static int open_to_append(ArchiveFile* file)
+{
+    if (file->size > 0)
+        return open(file->path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    char* slash = strrchr(file->path, '/');
+    *slash = '\0';
+    make_folders(file->path, NULL);
+    *slash = '/';
+    /* It holds all that the game hides from its players. */
+    return open(file->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0640);
+}
+
+static bool write_all(int descriptor, const Bytes* bytes)
+{
+    ssize_t written = 0;
+    for (size_t at = 0; at < bytes->count && written >= 0; at += (size_t)written)
+        written = write(descriptor, bytes->items + at, bytes->count - at);
+    return written >= 0;
+}
+
+static void write_drafts(Archive* archive, ArchiveFile* file, const Bytes* drafts)
+{
+    archive->sealed.count = 0;
+    if (file->size == 0)
+        seal_opening(&archive->sealed);
+    seal_drafts(&archive->sealer, drafts, &archive->sealed);
+    int descriptor = open_to_append(file);
+    if (descriptor >= 0 && write_all(descriptor, &archive->sealed)) {
+        file->size += archive->sealed.count;
+        archive->unpruned_bytes += archive->sealed.count;
+    } else {
+        file->size = errno == ENOENT ? 0 : file->size;
+        note_loss(file, strerror(errno));
+        /* Half a block would hide all that came after it. */
+        if (descriptor >= 0 && (file->size == 0 ? unlink(file->path) : ftruncate(descriptor, file->size)) != 0)
+            file->size = 0;
+    }
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
+static void append(Archive* archive, ArchiveFile* file, const Bytes* drafts)
+{
+    bool restarts = file->is_skipping && load_u32(drafts->items) == BLOCK_HEADER;
+    file->is_skipping &= !restarts;
+    if (file->is_skipping)
+        return;
+    paths_add(&archive->unfinished, file->path);
+    write_drafts(archive, file, drafts);
+    if (!restarts || file->is_skipping)
+        return;
+    rtk_error news;
+    error_set(&news, RTK_OK, "%s is being written again, after a gap", file->path);
+    report(archive, &news);
+    file->was_reported = false;
+}
+
+static void do_job(Archive* archive, Job* job)
+{
+    if (job->kind == JOB_LOSS)
+        note_loss(job->file, "the disk is too slow");
+    else
+        append(archive, job->file, &job->drafts);
+    ARRAY_FREE(job->drafts);
+    if (job->kind == JOB_FINISH) {
+        paths_remove(&archive->unfinished, job->file->path);
+        memory_free(job->file);
+    }
+}
+
+static void prune_if_due(Archive* archive)
+{
+    if (archive->limit_bytes == 0 || archive->unpruned_bytes < archive->limit_bytes / PRUNINGS_PER_LIMIT)
+        return;
+    archive->unpruned_bytes = 0;
+    prune_folder(archive->folder, archive->limit_bytes, &archive->unfinished, report, archive);
+}
+
+static void run_writer(void* context)
+{
+    Archive* archive = context;
+    Jobs batch = { 0 };
+    /* Signals are for the main thread, and the one for a file size limit would end the process. */
+    sigset_t signals;
+    sigfillset(&signals);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    for (uint64_t batch_bytes = 0;; batch.count = 0) {
+        prune_if_due(archive);
+        uv_mutex_lock(&archive->lock);
+        archive->queued_bytes -= batch_bytes;
+        archive->is_writing = false;
+        uv_cond_broadcast(&archive->changed);
+        while (archive->jobs.count == 0 && !archive->is_closing)
+            uv_cond_wait(&archive->changed, &archive->lock);
+        Jobs taken = archive->jobs;
+        archive->jobs = batch;
+        batch = taken;
+        batch_bytes = archive->queued_bytes;
+        archive->is_writing = true;
+        uv_mutex_unlock(&archive->lock);
+        if (batch.count == 0)
+            break;
+        FOR_EACH (job, batch)
+            do_job(archive, job);
+    }
+    ARRAY_FREE(batch);
+}
+
+/* ---- The caller ---- */
+
+Archive* archive_open(const char* folder, uint64_t limit_bytes, rtk_error* error)
+{
+    if (!(strlen(folder) < MAX_FOLDER_BYTES || FAIL(error, RTK_ERROR_LIMIT, "the folder's path is too long")) || !make_folders(folder, error))
+        return NULL;
+    Archive* archive = NEW(Archive);
+    memcpy(archive->folder, folder, strlen(folder));
+    archive->limit_bytes = archive->unpruned_bytes = limit_bytes;
+    archive->is_writing = true;
+    if (uv_mutex_init(&archive->lock) == 0 && uv_cond_init(&archive->changed) == 0
+        && uv_thread_create(&archive->writer, run_writer, archive) == 0)
+        return archive;
+    memory_free(archive);
+    error_set(error, RTK_ERROR_SYSTEM, "cannot start a thread to write recordings");
+    return NULL;
+}
+
+void archive_close(Archive* archive)
+{
+    if (!archive)
+        return;
+    uv_mutex_lock(&archive->lock);
+    archive->is_closing = true;
+    uv_cond_broadcast(&archive->changed);
+    uv_mutex_unlock(&archive->lock);
+    uv_thread_join(&archive->writer);
+    uv_cond_destroy(&archive->changed);
+    uv_mutex_destroy(&archive->lock);
+    sealer_free(&archive->sealer);
+    ARRAY_FREE(archive->sealed);
+    ARRAY_FREE(archive->jobs);
+    ARRAY_FREE(archive->reports);
+    ARRAY_FREE(archive->unfinished);
+    memory_free(archive);
+}
+
+ArchiveFile* archive_create(Archive* archive, const char* name)
+{
+    size_t capacity = strlen(archive->folder) + strlen(name) + 2;
+    ArchiveFile* file = memory_zeroed(sizeof *file + capacity);
+    file->archive = archive;
+    (void)snprintf(file->path, capacity, "%s/%s", archive->folder, name);
+    return file;
+}
+
+const char* archive_path(const ArchiveFile* file)
+{
+    return file->path;
+}
+
+static void queue(ArchiveFile* file, JobKind kind, Bytes* drafts)
+{
+    Archive* archive = file->archive;
+    uv_mutex_lock(&archive->lock);
+    if (kind == JOB_APPEND && archive->queued_bytes > MAX_QUEUED_BYTES) {
+        kind = JOB_LOSS;
+        ARRAY_FREE(*drafts);
+        atomic_store(&file->has_lost, true);
+    }
+    archive->queued_bytes += drafts->capacity;
+    ARRAY_PUSH(archive->jobs) = (Job) { kind, file, *drafts };
+    uv_cond_broadcast(&archive->changed);
+    uv_mutex_unlock(&archive->lock);
+    *drafts = (Bytes) { 0 };
+}
+
+bool archive_append(ArchiveFile* file, Bytes* drafts)
+{
+    if (drafts->count > 0 && load_u32(drafts->items) == BLOCK_HEADER)
+        atomic_store(&file->has_lost, false);
+    if (drafts->count > 0 && !atomic_load(&file->has_lost))
+        queue(file, JOB_APPEND, drafts);
+    drafts->count = 0;
+    return !atomic_load(&file->has_lost);
+}
+
+void archive_finish(ArchiveFile* file)
+{
+    Bytes drafts = { 0 };
+    draft_add(&drafts, (Block) { .kind = BLOCK_END });
+    queue(file, JOB_FINISH, &drafts);
+}
+
+void archive_drain(Archive* archive)
+{
+    uv_mutex_lock(&archive->lock);
+    while (archive->jobs.count > 0 || archive->is_writing)
+        uv_cond_wait(&archive->changed, &archive->lock);
+    uv_mutex_unlock(&archive->lock);
+}
+
+bool archive_next_report(Archive* archive, rtk_error* report)
+{
+    uv_mutex_lock(&archive->lock);
+    bool has_one = archive->reports.count > 0;
+    if (has_one) {
+        *report = archive->reports.items[0];
+        memmove(archive->reports.items, archive->reports.items + 1, --archive->reports.count * sizeof *report);
+    }
+    uv_mutex_unlock(&archive->lock);
+    return has_one;
+}
