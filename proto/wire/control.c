@@ -83,9 +83,11 @@ static bool take_value(const msgpack_object* object, const Part* part, void* val
     if (object->type != part->type)
         return false;
     if (part->type == MSGPACK_OBJECT_STR) {
-        if (object->via.str.size >= part->capacity || memchr(object->via.str.ptr, 0, object->via.str.size))
+        /* msgpack-c gives an empty one no pointer. */
+        const char* text = object->via.str.size > 0 ? object->via.str.ptr : "";
+        if (object->via.str.size >= part->capacity || memchr(text, 0, object->via.str.size))
             return false;
-        memcpy(value, object->via.str.ptr, object->via.str.size);
+        memcpy(value, text, object->via.str.size);
     } else if (part->type == MSGPACK_OBJECT_BIN) {
         if (object->via.bin.size > MAX_BLOB_BYTES)
             return false;

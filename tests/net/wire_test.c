@@ -1,4 +1,5 @@
 /* Properties of the pieces that messages are made of. */
+#include "proto/wire/control.h"
 #include "proto/wire/entries.h"
 #include "proto/wire/feed.h"
 #include "proto/wire/tracks.h"
@@ -138,6 +139,16 @@ TEST(the_largest_ticks_cross_the_wire_unchanged)
     schema_destroy(schema);
 }
 
+TEST(an_empty_text_crosses_the_wire)
+{
+    Bytes bytes = { 0 };
+    Control read;
+    control_write(&bytes, &(Control) { CONTROL_SEAT, .seat.player = 3 });
+    assert_true(control_read(bytes.items, bytes.count, &read) && read.seat.player == 3);
+    assert_string_equal(read.seat.refusal, "");
+    ARRAY_FREE(bytes);
+}
+
 RUN_TESTS(CASE(a_feed_arrives_whole_and_in_order_whatever_is_lost_doubled_or_overtaken),
     CASE(a_track_gives_the_words_of_every_recent_tick_that_it_heard_in_any_order),
-    CASE(the_largest_ticks_cross_the_wire_unchanged))
+    CASE(the_largest_ticks_cross_the_wire_unchanged), CASE(an_empty_text_crosses_the_wire))
