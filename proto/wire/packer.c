@@ -41,6 +41,14 @@ static uint32_t round_to_word(double steps)
     return (uint32_t)(int32_t)((limited + round_to_integer) - round_to_integer);
 }
 
+/* Half a turn has two words, and each can unpack to an angle that packs as the other. So one stands for both. */
+static uint32_t turn_to_word(float angle, double steps_per_unit)
+{
+    double half_turn = TURN / 2 * steps_per_unit, slack = half_turn * 1e-6;
+    uint32_t word = round_to_word((double)angle * steps_per_unit);
+    return MIN(word, 0U - word) > half_turn - 2 * slack ? (uint32_t)(half_turn + slack) : word;
+}
+
 void pack_words(Packer packer, const void* record, uint32_t* words)
 {
     for (uint32_t i = 0; i < packer.count; i++) {
@@ -49,8 +57,8 @@ void pack_words(Packer packer, const void* record, uint32_t* words)
         if (rule->kind == WORD_STEPS) {
             words[i] = round_to_word((double)load_float(value) * rule->steps_per_unit);
         } else if (rule->kind == WORD_TURN) {
-            words[i] = round_to_word(
-                (double)angle_of(load_float(value), load_float(value + sizeof(float))) * rule->steps_per_unit);
+            words[i] =
+                turn_to_word(angle_of(load_float(value), load_float(value + sizeof(float))), rule->steps_per_unit);
         } else if (rule->size == 4) {
             words[i] = load_u32(value);
         } else {

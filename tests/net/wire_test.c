@@ -149,6 +149,28 @@ TEST(an_empty_text_crosses_the_wire)
     ARRAY_FREE(bytes);
 }
 
+typedef struct {
+    float aim[2];
+} Aim;
+
+TEST(an_aim_in_any_direction_survives_rounding)
+{
+    static const float precisions[] = { 0.125f, 0.01f, 0.003f, 0.001f, 1.0f / 360, 1.0f / 4096, 1.0f / 65536 };
+    for (size_t i = 0; i < COUNT_OF(precisions); i++) {
+        const rtk_field fields[] = { { RTK_FIELD(Aim, aim, RTK_ROTATION), .precision = precisions[i] } };
+        const rtk_game game = { .name = "aiming", .input = RTK_LAYOUT(Aim, fields) };
+        Schema* schema = schema_create(&game, NULL);
+        for (int step = -5000; step <= 5000; step++) {
+            Aim aim = { { (float)sin(step * M_PI / 5000), (float)cos(step * M_PI / 5000) } }, settled = aim;
+            input_settle(schema, &settled);
+            assert_between(
+                hypotf(settled.aim[0] - aim.aim[0], settled.aim[1] - aim.aim[1]), 0, 2 * M_PI * (double)precisions[i]);
+        }
+        schema_destroy(schema);
+    }
+}
+
 RUN_TESTS(CASE(a_feed_arrives_whole_and_in_order_whatever_is_lost_doubled_or_overtaken),
     CASE(a_track_gives_the_words_of_every_recent_tick_that_it_heard_in_any_order),
-    CASE(the_largest_ticks_cross_the_wire_unchanged), CASE(an_empty_text_crosses_the_wire))
+    CASE(the_largest_ticks_cross_the_wire_unchanged), CASE(an_empty_text_crosses_the_wire),
+    CASE(an_aim_in_any_direction_survives_rounding))
