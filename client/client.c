@@ -144,6 +144,8 @@ static bool update(rtk_client* client, const void* input)
 {
     Uplink* uplink = &client->uplink;
     Connection* connection = &uplink->connection;
+    if (client->play && client->play->predictor)
+        predictor_undo_edits(client->play->predictor);
     if (!receive(client))
         return false;
     if (uplink->is_connected

@@ -111,6 +111,12 @@ void predictor_step(Predictor* predictor)
             news_foresee(&predictor->follower->news, tick, &events[i]);
 }
 
+void predictor_undo_edits(Predictor* predictor)
+{
+    if (predictor->follower->is_exact && predictor->confirmed_tick > 0)
+        world_restore(predictor->match->world, predictor_tick(predictor));
+}
+
 void predictor_roll_back(Predictor* predictor, uint32_t tick)
 {
     news_undo(&predictor->follower->news, tick);

@@ -48,6 +48,9 @@ void predictor_queue_guesses(Predictor* predictor, uint32_t last_tick);
 /* Takes in all that the server has said, and skips ahead to it if it is behind. Fails if that is invalid. */
 bool predictor_reconcile(Predictor* predictor, rtk_error* error);
 
+/* Of the game's, since the last update. A thin client finds them by comparing, and an exact one would hash them. */
+void predictor_undo_edits(Predictor* predictor);
+
 /* Runs the next tick, which has been queued. */
 void predictor_step(Predictor* predictor);
 

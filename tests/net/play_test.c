@@ -322,6 +322,7 @@ static void corrupt(const Sim* sim, const SimClient* client)
     Predictor* predictor = client->client->play->predictor;
     if (test_mode == RTK_EXACT) {
         ((WorkshopMatch*)rtk_match_data(predictor->match))->secret++;
+        world_save(predictor->match->world);
         return;
     }
     const Track* track = tracks_find(&predictor->view.tracks, MOTION_STREAM, body_of(sim, client).id);
@@ -367,6 +368,26 @@ TEST(a_client_beside_a_sleeping_heap_comes_to_rest)
     }
 }
 
+static void change_the_match(void* context, SimClient* client)
+{
+    (void)context;
+    rtk_match* match = rtk_client_match(client->client);
+    ((WorkshopPlayer*)rtk_player_data(match, 0))->hits++;
+    rtk_body_set_velocity(match->world, rtk_player_body(match, 0), vec(0, 3));
+}
+
+TEST(a_change_to_the_clients_match_is_undone_and_is_no_desync)
+{
+    Sim* sim = start_sim(CLEAN_LINK, 1);
+    SimClient* client = add_player(sim);
+    client->after_frame = change_the_match;
+    sim_run(sim, 2 * SECOND);
+    client->after_frame = NULL;
+    heal_and_expect_convergence(sim);
+    assert_int_equal(stats_of(client).hash_mismatches, 0);
+    stop_sim(sim);
+}
+
 RUN_TESTS(BOTH_MODES(a_match_on_a_bad_link_loses_hardly_an_input_has_no_mismatch_and_repeats_for_its_seed),
     BOTH_MODES(play_goes_on_at_300_ms_and_20_percent_loss), BOTH_MODES(own_input_shows_on_the_next_tick),
     BOTH_MODES(a_lone_player_hooks_swings_and_lets_go_with_no_correction),
@@ -380,4 +401,5 @@ RUN_TESTS(BOTH_MODES(a_match_on_a_bad_link_loses_hardly_an_input_has_no_mismatch
     BOTH_MODES(the_switch_between_interpolated_and_predicted_is_smoothed),
     CASE(game_data_arrives_but_server_only_fields_do_not),
     BOTH_MODES(a_hash_mismatch_is_counted_and_repaired_while_the_player_plays_on),
-    CASE(a_client_beside_a_sleeping_heap_comes_to_rest))
+    CASE(a_client_beside_a_sleeping_heap_comes_to_rest),
+    BOTH_MODES(a_change_to_the_clients_match_is_undone_and_is_no_desync))
