@@ -36,6 +36,11 @@ int64_t delays_worst(const Delays* delays)
     return MIN(worst, delays_best(delays) + MAX_SPREAD_US);
 }
 
+void pace_hold_back(Pace* pace, double target, double limit)
+{
+    pace->ticks = MIN(pace->ticks, MAX(target, limit));
+}
+
 bool pace_advance(Pace* pace, double elapsed, double target, uint32_t tick_rate)
 {
     double seconds_behind = (target - (pace->ticks + elapsed)) / tick_rate;

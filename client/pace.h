@@ -28,3 +28,7 @@ typedef struct {
 
 /* Moves on by `elapsed` ticks, bent towards `target`. It never goes back. Returns whether it had to jump ahead. */
 bool pace_advance(Pace* pace, double elapsed, double target, uint32_t tick_rate);
+
+/* When the server stalls or our clock leaps, the target falls back. Time beyond `limit` was never shown, and to work it
+ * off at half speed would take twice as long as the stall. */
+void pace_hold_back(Pace* pace, double target, double limit);

@@ -82,6 +82,7 @@ static void queue_due_inputs(Play* play, uint64_t now_us, uint64_t elapsed_us)
 
     Predictor* predictor = play->predictor;
     uint32_t limit = (uint32_t)MIN((uint64_t)predictor->confirmed_tick + predictor->max_lead, (uint64_t)MAX_TICK);
+    pace_hold_back(&play->queued, target, limit + 1.0);
     uint32_t due = (uint32_t)CLAMP(play->queued.ticks, 1, (double)limit);
     if (due - 1 > predictor->queued_tick
         && (has_jumped || due > predictor->queued_tick + in_ticks(play, 2L * MAX_FRAME_GAP_US))) {
@@ -202,6 +203,7 @@ static void present(Play* play, uint64_t now_us, uint64_t elapsed_us)
     double target = in_ticks(play, (int64_t)now_us - delays_worst(&play->way_down)) - 1;
     pace_advance(&play->interpolated, in_ticks(play, (int64_t)elapsed_us), target, play->follower->tick_rate);
     uint32_t known = play->follower->is_exact ? predictor->confirmed_tick : predictor->view.tick;
+    pace_hold_back(&play->interpolated, target, known);
     presenter->interpolated_ticks = CLAMP(play->interpolated.ticks, 0, known);
     predictor->view.shown_tick = (uint32_t)ceil(presenter->interpolated_ticks);
     presenter_fade(presenter, (float)elapsed_us / 1e6f);

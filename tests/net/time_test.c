@@ -356,6 +356,21 @@ TEST(a_press_in_a_frame_longer_than_a_tick_counts_once)
     stop_sim(sim);
 }
 
+TEST(the_lead_comes_back_soon_after_the_server_stalls_or_the_clients_clock_leaps)
+{
+    Sim* sim = start_sim(CLEAN_LINK, 1);
+    SimClient* client = add_player(sim);
+    room_of(sim)->start_us += 8 * SECOND;
+    sim_run(sim, (8 + 4) * SECOND);
+    assert_between(stats_of(client).tick - server_tick(sim), 1, 25);
+    sim_run(sim, 10 * SECOND);
+    client->clock_lead_us += 30 * SECOND;
+    sim_run(sim, 4 * SECOND);
+    assert_between(stats_of(client).tick - server_tick(sim), 1, 25);
+    assert_true(client->client->play->interpolated.ticks < stats_of(client).server_tick);
+    stop_sim(sim);
+}
+
 RUN_TESTS(BOTH_MODES(a_client_that_stalls_for_longer_than_its_ring_recovers),
     BOTH_MODES(every_client_is_current_within_a_second_of_a_five_second_outage),
     BOTH_MODES(no_input_is_late_on_a_clean_link_at_any_tick_or_frame_rate),
@@ -368,4 +383,5 @@ RUN_TESTS(BOTH_MODES(a_client_that_stalls_for_longer_than_its_ring_recovers),
     BOTH_MODES(very_old_and_far_future_input_is_refused_and_costs_no_rollback),
     BOTH_MODES(a_client_that_is_late_on_purpose_runs_out_of_rollbacks),
     BOTH_MODES(motion_is_smooth_at_any_frame_rate_and_with_a_fast_clock),
-    BOTH_MODES(a_tap_shorter_than_a_tick_counts_once), BOTH_MODES(a_press_in_a_frame_longer_than_a_tick_counts_once))
+    BOTH_MODES(a_tap_shorter_than_a_tick_counts_once), BOTH_MODES(a_press_in_a_frame_longer_than_a_tick_counts_once),
+    BOTH_MODES(the_lead_comes_back_soon_after_the_server_stalls_or_the_clients_clock_leaps))
