@@ -126,13 +126,14 @@ bool play_receive(Play* play, uint64_t now_us, const Message* message, rtk_error
     Inbox* inbox = &play->inbox;
     bool is_exact = play->follower->is_exact;
     Bits bits;
-    StateHeader header = { .sequence = inbox->acks.latest, .tick = inbox->tick, .feed.offset = inbox->feed.whole };
+    StateHeader header = { .sequence = inbox->receipts.latest, .tick = inbox->tick, .feed.offset = inbox->feed.whole };
     bits_begin_reading(&bits, message->bytes, message->size);
     if (!state_header_read(&bits, &header, is_exact))
         return FAIL(error, RTK_ERROR_FORMAT, "the server sent a malformed state");
     uint32_t known_before = play_known_tick(play);
     if (!read_feed(play, &header, error))
         return false;
+    recent_add(&inbox->receipts, header.sequence);
     if (is_exact || take_units(play, &bits, &header))
         recent_add(&inbox->acks, header.sequence);
     if (is_exact && play->predictor)
@@ -140,6 +141,7 @@ bool play_receive(Play* play, uint64_t now_us, const Message* message, rtk_error
             &play->predictor->script, play->predictor->confirmed_tick, header.final_tick, header.running_hash);
     if (header.tick >= inbox->tick) {
         inbox->tick = header.tick;
+        inbox->servers_epoch = header.epoch;
         inbox->final_tick = header.final_tick;
         inbox->inputs_heard_until = header.inputs_heard_until;
         inbox->is_admitted = header.is_admitted && header.epoch == inbox->epoch;

@@ -100,7 +100,8 @@ static void send_inputs(Play* play, Connection* connection, uint64_t now_us, boo
     message.epoch = play->inbox.epoch;
     message.is_ready = is_ready;
     message.stamp = (uint16_t)(now_us / 1000);
-    message.acks = play->inbox.acks;
+    /* The feed must keep moving, or the announcement of the epoch might never get here. */
+    message.acks = play->inbox.epoch == play->inbox.servers_epoch ? play->inbox.acks : play->inbox.receipts;
     message.first_tick = message.count = 0;
     if (play->is_playing && play->follower->player != RTK_NOBODY) {
         uint32_t end = predictor->queued_tick + 1;

@@ -8,9 +8,10 @@
 
 /* What the state messages have said, besides the level. */
 typedef struct {
-    Recent acks;
+    Recent acks; /* the messages that were applied whole */
+    Recent receipts; /* and those of which only the feed was */
     FeedReader feed;
-    uint8_t epoch;
+    uint8_t epoch, servers_epoch; /* the second is ahead while its announcement waits in the feed */
     uint32_t tick, final_tick; /* of the latest */
     uint32_t settled_tick; /* the feed has arrived as far as this final tick */
     uint32_t inputs_heard_until;

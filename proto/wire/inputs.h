@@ -11,7 +11,7 @@ typedef struct {
     uint8_t epoch; /* the latest that the client knows of */
     bool is_ready; /* to play in it */
     uint16_t stamp; /* the client's clock, in milliseconds */
-    Recent acks; /* the state messages that were applied */
+    Recent acks; /* the state messages that were applied; only their feed, if the epoch is not the server's */
     uint32_t first_tick, count;
     Input inputs[MAX_INPUTS_PER_MESSAGE];
 } InputMessage;

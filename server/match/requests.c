@@ -81,7 +81,7 @@ static Drop receive_inputs(Seat* seat, uint64_t now_us, const Message* received)
         return DROP_BAD_MESSAGE;
     note_echo(&seat->echo, message.stamp, now_us);
     Recent fresh = { message.acks.latest, outlet_acknowledge(&seat->outlet, message.acks, now_us) };
-    if (!seat->outlet.is_exact)
+    if (!seat->outlet.is_exact && message.epoch == seat->epoch)
         sender_acknowledge(&seat->sender, fresh);
     if (!(seat->player == RTK_NOBODY ? seat->is_admitted : plays) && message.is_ready && message.epoch == seat->epoch)
         admit(seat);

@@ -222,9 +222,39 @@ TEST(a_stone_keeps_its_identity_and_path_when_a_rollback_changes_its_handle_and_
     stop_sim(sim);
 }
 
+/* ---- Storms ---- */
+
+enum { STORM_TICK = 200, STORM_TICKS = 20, STORM_EVENTS = 1000 };
+
+static void raise_a_storm_and_change_level(rtk_match* match)
+{
+    uint32_t into_storm = rtk_world_tick(match->world) - STORM_TICK;
+    for (uint32_t i = 0; into_storm < STORM_TICKS && i < STORM_EVENTS; i++)
+        rtk_match_emit(match, THROWN, (rtk_body) { 0 }, &i);
+    if (into_storm == STORM_TICKS)
+        rtk_match_change_level(match, "calm");
+}
+
+TEST(a_new_level_gets_through_behind_a_storm_of_events)
+{
+    rtk_game game = WORKSHOP;
+    game.after_step = raise_a_storm_and_change_level;
+    Sim* sim = start_sim_of(&game, BAD_LINK, 1);
+    SimClient* client = add_player(sim);
+    NewsLog* log = keep_news(client);
+    sim_run(sim, 12 * SECOND);
+    assert_string_equal(last_news(log, RTK_NEWS_LEVEL)->text, "calm");
+    assert_int_equal(count_told(log, THROWN), STORM_TICKS * STORM_EVENTS);
+    heal_and_expect_convergence(sim);
+    assert_int_equal(sim->server->counts.resyncs, 0);
+    stop_sim(sim);
+    free_news(log);
+}
+
 RUN_TESTS(BOTH_MODES(a_player_who_stands_in_a_trigger_hears_of_entering_it_once),
     BOTH_MODES(an_own_event_is_predicted_at_once_and_confirmed_once),
     BOTH_MODES(an_event_of_the_wrong_timeline_is_cancelled_and_one_of_the_right_timeline_is_told),
     BOTH_MODES(on_a_terrible_link_every_final_event_reaches_every_client_exactly_once),
     BOTH_MODES(there_is_one_stone_whether_its_input_reaches_the_server_early_or_late),
-    BOTH_MODES(a_stone_keeps_its_identity_and_path_when_a_rollback_changes_its_handle_and_others_spawn_too))
+    BOTH_MODES(a_stone_keeps_its_identity_and_path_when_a_rollback_changes_its_handle_and_others_spawn_too),
+    BOTH_MODES(a_new_level_gets_through_behind_a_storm_of_events))
