@@ -1,5 +1,8 @@
 #include "client/news.h"
 
+/* Each replayed event is compared with all of them. What finds no room is told when it is certain. */
+enum { MAX_FORESEEN = 512 };
+
 void news_free(News* news)
 {
     ARRAY_FREE(news->foreseen);
@@ -55,6 +58,8 @@ void news_foresee(News* news, uint32_t tick, const GameEvent* event)
         *again = (Remembered) { *event, again->id, tick, false };
         return;
     }
+    if (news->foreseen.count == MAX_FORESEEN)
+        return;
     ARRAY_PUSH(news->foreseen) = (Remembered) { *event, ++news->last_id, tick, false };
     tell(news, RTK_NEWS_PREDICTED, &news->foreseen.items[news->foreseen.count - 1]);
 }

@@ -251,10 +251,22 @@ TEST(a_new_level_gets_through_behind_a_storm_of_events)
     free_news(log);
 }
 
+TEST(a_storm_of_events_is_not_all_predicted)
+{
+    rtk_game game = WORKSHOP;
+    game.after_step = raise_a_storm_and_change_level;
+    Sim* sim = start_sim_of(&game, BAD_LINK, 1);
+    SimClient* client = await_state(sim, add_client_with(sim, (rtk_client_desc) { .mode = RTK_EXACT }), RTK_PLAYING);
+    while (stats_of(client).tick < STORM_TICK + STORM_TICKS / 2)
+        hold(sim, client, NO_INPUT, 1);
+    assert_between(client->client->follower.news.foreseen.count, 100, STORM_EVENTS);
+    stop_sim(sim);
+}
+
 RUN_TESTS(BOTH_MODES(a_player_who_stands_in_a_trigger_hears_of_entering_it_once),
     BOTH_MODES(an_own_event_is_predicted_at_once_and_confirmed_once),
     BOTH_MODES(an_event_of_the_wrong_timeline_is_cancelled_and_one_of_the_right_timeline_is_told),
     BOTH_MODES(on_a_terrible_link_every_final_event_reaches_every_client_exactly_once),
     BOTH_MODES(there_is_one_stone_whether_its_input_reaches_the_server_early_or_late),
     BOTH_MODES(a_stone_keeps_its_identity_and_path_when_a_rollback_changes_its_handle_and_others_spawn_too),
-    BOTH_MODES(a_new_level_gets_through_behind_a_storm_of_events))
+    BOTH_MODES(a_new_level_gets_through_behind_a_storm_of_events), CASE(a_storm_of_events_is_not_all_predicted))
