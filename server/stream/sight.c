@@ -9,6 +9,7 @@ void sight_free(Sight* sight)
     for (size_t i = 0; i < COUNT_OF(sets); i++)
         id_set_free(sets[i]);
     ARRAY_FREE(sight->glimpses);
+    ARRAY_FREE(sight->displaced);
     ARRAY_FREE(sight->queue);
 }
 
@@ -99,9 +100,25 @@ static void note_glimpse(Sight* sight, uint32_t id)
 {
     if (id >= sight->glimpses.count)
         ARRAY_RESIZE(sight->glimpses, id + 1);
-    sight->glimpses.items[id].tick = sight->publisher->tick;
-    if (id_set_has(&sight->bodies, id))
-        sight->glimpses.items[id].generation = table_generation(&sight->publisher->match->world->tables[BODIES], id);
+    Glimpse* glimpse = &sight->glimpses.items[id];
+    if (id_set_has(&sight->before, id))
+        glimpse->tick = sight->publisher->tick;
+    rtk_body body = { id, table_generation(&sight->publisher->match->world->tables[BODIES], id) };
+    if (!id_set_has(&sight->bodies, id) || RTK_SAME(glimpse->body, body))
+        return;
+    if (!RTK_IS_NULL(glimpse->body))
+        ARRAY_PUSH(sight->displaced) = *glimpse;
+    glimpse->body = body;
+}
+
+/* An event waits up to a second to be final, and then for the next sending. */
+static void forget_displaced(Sight* sight)
+{
+    uint32_t kept = 0;
+    FOR_EACH (glimpse, sight->displaced)
+        if (sight->publisher->tick - glimpse->tick <= 2 * sight->publisher->tracks.tick_rate)
+            sight->displaced.items[kept++] = *glimpse;
+    sight->displaced.count = kept;
 }
 
 void sight_update(Sight* sight, rtk_player player, rtk_player followed)
@@ -117,6 +134,7 @@ void sight_update(Sight* sight, rtk_player player, rtk_player followed)
     id_set_clear(&sight->turned);
     for (uint32_t page = 0; page < MAX(before.mask_count, sight->bodies.mask_count); page++)
         id_set_add_mask(&sight->turned, page, id_set_page(&before, page) ^ id_set_page(&sight->bodies, page));
+    forget_displaced(sight);
     FOR_EACH_ID (id, &sight->turned)
         note_glimpse(sight, id);
     FOR_EACH_ID (id, &sight->publisher->news[BODY_STREAM])
@@ -154,6 +172,10 @@ bool sight_saw(const Sight* sight, rtk_body body, uint32_t tick)
     if (!game_hides(game_of(sight)) || is_made_by(body.id, sight->player))
         return true;
     const Glimpse* glimpse = body.id < sight->glimpses.count ? &sight->glimpses.items[body.id] : NULL;
-    return glimpse && glimpse->generation == body.generation
-        && (id_set_has(&sight->bodies, body.id) || glimpse->tick >= tick);
+    if (glimpse && RTK_SAME(glimpse->body, body))
+        return id_set_has(&sight->bodies, body.id) || glimpse->tick >= tick;
+    FOR_EACH (earlier, sight->displaced)
+        if (RTK_SAME(earlier->body, body))
+            return earlier->tick >= tick;
+    return false;
 }

@@ -7,7 +7,8 @@
 enum { NOT_YET_PLAYING = RTK_MAX_PLAYERS };
 
 typedef struct {
-    uint32_t generation, tick;
+    rtk_body body;
+    uint32_t tick;
 } Glimpse;
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
     IdSet bodies;
     IdSet turned; /* the bodies that the last update showed or hid */
     ARRAY(Glimpse) glimpses; /* by id: when it was last seen */
+    ARRAY(Glimpse) displaced; /* lately, by a new body with the same id */
     IdSet within, before;
     IdList queue;
 } Sight;

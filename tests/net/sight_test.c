@@ -186,8 +186,38 @@ TEST(a_rope_whose_end_is_in_sight_is_sent_whole)
     stop_sim(sim);
 }
 
+static void burst_and_replace_a_balloon(rtk_match* match)
+{
+    uint32_t tick = rtk_world_tick(match->world);
+    rtk_body balloon = rtk_body_find(match->world, "balloon");
+    if (tick < 100 || tick > 200 || tick % 10 != 0)
+        return;
+    if (!RTK_IS_NULL(balloon)) {
+        rtk_match_emit(match, THROWN, balloon, NULL);
+        rtk_body_destroy(match->world, balloon);
+    }
+    /* Every third is out of sight. */
+    rtk_body_desc desc = { .type = RTK_KINEMATIC, .name = "balloon", .position = { tick % 30 ? 2 : 90, 3 } };
+    rtk_shape_desc shape = rtk_circle(0.2f);
+    rtk_shape_create(match->world, rtk_body_create(match->world, &desc), &shape);
+}
+
+TEST(an_event_about_a_body_in_sight_arrives_though_its_id_is_used_again)
+{
+    rtk_game game = WORKSHOP;
+    game.after_step = burst_and_replace_a_balloon;
+    game.sight_radius = 20;
+    Sim* sim = start_sim_of(&game, CLEAN_LINK, 1);
+    NewsLog* log = keep_news(add_player(sim));
+    sim_run(sim, 4 * SECOND);
+    assert_int_equal(count_told(log, THROWN), 7);
+    stop_sim(sim);
+    free_news(log);
+}
+
 RUN_TESTS(CASE(an_owner_only_field_reaches_its_owner_alone),
     CASE(an_entitys_secrets_follow_its_owner_and_do_not_pass_to_the_next_in_the_slot),
     CASE(what_is_beyond_the_radius_is_never_sent_and_comes_and_goes_with_it),
     CASE(the_game_decides_who_sees_a_body_and_cannot_change_the_match_by_it),
-    CASE(a_rope_whose_end_is_in_sight_is_sent_whole))
+    CASE(a_rope_whose_end_is_in_sight_is_sent_whole),
+    CASE(an_event_about_a_body_in_sight_arrives_though_its_id_is_used_again))
