@@ -64,6 +64,9 @@ void predictor_destroy(Predictor* predictor)
 bool predictor_begin_epoch(Predictor* predictor, const Control* epoch, rtk_error* error)
 {
     const Follower* follower = predictor->follower;
+    /* The replay from there would outrun the ring. */
+    if (follower->is_exact && epoch->epoch.tick < predictor->confirmed_tick)
+        return FAIL(error, RTK_ERROR_FORMAT, "the server went back on its final ticks");
     if (follower->is_exact)
         return script_begin_epoch(&predictor->script, epoch, error);
     view_free(&predictor->view);

@@ -116,8 +116,26 @@ TEST(a_bad_client_description_is_refused_at_once)
         && !rtk_client_open(NULL, NULL));
 }
 
+TEST(an_exact_client_refuses_a_snapshot_from_before_what_it_has_confirmed)
+{
+    Sim* sim = start_sim(CLEAN_LINK, 1);
+    SimClient* client = await_state(sim, add_client_with(sim, (rtk_client_desc) { .mode = RTK_EXACT }), RTK_PLAYING);
+    uint32_t tick = room_of(sim)->timeline.final_tick;
+    Keyframe old = { 0 };
+    keyframe_take(&old, server_world(sim), tick);
+    sim_run(sim, 5 * SECOND);
+    Seat* seat = seat_of(sim, client);
+    seat->keyframe = old;
+    outlet_post(&seat->outlet,
+        &(Control) { CONTROL_EPOCH, .epoch = { ++seat->epoch, .tick = tick, .snapshot_size = old.snapshot.count } });
+    sim_run(sim, SECOND);
+    expect_closed(client, RTK_ERROR_FORMAT, "went back");
+    stop_sim(sim);
+}
+
 RUN_TESTS(CASE(a_match_starts_at_the_first_join_and_ends_when_it_has_stayed_empty),
     CASE(ticks_do_not_drift_and_a_long_stall_is_not_caught_up),
     CASE(a_client_of_another_game_version_or_field_table_is_told_why),
     CASE(a_full_match_or_server_refuses_with_the_reason), CASE(both_ends_notice_silence),
-    CASE(a_bad_client_description_is_refused_at_once))
+    CASE(a_bad_client_description_is_refused_at_once),
+    CASE(an_exact_client_refuses_a_snapshot_from_before_what_it_has_confirmed))
