@@ -25,7 +25,7 @@ bool rtk_match_emit(rtk_match* match, uint32_t type, rtk_body about, const void*
     if (type >= game->event_count)
         return FAIL(world_failure(match->world), RTK_ERROR_ARGUMENT, "there is no event type %u: the game has %u", type,
             game->event_count);
-    GameEvent event = { .type = type, .player = match->world->range - 1, .about = about };
+    GameEvent event = { .type = type, .player = match->running.owner - 1U, .about = about };
     event.source = scramble(match->running.actor + body_persona(match, about, PRESENT).identity);
     if (data)
         memcpy(event.data, data, game->events[type].data.size);

@@ -26,7 +26,7 @@ static void enter(rtk_match* match, Callback callback, uint64_t subject, uint32_
 {
     uint64_t seed = callback >= IN_CONTROL ? header_of(match)->shared_seed : header_of(match)->secret_seed;
     uint64_t actor = scramble(scramble(subject + 1) + callback);
-    match->running = (Running) { random_stream(seed, actor + match_tick_number(match)), actor, 0 };
+    match->running = (Running) { random_stream(seed, actor + match_tick_number(match)), actor, 0, (uint8_t)range };
     match->world->range = range;
 }
 
@@ -226,6 +226,8 @@ static void update_entities(rtk_match* match, rtk_player player, const IdSet* pr
         if (!rtk_entity_exists(match, *entity))
             continue;
         enter(match, IN_UPDATE, rtk_entity_identity(match, *entity), range_of_id(entity->id % MAX_IDS));
+        /* Its ids stay in its maker's range, though another player may have that slot by now. */
+        match->running.owner = (uint8_t)(rtk_entity_owner(match, *entity) + 1);
         game->kinds[rtk_entity_kind(*entity)].update(match, *entity, rtk_entity_data(match, *entity));
     }
 }

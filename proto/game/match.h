@@ -9,6 +9,7 @@ typedef struct {
     Random random;
     uint64_t actor; /* the identity of the player or entity that it is for, mixed with which callback it is */
     uint32_t spawn_count;
+    uint8_t owner; /* that player, or that entity's owner, plus one */
 } Running;
 
 struct rtk_match {

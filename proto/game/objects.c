@@ -169,7 +169,7 @@ rtk_entity rtk_entity_spawn(rtk_match* match, uint32_t kind, rtk_body body)
     uint64_t birth = (uint64_t)match_tick_number(match) << 32 | match->running.spawn_count++;
     *header = (ObjectHeader) { .generation = header->generation + 1,
         .body = body,
-        .owner = player_header(match, match->world->range - 1) ? (uint8_t)match->world->range : 0,
+        .owner = match->running.owner,
         .identity = scramble(match->running.actor + birth) };
     rtk_entity entity = { kind * MAX_IDS + slot, header->generation };
     if (!RTK_IS_NULL(body))

@@ -156,7 +156,8 @@ void seat_follow(Seat* seat)
     holdings_follow(&seat->sender.holdings, player, player == RTK_NOBODY ? seat->followed : player);
     FOR_EACH (final, room->events) {
         const GameEvent* event = &final->event;
-        bool is_own = has_joined && event->player == seat->player;
+        /* The slot's last player may have left in the very tick in which this one joined. */
+        bool is_own = has_joined && event->player == seat->player && final->tick > seat->joined_tick;
         if (seat->is_admitted && (is_own || RTK_IS_NULL(event->about) || sight_saw(sight, event->about, final->tick)))
             event_write(&seat->outlet.feed.bytes, room->config->schema, final->tick, event);
     }

@@ -5,7 +5,7 @@
 
 void sight_free(Sight* sight)
 {
-    IdSet* sets[] = { &sight->bodies, &sight->turned, &sight->within, &sight->before };
+    IdSet* sets[] = { &sight->bodies, &sight->turned, &sight->foreign, &sight->within, &sight->before };
     for (size_t i = 0; i < COUNT_OF(sets); i++)
         id_set_free(sets[i]);
     ARRAY_FREE(sight->glimpses);
@@ -64,6 +64,15 @@ static void find_within_radius(Sight* sight)
         }
 }
 
+/* A player's range also holds what the slot's earlier players left behind. */
+static void add_if_own(Sight* sight, uint32_t id)
+{
+    rtk_match* match = sight->publisher->match;
+    rtk_entity entity = rtk_body_entity(match, handle_of_body(body_cache(match->world, id)));
+    bool is_own = RTK_IS_NULL(entity) || rtk_entity_owner(match, entity) == sight->player;
+    id_set_add(is_own ? &sight->bodies : &sight->foreign, id);
+}
+
 static void add_own_bodies(Sight* sight)
 {
     const IdSet* all = &sight->publisher->bodies;
@@ -71,7 +80,8 @@ static void add_own_bodies(Sight* sight)
         return;
     for (uint32_t nth = 0, page = 0; page = range_page(range_of_player(sight->player), nth), page < all->mask_count;
          nth++)
-        id_set_add_mask(&sight->bodies, page, id_set_page(all, page));
+        FOR_EACH_BIT (slot, id_set_page(all, page))
+            add_if_own(sight, page * PAGE_SLOTS + (uint32_t)slot);
     if (sight->own_body != NO_ID)
         id_set_add(&sight->bodies, sight->own_body);
 }
@@ -160,7 +170,7 @@ bool sight_allows(const Sight* sight, Unit unit)
         return is_made_by(unit.id, sight->player);
     if (count > 0)
         return id_set_has(&sight->bodies, bodies[0]) && id_set_has(&sight->bodies, bodies[count - 1]);
-    if (stream->table < FIRST_KIND || !game->sees || is_made_by(unit.id, sight->player))
+    if (stream->table < FIRST_KIND || !game->sees || (is_owned && is_made_by(unit.id, sight->player)))
         return true;
     return sight->player != NOT_YET_PLAYING
         && game->sees(match, sight->player, (rtk_body) { 0 },
@@ -169,7 +179,7 @@ bool sight_allows(const Sight* sight, Unit unit)
 
 bool sight_saw(const Sight* sight, rtk_body body, uint32_t tick)
 {
-    if (!game_hides(game_of(sight)) || is_made_by(body.id, sight->player))
+    if (!game_hides(game_of(sight)) || (is_made_by(body.id, sight->player) && !id_set_has(&sight->foreign, body.id)))
         return true;
     const Glimpse* glimpse = body.id < sight->glimpses.count ? &sight->glimpses.items[body.id] : NULL;
     if (glimpse && RTK_SAME(glimpse->body, body))

@@ -24,6 +24,7 @@ typedef struct {
     IdSet turned; /* the bodies that the last update showed or hid */
     ARRAY(Glimpse) glimpses; /* by id: when it was last seen */
     ARRAY(Glimpse) displaced; /* lately, by a new body with the same id */
+    IdSet foreign; /* ids in its player's range that were, at some time, of an entity that the player did not own */
     IdSet within, before;
     IdList queue;
 } Sight;

@@ -215,9 +215,63 @@ TEST(an_event_about_a_body_in_sight_arrives_though_its_id_is_used_again)
     free_news(log);
 }
 
+static void lay_a_nest(rtk_match* match, rtk_player player, const void* command)
+{
+    (void)player, (void)command;
+    rtk_entity_spawn(match, 0, add_body(match->world, RTK_KINEMATIC, 50, 5, rtk_circle(1)));
+}
+
+static void lay_an_egg(rtk_match* match, rtk_entity nest, void* data)
+{
+    (void)data;
+    if (rtk_world_tick(match->world) % 30 != 0 || RTK_IS_NULL(rtk_entity_body(match, nest)))
+        return;
+    rtk_entity_spawn(match, 0, (rtk_body) { 0 });
+    rtk_match_emit(match, THROWN, rtk_entity_body(match, nest), NULL);
+}
+
+static bool sees_no_entity(rtk_match* match, rtk_player player, rtk_body body, rtk_entity entity)
+{
+    (void)match, (void)player, (void)body;
+    return RTK_IS_NULL(entity);
+}
+
+TEST(what_a_player_left_behind_stays_hidden_from_the_next_in_the_slot)
+{
+    rtk_game game = WORKSHOP;
+    game.kinds = &(rtk_kind) { "nest or egg", .update = lay_an_egg };
+    game.kind_count = 1;
+    game.obey = lay_a_nest;
+    game.after_step = NULL;
+    game.sees = sees_no_entity;
+    Sim* sim = start_sim_of(&game, CLEAN_LINK, 1);
+    SimClient* leaver = add_player(sim);
+    command(leaver, DEED_NOTE, 0);
+    sim_run(sim, SECOND);
+    rtk_match* match = room_of(sim)->match;
+    rtk_entity nest = rtk_entity_next(match, 0, (rtk_entity) { 0 });
+    assert_non_null(find_drawn(leaver, rtk_entity_body(match, nest)));
+    sim_remove_client(leaver);
+    sim_run(sim, SECOND / 5);
+    SimClient* heir = add_player(sim);
+    NewsLog* log = keep_news(heir);
+    sim_run(sim, 2 * SECOND);
+    assert_true(rtk_client_player(heir->client) == 0 && count_told(log, THROWN) == 0);
+    assert_false(has_heard_of(heir, MOTIONS, rtk_entity_body(match, nest).id));
+    for (rtk_entity entity = nest; !RTK_IS_NULL(entity); entity = rtk_entity_next(match, 0, entity))
+        assert_true(rtk_entity_owner(match, entity) == RTK_NOBODY && !has_heard_of(heir, FIRST_KIND, entity.id));
+
+    command(heir, DEED_NOTE, 0);
+    sim_run(sim, SECOND);
+    assert_true(count_told(log, THROWN) > 0);
+    stop_sim(sim);
+    free_news(log);
+}
+
 RUN_TESTS(CASE(an_owner_only_field_reaches_its_owner_alone),
     CASE(an_entitys_secrets_follow_its_owner_and_do_not_pass_to_the_next_in_the_slot),
     CASE(what_is_beyond_the_radius_is_never_sent_and_comes_and_goes_with_it),
     CASE(the_game_decides_who_sees_a_body_and_cannot_change_the_match_by_it),
     CASE(a_rope_whose_end_is_in_sight_is_sent_whole),
-    CASE(an_event_about_a_body_in_sight_arrives_though_its_id_is_used_again))
+    CASE(an_event_about_a_body_in_sight_arrives_though_its_id_is_used_again),
+    CASE(what_a_player_left_behind_stays_hidden_from_the_next_in_the_slot))

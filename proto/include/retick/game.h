@@ -73,7 +73,8 @@ typedef struct rtk_game {
     void (*bot)(rtk_match* match, rtk_player player, uint32_t whim, void* input);
 
     /* A thin client is always sent the level (static bodies that have no entity), match and player data, and what its
-     * player made. Any other body is sent only if it passes both of these, and with it its shapes, joints and entity.
+     * player made and still owns. A body with no entity has no owner, and counts as made by whoever has its maker's
+     * slot. Any other body is sent only if it passes both of these, and with it its shapes, joints and entity.
      *
      * The radius is from the player's body, or where that last was; 0 for no limit. What is jointed to a body within it
      * counts as within. `sees` is also asked about each entity that has no body. One of its handles may be null, and

@@ -100,8 +100,8 @@ RTK_API rtk_body rtk_entity_body(rtk_match* match, rtk_entity entity);
 /* Null if the body has none. Never an error. */
 RTK_API rtk_entity rtk_body_entity(rtk_match* match, rtk_body body);
 
-/* Who is sent its owner_only fields. At first that is the player whose callback or entity spawned it, if any, and it
- * becomes RTK_NOBODY when they leave. */
+/* Who is sent its owner_only fields. At first that is the player whose callback spawned it, or the owner of the
+ * entity that did, and it becomes RTK_NOBODY when they leave. */
 RTK_API rtk_player rtk_entity_owner(rtk_match* match, rtk_entity entity);
 RTK_API bool rtk_entity_set_owner(rtk_match* match, rtk_entity entity, rtk_player owner);
 
