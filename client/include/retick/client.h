@@ -138,7 +138,8 @@ RTK_API const rtk_news* rtk_client_news(const rtk_client* client, uint32_t* coun
 RTK_API bool rtk_client_command(rtk_client* client, const void* command, rtk_error* error);
 
 /* 1 to RTK_MAX_MESSAGE_BYTES for whoever the game's `route` chooses. They are no part of the match, and are not
- * checked, so treat what is heard as untrusted. A client may say 4 a second, and save up 8. */
+ * checked, so treat what is heard as untrusted. A client may say 4 a second, and save up 8. It hears 4 KB a
+ * second, with 16 KB saved up, and misses the rest. */
 RTK_API bool rtk_client_say(rtk_client* client, const void* message, uint32_t size, rtk_error* error);
 
 /* Leaves its slot to watch, from a player's body or, with RTK_NOBODY, from everywhere; or asks for a slot. The answer

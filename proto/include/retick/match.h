@@ -32,8 +32,11 @@ RTK_API void* rtk_match_data(rtk_match* match);
 RTK_API float rtk_match_random(rtk_match* match, float low, float high);
 
 /* Tells clients of something to show or play, once, however often the tick is run: see rtk_client_news. It reaches
- * those who see the body that it is about, or everyone if that is null. `data` is the type's struct, or NULL for zeros.
- */
+ * the player whose callback or entity emits it, and those who see the body that it is about, or everyone if that is
+ * null. If the game hides anything, nobody else has seen a body that came and went between two sendings. `data` is the
+ * type's struct, or NULL for zeros.
+ *
+ * This and the three orders below need a tick: they fail in setup, and in the join that follows a later level's. */
 RTK_API bool rtk_match_emit(rtk_match* match, uint32_t type, rtk_body about, const void* data);
 
 /* What rtk_match_change_level was given, or "" in the first level. */
