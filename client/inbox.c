@@ -47,6 +47,8 @@ static bool take_control(Play* play, Entry entry, rtk_error* error)
     if (!is_read || control.type != CONTROL_SEAT || control.seat.player > max_players)
         return FAIL(error, RTK_ERROR_FORMAT, "the server sent a malformed message");
     rtk_news* news = news_add(&follower->news, RTK_NEWS_SEAT);
+    /* While it loads, a new slot's player has yet to enter the match, and the server would drop its commands. */
+    play->has_played &= play->is_playing || follower->player + 1U == control.seat.player;
     news->player = follower->player = (rtk_player)control.seat.player - 1;
     text_make_printable(control.seat.refusal);
     news->size = (uint32_t)snprintf(news->text, sizeof news->text, "%s", control.seat.refusal);

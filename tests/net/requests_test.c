@@ -166,9 +166,25 @@ TEST(a_view_time_that_the_connection_cannot_explain_is_refused)
     }
 }
 
+TEST(a_command_fails_rather_than_vanishes_before_a_new_slot_is_entered)
+{
+    Sim* sim = start_sim(CLEAN_LINK, 1);
+    SimClient *player = add_player(sim), *watcher = add_spectator(sim);
+    rtk_client_hold(watcher->client, true);
+    command(player, DEED_CHANGE_LEVEL, 1);
+    sim_run(sim, SECOND);
+    assert_true(rtk_client_play(watcher->client, NULL));
+    sim_run(sim, SECOND);
+    rtk_error error;
+    assert_false(rtk_client_command(watcher->client, &(WorkshopCommand) { DEED_NOTE, 1 }, &error));
+    assert_contains(error.message, "has entered the match");
+    stop_sim(sim);
+}
+
 RUN_TESTS(BOTH_MODES(commands_arrive_once_and_in_order_on_a_terrible_link),
     BOTH_MODES(a_command_lands_on_the_tick_of_the_next_input_and_is_clamped),
     CASE(requests_over_their_limits_fail_with_the_reason), CASE(a_client_that_gets_round_its_own_limit_is_sent_away),
     BOTH_MODES(messages_go_where_the_game_routes_them_and_are_no_part_of_the_match),
     BOTH_MODES(shots_at_what_is_drawn_hit_on_the_server),
-    BOTH_MODES(a_view_time_that_the_connection_cannot_explain_is_refused))
+    BOTH_MODES(a_view_time_that_the_connection_cannot_explain_is_refused),
+    CASE(a_command_fails_rather_than_vanishes_before_a_new_slot_is_entered))
