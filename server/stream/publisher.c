@@ -17,6 +17,7 @@ void publisher_free(Publisher* publisher)
     id_sets_destroy(publisher->bodiless, count);
     id_set_free(&publisher->bodies);
     id_set_free(&publisher->level);
+    id_set_free(&publisher->unindexed);
     id_set_free(&publisher->moving);
     ARRAY_FREE(publisher->spots);
     tracks_free(&publisher->tracks);
@@ -68,6 +69,20 @@ static void sort_body(Publisher* publisher, uint32_t id)
             && RTK_IS_NULL(rtk_body_entity(publisher->match, (rtk_body) { id, body->generation })));
 }
 
+static void find_unindexed(Publisher* publisher)
+{
+    const rtk_world* world = publisher->match->world;
+    id_set_clear(&publisher->unindexed);
+    FOR_EACH_ID (id, &publisher->bodies) {
+        const BodyCache* body = body_cache(world, id);
+        bool has_proxy = false;
+        FOR_EACH (shape, body->shapes)
+            has_proxy |= !shape_cache(world, *shape)->built.disabled;
+        if (!has_proxy || body->built.disabled)
+            id_set_add(&publisher->unindexed, id);
+    }
+}
+
 static void sort_news(Publisher* publisher)
 {
     const Schema* schema = publisher->tracks.schema;
@@ -75,6 +90,9 @@ static void sort_news(Publisher* publisher)
         sort_body(publisher, id);
     FOR_EACH_ID (id, &publisher->news[schema->first_streams[BODY_ENTITIES]])
         sort_body(publisher, id);
+    if (schema->rules->game->sight_radius > 0
+        && MIN(id_set_next(&publisher->news[BODY_STREAM], 0), id_set_next(&publisher->news[SHAPE_STREAM], 0)) != NO_ID)
+        find_unindexed(publisher);
     for (uint32_t table = FIRST_KIND; table < schema->rules->table_count; table++) {
         uint32_t stream = schema->first_streams[table], bodies[2];
         FOR_EACH_ID (id, &publisher->news[stream])

@@ -21,6 +21,7 @@ typedef struct {
 
     IdSet bodies;
     IdSet level; /* static, and with no entity */
+    IdSet unindexed; /* the bodies that the broad phase cannot find; kept only for a sight radius */
     IdSet moving;
     ARRAY(Spot) spots; /* by id */
 } Publisher;

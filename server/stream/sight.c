@@ -57,6 +57,11 @@ static void find_within_radius(Sight* sight)
     for (Tree tree = STATIC_TREE; sight->has_eye && tree <= SENSOR_TREE; tree++)
         glue_query(world->glue, tree, bounds_around(sight->eye.position, game_of(sight)->sight_radius), reach_if_within,
             sight);
+    FOR_EACH_ID (id, &sight->publisher->unindexed) {
+        rtk_vec2 offset = vec_sub(sight->publisher->spots.items[id].position, sight->eye.position);
+        if (sight->has_eye && vec_length_squared(offset) <= square(game_of(sight)->sight_radius))
+            reach(sight, id);
+    }
     for (uint32_t i = 0; i < sight->queue.count; i++)
         FOR_EACH (joint, body_cache(world, sight->queue.items[i])->joints) {
             reach(sight, joint_cache(world, *joint)->a->id);

@@ -268,10 +268,34 @@ TEST(what_a_player_left_behind_stays_hidden_from_the_next_in_the_slot)
     free_news(log);
 }
 
+static void plant_flags(rtk_match* match)
+{
+    WORKSHOP.setup(match);
+    rtk_body_create(match->world, &(rtk_body_desc) { .type = RTK_KINEMATIC, .name = "near", .position = { 1, 1 } });
+    rtk_body_create(match->world, &(rtk_body_desc) { .type = RTK_KINEMATIC, .name = "far", .position = { 90, 1 } });
+}
+
+TEST(a_body_within_the_radius_is_sent_though_it_is_disabled_or_has_no_shape)
+{
+    rtk_game game = WORKSHOP;
+    game.setup = plant_flags;
+    game.sight_radius = 20;
+    Sim* sim = start_sim_of(&game, CLEAN_LINK, 1);
+    SimClient *client = add_player(sim), *other = add_player(sim);
+    sim_run(sim, SECOND);
+    rtk_body_set_enabled(server_world(sim), body_of(sim, other), false);
+    sim_run(sim, SECOND);
+    rtk_world* world = rtk_client_match(client->client)->world;
+    assert_true(!RTK_IS_NULL(rtk_body_find(world, "near")) && RTK_IS_NULL(rtk_body_find(world, "far")));
+    assert_true(rtk_body_exists(world, body_of(sim, other)));
+    stop_sim(sim);
+}
+
 RUN_TESTS(CASE(an_owner_only_field_reaches_its_owner_alone),
     CASE(an_entitys_secrets_follow_its_owner_and_do_not_pass_to_the_next_in_the_slot),
     CASE(what_is_beyond_the_radius_is_never_sent_and_comes_and_goes_with_it),
     CASE(the_game_decides_who_sees_a_body_and_cannot_change_the_match_by_it),
     CASE(a_rope_whose_end_is_in_sight_is_sent_whole),
     CASE(an_event_about_a_body_in_sight_arrives_though_its_id_is_used_again),
-    CASE(what_a_player_left_behind_stays_hidden_from_the_next_in_the_slot))
+    CASE(what_a_player_left_behind_stays_hidden_from_the_next_in_the_slot),
+    CASE(a_body_within_the_radius_is_sent_though_it_is_disabled_or_has_no_shape))
