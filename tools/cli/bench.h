@@ -1,0 +1,6 @@
+/* The benchmarks of `retick bench`. Each takes the arguments from its own name on, and returns the exit status. */
+#pragma once
+
+#include "tools/cli/commands.h"
+
+int command_bench_physics(int argc, char** argv);
