@@ -3,7 +3,22 @@
 /* In place of a unit's name. */
 enum { ESCAPE = 1 };
 
-typedef enum { STEP_SPEEDS, STEP_USUAL_BASELINE, STEP_BASELINE, STEP_STREAM, STEP_GONE, STEP_END } Step;
+/* The earlier, the shorter. */
+typedef enum {
+    STEP_SPEEDS,
+    STEP_USUAL_BASELINE,
+    STEP_BASELINE,
+    STEP_ASLEEP,
+    STEP_STREAM,
+    STEP_GONE,
+    STEP_END,
+    STEP_REBORN,
+    STEP_COUNT
+} Step;
+
+enum { BIRTH_WORDS = WORD_ASLEEP - WORD_GENERATION };
+
+_Static_assert(MOTION_AXES + BIRTH_WORDS + 1 == POSE_WORDS, "every word of a pose is told somehow");
 
 enum { TRAILER_BITS = 3 + 5 + 2 + 32 };
 
@@ -26,23 +41,13 @@ static void finish_unit(DeltaContext* context, const uint32_t* words, uint32_t h
 }
 
 /* With no baseline, the previous unit is the best guess: one crate is much like the next. */
-static bool find_heading(const Tracks* tracks, const DeltaContext* context, uint32_t tick, Heading* heading)
+static Heading heading_of(const DeltaContext* context, const Versions* versions, uint32_t tick, uint32_t tick_rate)
 {
     Baseline baseline = context->manner.baseline;
-    *heading = (Heading) { context->words, context->words, .tick_rate = tracks->tick_rate };
-    if (baseline.near == 0)
-        return true;
-    const Track* track = tracks_find(tracks, context->stream, context->next_id - 1);
-    const Version* near = track ? track_at(track, baseline.near) : NULL;
-    const Version* far =
-        near && baseline.far && context->stream == MOTION_STREAM ? track_at(track, baseline.far) : near;
-    if (!far)
-        return false;
-    heading->near = near->words;
-    heading->far = far->words;
-    heading->ticks_since = tick - baseline.near <= tracks->tick_rate ? tick - baseline.near : 0;
-    heading->ticks_between = baseline.far ? baseline.near - baseline.far : 0;
-    return true;
+    if (!versions->near)
+        return (Heading) { context->words, context->words, .tick_rate = tick_rate };
+    return (Heading) { versions->near->words, (versions->far ? versions->far : versions->near)->words,
+        tick - baseline.near <= tick_rate ? tick - baseline.near : 0, baseline.near - baseline.far, tick_rate };
 }
 
 /* ---- Writing ---- */
@@ -60,6 +65,14 @@ static void put_step(Bits* bits, Step step)
     put_number(bits, step);
 }
 
+static void put_toggle(Bits* bits, Step step, bool* current, bool wanted)
+{
+    if (wanted == *current)
+        return;
+    put_step(bits, step);
+    *current = wanted;
+}
+
 void delta_begin(DeltaWriter* writer, Bits* bits, uint32_t size, const Tracks* tracks, uint32_t tick, Baseline usual)
 {
     *writer = (DeltaWriter) { bits, tracks, tick, usual, first_context(usual) };
@@ -72,28 +85,24 @@ static bool is_same_baseline(Baseline a, Baseline b)
     return a.near == b.near && a.far == b.far;
 }
 
-static void put_manner(const DeltaWriter* writer, Manner* current, Manner wanted, bool is_motion)
+static void put_manner(const DeltaWriter* writer, Manner* current, const Manner* wanted, bool is_motion)
 {
-    if (wanted.is_gone != current->is_gone)
-        put_step(writer->bits, STEP_GONE);
-    current->is_gone = wanted.is_gone;
-    if (wanted.is_gone)
+    put_toggle(writer->bits, STEP_GONE, &current->is_gone, wanted->is_gone);
+    if (wanted->is_gone)
         return;
-    if (is_motion && wanted.has_speeds != current->has_speeds) {
-        put_step(writer->bits, STEP_SPEEDS);
-        current->has_speeds = wanted.has_speeds;
-    }
-    if (is_motion ? is_same_baseline(wanted.baseline, current->baseline)
-                  : wanted.baseline.near == current->baseline.near)
+    if (is_motion)
+        put_toggle(writer->bits, STEP_SPEEDS, &current->has_speeds, wanted->has_speeds);
+    if (is_motion ? is_same_baseline(wanted->baseline, current->baseline)
+                  : wanted->baseline.near == current->baseline.near)
         return;
-    bool is_usual = is_same_baseline(wanted.baseline, writer->usual);
+    bool is_usual = is_same_baseline(wanted->baseline, writer->usual);
     put_step(writer->bits, is_usual ? STEP_USUAL_BASELINE : STEP_BASELINE);
     if (!is_usual)
-        put_baseline(writer->bits, writer->tick, wanted.baseline);
-    current->baseline = wanted.baseline;
+        put_baseline(writer->bits, writer->tick, wanted->baseline);
+    current->baseline = wanted->baseline;
 }
 
-static void put_name(Bits* bits, DeltaContext* context, Unit unit)
+static void put_stream_step(Bits* bits, DeltaContext* context, Unit unit)
 {
     if (unit.stream != context->stream || unit.id < context->next_id) {
         put_step(bits, STEP_STREAM);
@@ -102,35 +111,59 @@ static void put_name(Bits* bits, DeltaContext* context, Unit unit)
         context->next_id = 0;
         context->words = ZERO_WORDS;
     }
-    put_number(bits, unit.id == context->next_id ? 0 : ESCAPE + unit.id - context->next_id);
-    context->next_id = unit.id + 1;
 }
 
-bool delta_add(DeltaWriter* writer, Unit unit, Manner manner, const uint32_t* speeds)
+static void put_name(Bits* bits, DeltaContext* context, uint32_t id)
 {
-    const Schema* schema = writer->tracks->schema;
+    if (id == context->next_id)
+        put_bits(bits, 1, 1); /* the number 0 */
+    else
+        put_number(bits, ESCAPE + id - context->next_id);
+    context->next_id = id + 1;
+}
+
+static void put_motion_steps(Bits* bits, DeltaContext* context, const uint32_t* base, const uint32_t* words)
+{
+    put_toggle(bits, STEP_ASLEEP, &context->is_asleep, words[WORD_ASLEEP] != 0);
+    put_toggle(bits, STEP_REBORN, &context->is_reborn,
+        memcmp(base + WORD_GENERATION, words + WORD_GENERATION, BIRTH_WORDS * sizeof *words) != 0);
+}
+
+static void put_motion(DeltaWriter* writer, uint32_t id, const Versions* versions, const uint32_t* speeds)
+{
+    DeltaContext* context = &writer->context;
+    const uint32_t* words = versions->newest->words;
+    Heading heading = heading_of(context, versions, writer->tick, writer->tracks->tick_rate);
+    put_motion_steps(writer->bits, context, heading.near, words);
+    put_name(writer->bits, context, id);
+    motion_put(writer->bits, &context->motion, &heading, words, speeds);
+    if (context->is_reborn)
+        put_changes(writer->bits, heading.near + WORD_GENERATION, words + WORD_GENERATION, BIRTH_WORDS);
+}
+
+bool delta_add(DeltaWriter* writer, Unit unit, const Manner* manner, const Versions* versions, const uint32_t* speeds)
+{
     Bits* bits = writer->bits;
+    DeltaContext* context = &writer->context;
     uint32_t start = bits->at;
-    DeltaContext context = writer->context;
-    put_manner(writer, &context.manner, manner, unit.stream == MOTION_STREAM);
-    put_name(bits, &context, unit);
-    if (manner.is_gone) {
-        finish_unit(&context, context.words, unit_hash(schema, unit, ZERO_WORDS), NULL);
+    put_manner(writer, &context->manner, manner, unit.stream == MOTION_STREAM);
+    put_stream_step(bits, context, unit);
+    if (unit.stream == MOTION_STREAM && !manner->is_gone) {
+        put_motion(writer, unit.id, versions, speeds);
     } else {
-        const Version* version = track_version(tracks_find(writer->tracks, unit.stream, unit.id), 0);
-        Heading heading;
-        find_heading(writer->tracks, &context, writer->tick, &heading);
-        if (unit.stream == MOTION_STREAM)
-            motion_put(bits, &context.motion, &heading, version->words, speeds);
-        else
-            put_changes(bits, heading.near, version->words, schema->streams.items[unit.stream].kept_words);
-        finish_unit(&context, version->words, version->hash, speeds);
+        put_name(bits, context, unit.id);
+        if (!manner->is_gone)
+            put_changes(bits, versions->near ? versions->near->words : context->words, versions->newest->words,
+                writer->tracks->schema->streams.items[unit.stream].kept_words);
     }
     if (bits_overran(bits)) {
         bits->at = start;
         return false;
     }
-    writer->context = context;
+    if (manner->is_gone)
+        finish_unit(context, context->words, unit_hash(writer->tracks->schema, unit, ZERO_WORDS), NULL);
+    else
+        finish_unit(context, versions->newest->words, versions->newest->hash, speeds);
     return true;
 }
 
@@ -167,6 +200,8 @@ static bool take_step(Reader* reader, uint32_t step)
     DeltaContext* context = &reader->context;
     context->manner.has_speeds ^= step == STEP_SPEEDS;
     context->manner.is_gone ^= step == STEP_GONE;
+    context->is_asleep ^= step == STEP_ASLEEP;
+    context->is_reborn ^= step == STEP_REBORN;
     if (step == STEP_USUAL_BASELINE)
         context->manner.baseline = reader->usual;
     if (step == STEP_STREAM) {
@@ -174,8 +209,28 @@ static bool take_step(Reader* reader, uint32_t step)
         context->next_id = 0;
         context->words = ZERO_WORDS;
     }
-    return step < STEP_END && context->stream < reader->tracks->schema->streams.count
+    return step < STEP_COUNT && context->stream < reader->tracks->schema->streams.count
         && (step != STEP_BASELINE || get_baseline(reader, &context->manner.baseline));
+}
+
+static bool find_baseline(const Reader* reader, Unit unit, Versions* versions)
+{
+    Baseline baseline = reader->context.manner.baseline;
+    const Track* track = baseline.near ? tracks_find(reader->tracks, unit.stream, unit.id) : NULL;
+    bool needs_far = baseline.far && unit.stream == MOTION_STREAM;
+    versions->near = track ? track_at(track, baseline.near) : NULL;
+    versions->far = track && needs_far ? track_at(track, baseline.far) : NULL;
+    return baseline.near == 0 || (versions->near && (versions->far || !needs_far));
+}
+
+static bool get_motion(Bits* bits, DeltaContext* context, const Heading* heading, uint32_t* words, uint32_t* speeds)
+{
+    motion_get(bits, &context->motion, heading, words, speeds);
+    words[WORD_ASLEEP] = context->is_asleep;
+    if (context->is_reborn)
+        return get_changes(bits, heading->near + WORD_GENERATION, words + WORD_GENERATION, BIRTH_WORDS);
+    memcpy(words + WORD_GENERATION, heading->near + WORD_GENERATION, BIRTH_WORDS * sizeof *words);
+    return !bits_overran(bits);
 }
 
 static DeltaResult get_unit(Reader* reader, uint32_t skipped, Decoded* decoded)
@@ -189,12 +244,13 @@ static DeltaResult get_unit(Reader* reader, uint32_t skipped, Decoded* decoded)
     context->next_id = unit.id + 1;
     const uint32_t *words = ZERO_WORDS, *speeds = NULL;
     if (!context->manner.is_gone) {
-        Heading heading;
-        if (!find_heading(reader->tracks, context, reader->tick, &heading))
+        Versions versions;
+        if (!find_baseline(reader, unit, &versions))
             return DELTA_LACKS_BASELINE;
+        Heading heading = heading_of(context, &versions, reader->tick, reader->tracks->tick_rate);
         uint32_t* fresh = reader->words[reader->turn ^= 1];
         uint32_t* fresh_speeds = unit.stream == MOTION_STREAM && context->manner.has_speeds ? fresh + POSE_WORDS : NULL;
-        if (!(unit.stream == MOTION_STREAM ? motion_get(reader->bits, &context->motion, &heading, fresh, fresh_speeds)
+        if (!(unit.stream == MOTION_STREAM ? get_motion(reader->bits, context, &heading, fresh, fresh_speeds)
                                            : get_changes(reader->bits, heading.near, fresh, stream->kept_words)))
             return DELTA_MALFORMED;
         words = fresh;

@@ -21,6 +21,8 @@ typedef struct {
 typedef struct {
     uint32_t stream, next_id;
     Manner manner;
+    bool is_asleep; /* of a motion */
+    bool is_reborn; /* a motion is followed by the changes in its generation and its count of teleports */
     const uint32_t* words;
     MotionContext motion;
     uint32_t hash;
@@ -42,8 +44,13 @@ typedef struct {
 /* After a header, in a message that may grow to `size` bytes. `usual` is the baseline that costs least to name. */
 void delta_begin(DeltaWriter* writer, Bits* bits, uint32_t size, const Tracks* tracks, uint32_t tick, Baseline usual);
 
-/* Adds a unit's newest version, if it fits. Its track still has the baseline's versions. */
-bool delta_add(DeltaWriter* writer, Unit unit, Manner manner, const uint32_t* speeds);
+/* A unit's newest version, and those that held at its baseline's ticks. Each is NULL if there is none to tell. */
+typedef struct {
+    const Version *newest, *near, *far;
+} Versions;
+
+/* Adds a unit, if it fits. After one that does not, the delta can only be finished. */
+bool delta_add(DeltaWriter* writer, Unit unit, const Manner* manner, const Versions* versions, const uint32_t* speeds);
 
 void delta_finish(DeltaWriter* writer, DeltaEnd end);
 

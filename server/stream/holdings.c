@@ -149,38 +149,59 @@ Baseline holdings_usual_baseline(const Holdings* holdings)
         Baseline) { holdings->acknowledged.latest, far_tick(holdings->acknowledged, holdings->acknowledged.latest) };
 }
 
-/* Whether the client has the version that held at a tick, be it from an earlier one. */
-static bool is_known_at(const Track* track, Recent acknowledged, uint32_t tick)
+/* The baseline x86-64 has no instruction for it, and a call costs more than this. */
+static inline uint32_t count_ones(uint32_t bits)
 {
-    const Version* version = tick ? track_at(track, tick) : NULL;
-    return version && version->tick <= recent_up_to(acknowledged, tick);
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
 }
 
-Baseline holdings_baseline(const Holdings* holdings, Unit unit, Baseline usual)
+/* The version that held at a tick, if the client has it, be it from an earlier one. */
+static inline const Version* known_at(const Track* track, Recent acknowledged, uint32_t tick)
+{
+    uint32_t age = track->heard.latest - MIN(tick, track->heard.latest);
+    uint32_t back = age < RECENT_SPAN ? count_ones(track->heard.bits & ((1U << age) - 1)) : track_search(track, tick);
+    const Version* version = track_version(track, back);
+    return back < track->count && version->tick <= recent_up_to(acknowledged, tick) ? version : NULL;
+}
+
+Baseline holdings_baseline(const Holdings* holdings, Unit unit, Baseline usual, Versions* versions)
 {
     const Track* track = tracks_find(&holdings->publisher->tracks, unit.stream, unit.id);
     Recent acknowledged = holding_of(holdings, unit)->acknowledged;
-    bool is_usual = is_known_at(track, acknowledged, usual.near);
-    if (is_usual && (unit.stream != MOTION_STREAM || is_known_at(track, acknowledged, usual.far)))
+    *versions = (Versions) { track_version(track, 0), known_at(track, acknowledged, usual.near), NULL };
+    if (versions->near && unit.stream == MOTION_STREAM)
+        versions->far = known_at(track, acknowledged, usual.far);
+    if (versions->near && (versions->far || unit.stream != MOTION_STREAM))
         return usual;
-    if (!is_usual && !is_known_at(track, acknowledged, acknowledged.latest))
-        return (Baseline) { 0 };
-    uint32_t near = is_usual ? usual.near : acknowledged.latest, far = far_tick(acknowledged, near);
-    return (Baseline) { near, unit.stream == MOTION_STREAM && is_known_at(track, acknowledged, far) ? far : 0 };
+    uint32_t near = versions->near ? usual.near : acknowledged.latest, far = far_tick(acknowledged, near);
+    versions->near = known_at(track, acknowledged, near);
+    if (versions->near && unit.stream == MOTION_STREAM)
+        versions->far = known_at(track, acknowledged, far);
+    return (Baseline) { versions->near ? near : 0, versions->far ? far : 0 };
 }
 
-void holdings_acknowledge(Holdings* holdings, Unit unit, uint32_t tick)
+static void acknowledge_unit(StreamHoldings* stream, const Publisher* publisher, Unit unit, uint32_t tick)
 {
-    StreamHoldings* stream = &holdings->streams[unit.stream];
-    Holding* holding = holding_of(holdings, unit);
+    Holding* holding = &stream->pages.items[unit.id / PAGE_SLOTS][unit.id % PAGE_SLOTS];
     if (tick < holding->turned_at)
         return;
     if (holding->acknowledged.latest == 0)
         id_set_remove(&stream->unseen, unit.id);
     recent_add(&holding->acknowledged, tick);
-    if (track_version(tracks_find(&holdings->publisher->tracks, unit.stream, unit.id), 0)->tick <= tick
+    if (tracks_find(&publisher->tracks, unit.stream, unit.id)->heard.latest <= tick
         || !id_set_has(&stream->shown, unit.id))
         id_set_remove(&stream->pending, unit.id);
+}
+
+void holdings_acknowledge(Holdings* holdings, const IdList* keys, uint32_t tick)
+{
+    recent_add(&holdings->acknowledged, tick);
+    for (uint32_t i = 0, count = keys->count; i < count; i++) {
+        Unit unit = unit_of(keys->items[i]);
+        acknowledge_unit(&holdings->streams[unit.stream], holdings->publisher, unit, tick);
+    }
 }
 
 bool holdings_are_loaded(const Holdings* holdings)

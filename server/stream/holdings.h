@@ -9,6 +9,7 @@ typedef struct {
     Recent acknowledged; /* the ticks of messages that carried it */
     uint32_t turned_at; /* when it was last shown or hidden; earlier messages no longer count */
     uint32_t waiting_since; /* when it became pending or was last sent */
+    uint32_t sent_at; /* like the last, this is kept up only in rounds that leave something out */
 } Holding;
 
 typedef struct {
@@ -40,11 +41,23 @@ static inline Holding* holding_of(const Holdings* holdings, Unit unit)
 
 void holdings_make_pending(Holdings* holdings, uint32_t stream, uint32_t page, uint32_t mask);
 
-/* The baseline that most units can use, and the best for one. */
+/* The baseline that most units can use, and the best for one that is shown. */
 Baseline holdings_usual_baseline(const Holdings* holdings);
-Baseline holdings_baseline(const Holdings* holdings, Unit unit, Baseline usual);
+Baseline holdings_baseline(const Holdings* holdings, Unit unit, Baseline usual, Versions* versions);
 
-void holdings_acknowledge(Holdings* holdings, Unit unit, uint32_t tick);
+/* A unit in one word. They rise by stream, and then by id. */
+static inline uint32_t key_of(Unit unit)
+{
+    return unit.stream * MAX_IDS + unit.id;
+}
+
+static inline Unit unit_of(uint32_t key)
+{
+    return (Unit) { key / MAX_IDS, key % MAX_IDS };
+}
+
+/* A message of that tick has arrived, with the units that have these keys. */
+void holdings_acknowledge(Holdings* holdings, const IdList* keys, uint32_t tick);
 
 /* Whether the client has all of the world that it could see when the epoch began. */
 bool holdings_are_loaded(const Holdings* holdings);

@@ -18,20 +18,43 @@ void publisher_free(Publisher* publisher)
     id_set_free(&publisher->bodies);
     id_set_free(&publisher->level);
     id_set_free(&publisher->moving);
+    id_set_free(&publisher->always_predicted);
     ARRAY_FREE(publisher->spots);
+    ARRAY_FREE(publisher->columns);
     tracks_free(&publisher->tracks);
 }
 
 static void note_motion(Publisher* publisher, uint32_t id, const uint32_t* words)
 {
-    if (id >= publisher->spots.count)
+    if (id >= publisher->spots.count) {
         ARRAY_RESIZE(publisher->spots, id + 1);
+        ARRAY_RESIZE(publisher->columns, id / PAGE_SLOTS + 1);
+    }
     id_set_put(&publisher->moving, id, words[WORD_VX] | words[WORD_VY] | words[WORD_SPIN]);
     if (!generation_is_live(words[WORD_GENERATION]))
         return;
     const BodyCache* body = body_cache(publisher->match->world, id);
-    publisher->spots.items[id] = (Spot) { to_world(body->motion->pose, body->built.mass.center), body->extent,
+    Spot* spot = &publisher->spots.items[id];
+    *spot = (Spot) { to_world(body->motion->pose, body->built.mass.center), body->extent,
         vec_length(body->motion->velocity), { words[WORD_VX], words[WORD_VY], words[WORD_SPIN] } };
+    SpotColumns* columns = &publisher->columns.items[id / PAGE_SLOTS];
+    columns->x[id % PAGE_SLOTS] = spot->position.x;
+    columns->y[id % PAGE_SLOTS] = spot->position.y;
+    columns->reach[id % PAGE_SLOTS] = spot_reach(spot);
+}
+
+uint32_t spots_within(const Publisher* publisher, uint32_t page, rtk_vec2 point, float distance)
+{
+    typedef float Floats __attribute__((vector_size(16), aligned(4)));
+    typedef uint32_t Masks __attribute__((vector_size(16)));
+    const SpotColumns* columns = &publisher->columns.items[page];
+    Masks within = { 0 }, bits = { 1, 2, 4, 8 };
+    for (uint32_t slot = 0; slot < PAGE_SLOTS; slot += 4, bits <<= 4) {
+        Floats x = *(const Floats*)&columns->x[slot] - point.x, y = *(const Floats*)&columns->y[slot] - point.y;
+        Floats limit = *(const Floats*)&columns->reach[slot] + distance;
+        within |= (Masks)(x * x + y * y < limit * limit) & bits;
+    }
+    return within[0] | within[1] | within[2] | within[3];
 }
 
 static void publish_page(Publisher* publisher, uint32_t number, uint32_t page)
@@ -50,8 +73,9 @@ static void publish_page(Publisher* publisher, uint32_t number, uint32_t page)
             note_motion(publisher, unit.id, words);
         if (memcmp(words, tracks_newest(&publisher->tracks, number, unit.id), stream->kept_words * sizeof *words) == 0)
             continue;
-        track_version(tracks_add(&publisher->tracks, unit, publisher->tick, words), 0)->hash =
-            unit_hash(schema, unit, words);
+        Track* track = tracks_add(&publisher->tracks, unit, publisher->tick, words);
+        track_version(track, 0)->hash = unit_hash(schema, unit, words);
+        recent_add(&track->heard, publisher->tick);
         changed |= 1U << slot;
     }
     id_set_add_mask(&publisher->news[number], page, changed);
@@ -75,6 +99,10 @@ static void sort_news(Publisher* publisher)
         sort_body(publisher, id);
     FOR_EACH_ID (id, &publisher->news[schema->first_streams[BODY_ENTITIES]])
         sort_body(publisher, id);
+    FOR_EACH_ID (id, &publisher->news[schema->first_streams[SHOWINGS]]) {
+        const Showing* showing = table_read(&publisher->match->world->tables[SHOWINGS], id);
+        id_set_put(&publisher->always_predicted, id, showing->showing == RTK_SHOW_PREDICTED);
+    }
     for (uint32_t table = FIRST_KIND; table < schema->rules->table_count; table++) {
         uint32_t stream = schema->first_streams[table], bodies[2];
         FOR_EACH_ID (id, &publisher->news[stream])

@@ -11,9 +11,22 @@ typedef struct {
     uint32_t speeds[MOTION_WORDS - POSE_WORDS];
 } Spot;
 
+/* How far ahead a body's reach allows for its speed. */
+#define REACH_SECONDS 0.3f
+
+static inline float spot_reach(const Spot* spot)
+{
+    return spot->extent + REACH_SECONDS * spot->speed;
+}
+
+/* A page of spots as columns, since each client measures its distance from every one. */
+typedef struct {
+    float x[PAGE_SLOTS], y[PAGE_SLOTS], reach[PAGE_SLOTS];
+} SpotColumns;
+
 typedef struct {
     rtk_match* match;
-    Tracks tracks;
+    Tracks tracks; /* a track's `heard` has the ticks of its versions */
     uint32_t tick;
     IdSet* news; /* for each stream, the units that this tick changed */
     IdSet* known; /* and those that have any version */
@@ -22,7 +35,9 @@ typedef struct {
     IdSet bodies;
     IdSet level; /* static, and with no entity */
     IdSet moving;
+    IdSet always_predicted;
     ARRAY(Spot) spots; /* by id */
+    ARRAY(SpotColumns) columns; /* by page */
 } Publisher;
 
 void publisher_init(Publisher* publisher, const Schema* schema, rtk_match* match);
@@ -30,6 +45,9 @@ void publisher_free(Publisher* publisher);
 
 /* The match has just been saved, at a later tick than last time. */
 void publish(Publisher* publisher);
+
+/* Which spots of a page come within a distance of a point, with their reach. The page has had a motion. */
+uint32_t spots_within(const Publisher* publisher, uint32_t page, rtk_vec2 point, float distance);
 
 /* The bodies that a unit is of or on, as the match is now. Returns how many: none if it is of the match as a whole,
  * and NO_ID if it is gone. */

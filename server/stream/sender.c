@@ -1,14 +1,28 @@
 #include "server/stream/sender.h"
 
-/* Within this, and what both bodies travel in the time, a client may be predicting a body. */
+/* Within this of each other's reach, a client may be predicting a body. */
 #define SPEEDS_DISTANCE 3.0f
-#define SPEEDS_SECONDS 0.3f
 
-/* Patience is a sixtieth of a second up to this distance, and sixteen times that at twice it. */
-#define URGENT_DISTANCE 6.0f
-#define LEAST_PATIENCE (1.0f / 60)
+/* Patience goes by the distance to a body's edge. What is near is always overdue, so that when there is too much to
+ * send it is the rest that waits. */
+#define CLOSE_DISTANCE 5.0f
+#define NEAR_DISTANCE 10.5f
+#define FAR_DISTANCE 20.0f
+
+/* In seconds. */
+#define CLOSE_PATIENCE 0.002f
+#define NEAR_PATIENCE 0.004f
+#define PLACELESS_PATIENCE 0.016f
+#define REPEAT_PATIENCE 0.03f
+#define MIDDLE_PATIENCE 0.04f /* at the least; it grows with the fourth power of the distance */
 #define MOST_PATIENCE 2.0f
-#define PLACELESS_PATIENCE (4 * LEAST_PATIENCE)
+
+enum {
+    /* The classes before this one have waited for longer than their patience, or nearly. */
+    FIRST_CALM_CLASS = 8,
+    /* The bulk gets one part in so many of a crowded round, however much else is overdue. */
+    BULK_SHARE = 8,
+};
 
 void sender_init(Sender* sender, const Publisher* publisher, const Outlet* outlet)
 {
@@ -33,46 +47,55 @@ void sender_scratch_free(SenderScratch* scratch)
     for (uint32_t i = 0; i < URGENCY_CLASSES; i++)
         ARRAY_FREE(scratch->classes[i]);
     id_set_free(&scratch->with_speeds);
-}
-
-static Unit unit_of(uint32_t key)
-{
-    return (Unit) { key / MAX_IDS, key % MAX_IDS };
+    id_set_free(&scratch->far);
 }
 
 /* ---- Speeds ---- */
-
-static bool may_be_predicted(const Sight* sight, uint32_t id)
-{
-    const Publisher* publisher = sight->publisher;
-    const Spot* spot = &publisher->spots.items[id];
-    float reach =
-        SPEEDS_DISTANCE + spot->extent + sight->eye.extent + SPEEDS_SECONDS * (spot->speed + sight->eye.speed);
-    const Showing* showing = table_find(&publisher->match->world->tables[SHOWINGS], id);
-    return vec_length_squared(vec_sub(spot->position, sight->eye.position)) < square(reach)
-        || (showing && showing->showing == RTK_SHOW_PREDICTED);
-}
 
 /* A body that is left out of a complete tick is taken to be still, so these go even if their poses have not changed. */
 static void choose_speeds(Holdings* holdings, IdSet* with_speeds)
 {
     const Sight* sight = &holdings->sight;
+    const Publisher* publisher = holdings->publisher;
     const StreamHoldings* motions = &holdings->streams[MOTION_STREAM];
     id_set_clear(with_speeds);
     if (sight->player >= NOT_YET_PLAYING)
         return;
     FOR_EACH_PAGE (page, &motions->shown) {
         uint32_t candidates = id_set_page(&motions->shown, page)
-            & (id_set_page(&motions->pending, page) | id_set_page(&holdings->publisher->moving, page));
+            & (id_set_page(&motions->pending, page) | id_set_page(&publisher->moving, page));
         uint32_t chosen = is_made_by(page * PAGE_SLOTS, sight->player) ? candidates : 0;
-        FOR_EACH_BIT (slot, sight->has_eye ? candidates & ~chosen : 0)
-            chosen |= (uint32_t)may_be_predicted(sight, page * PAGE_SLOTS + (uint32_t)slot) << slot;
+        if (sight->has_eye && candidates)
+            chosen |= candidates
+                & (id_set_page(&publisher->always_predicted, page)
+                    | spots_within(publisher, page, sight->eye.position, SPEEDS_DISTANCE + spot_reach(&sight->eye)));
         id_set_add_mask(with_speeds, page, chosen);
         holdings_make_pending(holdings, MOTION_STREAM, page, chosen);
     }
 }
 
 /* ---- Urgency ---- */
+
+static float patience_for_body(const Sight* sight, uint32_t id)
+{
+    if (is_made_by(id, sight->player))
+        return CLOSE_PATIENCE;
+    if (!sight->has_eye || id_set_has(&sight->publisher->level, id))
+        return PLACELESS_PATIENCE;
+    const Spot* spot = &sight->publisher->spots.items[id];
+    float distance = vec_length(vec_sub(spot->position, sight->eye.position)) - spot->extent;
+    if (distance < NEAR_DISTANCE)
+        return distance < CLOSE_DISTANCE ? CLOSE_PATIENCE : NEAR_PATIENCE;
+    return min_float(MIDDLE_PATIENCE * square(square(distance / NEAR_DISTANCE)), MOST_PATIENCE);
+}
+
+/* To send such a unit again is only of use if it was lost. */
+static bool is_on_its_way(const Holdings* holdings, Unit unit)
+{
+    const Holding* holding = holding_of(holdings, unit);
+    const Track* track = tracks_find(&holdings->publisher->tracks, unit.stream, unit.id);
+    return holding->sent_at >= MAX(holding->turned_at, track->heard.latest);
+}
 
 static float patience_for(const Holdings* holdings, Unit unit)
 {
@@ -82,34 +105,86 @@ static float patience_for(const Holdings* holdings, Unit unit)
     uint32_t count = table == MOTIONS ? id_set_has(&publisher->bodies, unit.id) : unit_bodies(publisher, unit, bodies);
     if (table == PLAYERS ? unit.id == sight->player : count == 1 && bodies[0] == sight->own_body)
         return 0;
-    if (count == 0 || count == NO_ID || !id_set_has(&holdings->streams[unit.stream].shown, unit.id))
-        return PLACELESS_PATIENCE;
-    uint32_t body = bodies[count - 1];
-    if (is_made_by(body, sight->player))
-        return LEAST_PATIENCE;
-    if (!sight->has_eye || id_set_has(&publisher->level, body))
-        return table == MOTIONS && !id_set_has(&holdings->streams[unit.stream].unseen, unit.id) ? MOST_PATIENCE / 4
-                                                                                                : PLACELESS_PATIENCE;
-    const Spot* spot = &publisher->spots.items[body];
-    float distance =
-        max_float(vec_length(vec_sub(spot->position, sight->eye.position)) - spot->extent, URGENT_DISTANCE);
-    return min_float(LEAST_PATIENCE * square(square(distance / URGENT_DISTANCE)), MOST_PATIENCE);
+    bool has_place = count != 0 && count != NO_ID && id_set_has(&holdings->streams[unit.stream].shown, unit.id);
+    float patience = has_place ? patience_for_body(sight, bodies[count - 1]) : PLACELESS_PATIENCE;
+    bool is_repeat = (table != MOTIONS || !has_place) && is_on_its_way(holdings, unit);
+    return is_repeat ? max_float(patience, REPEAT_PATIENCE) : patience;
 }
 
 /* One class for each doubling of the wait over the patience, the most urgent first. */
-static void classify(const Holdings* holdings, IdList* classes)
+static uint32_t class_of(const Sender* sender, Unit unit, float patience)
 {
+    const Publisher* publisher = sender->holdings.publisher;
+    uint32_t since = MAX(holding_of(&sender->holdings, unit)->waiting_since, sender->complete_tick);
+    float waited = (float)MAX(publisher->tick - since, 1U) / (float)publisher->tracks.tick_rate;
+    return MIN(bit_length((uint32_t)(patience / waited * 120)), URGENCY_CLASSES - 1U);
+}
+
+static void find_far(const Holdings* holdings, SenderScratch* scratch)
+{
+    const Sight* sight = &holdings->sight;
     const Publisher* publisher = holdings->publisher;
+    const StreamHoldings* motions = &holdings->streams[MOTION_STREAM];
+    id_set_clear(&scratch->far);
+    FOR_EACH_PAGE (page, &motions->pending) {
+        uint32_t far = id_set_page(&motions->pending, page) & id_set_page(&motions->shown, page)
+            & id_set_page(&publisher->bodies, page) & ~id_set_page(&publisher->level, page)
+            & ~id_set_page(&scratch->with_speeds, page);
+        if (sight->has_eye && far)
+            far &= ~spots_within(publisher, page, sight->eye.position, FAR_DISTANCE);
+        id_set_add_mask(&scratch->far, page, far);
+    }
+}
+
+static void classify(const Sender* sender, SenderScratch* scratch)
+{
+    const Holdings* holdings = &sender->holdings;
     for (uint32_t i = 0; i < URGENCY_CLASSES; i++)
-        classes[i].count = 0;
-    for (uint32_t stream = 0; stream < publisher->tracks.schema->streams.count; stream++)
-        FOR_EACH_ID (id, &holdings->streams[stream].pending) {
-            Unit unit = { stream, id };
-            float waited = (float)MAX(publisher->tick - holding_of(holdings, unit)->waiting_since, 1U)
-                / (float)publisher->tracks.tick_rate;
-            uint32_t calm = bit_length((uint32_t)(patience_for(holdings, unit) / waited * 64));
-            ARRAY_PUSH(classes[MIN(calm, URGENCY_CLASSES - 1U)]) = stream * MAX_IDS + id;
+        scratch->classes[i].count = 0;
+    for (uint32_t stream = 0; stream < holdings->publisher->tracks.schema->streams.count; stream++) {
+        const StreamHoldings* held = &holdings->streams[stream];
+        FOR_EACH_PAGE (page, &held->pending) {
+            uint32_t bulk =
+                id_set_page(&held->unseen, page) | (stream == MOTION_STREAM ? id_set_page(&scratch->far, page) : 0);
+            FOR_EACH_BIT (slot, id_set_page(&held->pending, page) & ~bulk) {
+                Unit unit = { stream, page * PAGE_SLOTS + (uint32_t)slot };
+                IdList* class = &scratch->classes[class_of(sender, unit, patience_for(holdings, unit))];
+                ARRAY_PUSH(*class) = key_of(unit);
+            }
         }
+    }
+}
+
+/* One round's pass over the bulk: from where the last one stopped to the end, and from the start back to there. */
+typedef struct {
+    const Holdings* holdings;
+    const IdSet* far; /* NULL while the world loads */
+    uint32_t first_key, key; /* the second is NO_ID once it is over */
+    bool has_wrapped;
+} Sweep;
+
+static uint32_t next_in_bulk(const Sweep* sweep, uint32_t key)
+{
+    for (Unit from = unit_of(key); from.stream < sweep->holdings->publisher->tracks.schema->streams.count;
+         from = (Unit) { from.stream + 1, 0 }) {
+        uint32_t id = !sweep->far          ? id_set_next(&sweep->holdings->streams[from.stream].unseen, from.id)
+            : from.stream == MOTION_STREAM ? id_set_next(sweep->far, from.id)
+                                           : NO_ID;
+        if (id != NO_ID)
+            return key_of((Unit) { from.stream, id });
+    }
+    return NO_ID;
+}
+
+static void sweep_from(Sweep* sweep, uint32_t key)
+{
+    sweep->key = next_in_bulk(sweep, key);
+    if (sweep->key == NO_ID && !sweep->has_wrapped) {
+        sweep->has_wrapped = true;
+        sweep->key = next_in_bulk(sweep, 0);
+    }
+    if (sweep->has_wrapped && sweep->key >= sweep->first_key)
+        sweep->key = NO_ID;
 }
 
 /* ---- Writing ---- */
@@ -121,6 +196,7 @@ typedef struct {
     Baseline usual;
     DeltaWriter writer;
     Manifest* manifest;
+    uint32_t bits_before; /* in the parts that are full */
 } Packing;
 
 static Manifest* manifest_for(const Sender* sender, uint32_t sequence)
@@ -137,9 +213,25 @@ static void open_part(Packing* packing, uint32_t part, uint32_t size)
         manifest->units = sender->spare_lists.items[--sender->spare_lists.count];
     manifest->sequence = sequence;
     manifest->tick = packing->round->header.tick;
+    manifest->first_bit = packing->round->parts[part].at;
     manifest->units.count = 0;
     delta_begin(&packing->writer, &packing->round->parts[part], size, &sender->holdings.publisher->tracks,
         manifest->tick, packing->usual);
+}
+
+static bool turn_to_next_part(Packing* packing)
+{
+    Bits* bits = packing->writer.bits;
+    uint32_t at = bits->at, end = bits->end;
+    delta_finish(&packing->writer, (DeltaEnd) { 0 });
+    if (round_part_limit(packing->round) < MAX_MESSAGE_BYTES || !round_add_part(packing->round)) {
+        bits->at = at;
+        bits->end = end;
+        return false;
+    }
+    packing->bits_before += at;
+    open_part(packing, packing->round->count - 1, round_part_limit(packing->round));
+    return true;
 }
 
 /* Returns whether the round had room for it. */
@@ -148,21 +240,14 @@ static bool add_unit(Packing* packing, Unit unit)
     const Holdings* holdings = &packing->sender->holdings;
     Manner manner = { .is_gone = !id_set_has(&holdings->streams[unit.stream].shown, unit.id),
         .has_speeds = unit.stream == MOTION_STREAM && id_set_has(packing->with_speeds, unit.id) };
+    Versions versions = { 0 };
     if (!manner.is_gone)
-        manner.baseline = holdings_baseline(holdings, unit, packing->usual);
+        manner.baseline = holdings_baseline(holdings, unit, packing->usual, &versions);
     const uint32_t* speeds = manner.has_speeds ? holdings->publisher->spots.items[unit.id].speeds : NULL;
-    while (!delta_add(&packing->writer, unit, manner, speeds)) {
-        DeltaWriter unfinished = packing->writer;
-        uint32_t at = unfinished.bits->at, end = unfinished.bits->end;
-        delta_finish(&packing->writer, (DeltaEnd) { 0 });
-        if (round_part_limit(packing->round) < MAX_MESSAGE_BYTES || !round_add_part(packing->round)) {
-            unfinished.bits->at = at;
-            unfinished.bits->end = end;
+    while (!delta_add(&packing->writer, unit, &manner, &versions, speeds))
+        if (!turn_to_next_part(packing))
             return false;
-        }
-        open_part(packing, packing->round->count - 1, round_part_limit(packing->round));
-    }
-    ARRAY_PUSH(packing->manifest->units) = unit.stream * MAX_IDS + unit.id;
+    ARRAY_PUSH(packing->manifest->units) = key_of(unit);
     return true;
 }
 
@@ -170,35 +255,72 @@ static bool add_in_id_order(Packing* packing)
 {
     const Holdings* holdings = &packing->sender->holdings;
     for (uint32_t stream = 0; stream < holdings->publisher->tracks.schema->streams.count; stream++)
-        FOR_EACH_ID (id, &holdings->streams[stream].pending)
-            if (!add_unit(packing, (Unit) { stream, id }))
+        FOR_EACH_PAGE (page, &holdings->streams[stream].pending)
+            FOR_EACH_BIT (slot, id_set_page(&holdings->streams[stream].pending, page))
+                if (!add_unit(packing, (Unit) { stream, page * PAGE_SLOTS + (uint32_t)slot }))
+                    return false;
+    return true;
+}
+
+/* Until the bulk is all in, or has taken so many bits. */
+static bool add_bulk(Packing* packing, Sweep* sweep, uint32_t bits)
+{
+    uint32_t start = packing->bits_before + packing->writer.bits->at;
+    while (sweep->key != NO_ID && packing->bits_before + packing->writer.bits->at - start < bits) {
+        if (!add_unit(packing, unit_of(sweep->key)))
+            return false;
+        packing->sender->next_turn = sweep->key + 1;
+        sweep_from(sweep, sweep->key + 1);
+    }
+    return true;
+}
+
+static bool add_classes(Packing* packing, const IdList* classes, uint32_t from, uint32_t to)
+{
+    for (uint32_t i = from; i < to; i++)
+        FOR_EACH (key, classes[i])
+            if (!add_unit(packing, unit_of(*key)))
                 return false;
     return true;
 }
 
-static bool add_by_urgency(Packing* packing, IdList* classes)
+/* However long the bulk has waited, it gets no more than its share before what is due: a world can be of any size. */
+static bool add_by_urgency(Packing* packing, SenderScratch* scratch)
 {
     enum { LARGE_GAP_BITS = 8 * 64 };
-    classify(&packing->sender->holdings, classes);
-    for (const IdList* class = classes; class < classes + URGENCY_CLASSES; class ++)
-        FOR_EACH (key, *class)
-            if (!add_unit(packing, unit_of(*key))) {
-                packing->sender->was_blocked = packing->writer.bits->end - packing->writer.bits->at > LARGE_GAP_BITS;
-                return false;
-            }
-    return true;
+    Sender* sender = packing->sender;
+    find_far(&sender->holdings, scratch);
+    classify(sender, scratch);
+    bool is_loaded = holdings_are_loaded(&sender->holdings);
+    Sweep sweep = { &sender->holdings, is_loaded ? &scratch->far : NULL, .first_key = sender->next_turn };
+    sweep_from(&sweep, sweep.first_key);
+    uint32_t bulk_class = is_loaded && sweep.key != NO_ID ? class_of(sender, unit_of(sweep.key), MOST_PATIENCE) : 0;
+    bulk_class = MAX(bulk_class, (uint32_t)FIRST_CALM_CLASS);
+    bool has_fitted = add_classes(packing, scratch->classes, 0, 1)
+        && add_bulk(packing, &sweep, 8 * packing->round->room / BULK_SHARE)
+        && add_classes(packing, scratch->classes, 1, bulk_class) && add_bulk(packing, &sweep, UINT32_MAX)
+        && add_classes(packing, scratch->classes, bulk_class, URGENCY_CLASSES);
+    sender->was_blocked = !has_fitted && packing->writer.bits->end - packing->writer.bits->at > LARGE_GAP_BITS;
+    return has_fitted && (is_loaded || id_set_next_page(&scratch->far, 0) == NO_ID);
 }
 
-static void note_sent(const Sender* sender, const Round* round)
+static void note_sent(Sender* sender, const Round* round, bool is_everything)
 {
-    for (uint32_t part = 0; part < round->count; part++)
-        FOR_EACH (key, manifest_for(sender, round->outlet->next_sequence + part)->units)
-            holding_of(&sender->holdings, unit_of(*key))->waiting_since = round->header.tick;
+    sender->was_crowded = !is_everything;
+    sender->complete_tick = is_everything ? round->header.tick : sender->complete_tick;
+    for (uint32_t part = 0; part < round->count; part++) {
+        const Manifest* manifest = manifest_for(sender, round->outlet->next_sequence + part);
+        sender->delta_bits += 8 * bits_size(&round->parts[part]) - manifest->first_bit;
+        for (uint32_t i = 0; !is_everything && i < manifest->units.count; i++) {
+            Holding* holding = holding_of(&sender->holdings, unit_of(manifest->units.items[i]));
+            holding->waiting_since = holding->sent_at = round->header.tick;
+        }
+    }
 }
 
 void sender_fill(Sender* sender, Round* round, SenderScratch* scratch)
 {
-    Packing packing = { sender, round, &scratch->with_speeds, holdings_usual_baseline(&sender->holdings), { 0 }, NULL };
+    Packing packing = { sender, round, &scratch->with_speeds, .usual = holdings_usual_baseline(&sender->holdings) };
     choose_speeds(&sender->holdings, &scratch->with_speeds);
     uint32_t first = round->count - 1, start = round->parts[first].at;
     for (uint32_t part = 0; part < first; part++) {
@@ -213,11 +335,10 @@ void sender_fill(Sender* sender, Round* round, SenderScratch* scratch)
         round->parts[first].at = start;
         round->parts[first].end = 8 * MAX_MESSAGE_BYTES;
         open_part(&packing, first, round_part_limit(round));
-        is_everything = add_by_urgency(&packing, scratch->classes);
+        is_everything = add_by_urgency(&packing, scratch);
     }
     delta_finish(&packing.writer, (DeltaEnd) { .is_last_part = true, .is_everything = is_everything });
-    sender->was_crowded = !is_everything;
-    note_sent(sender, round);
+    note_sent(sender, round, is_everything);
 }
 
 void sender_acknowledge(Sender* sender, Recent fresh_acks)
@@ -226,9 +347,7 @@ void sender_acknowledge(Sender* sender, Recent fresh_acks)
         Manifest* manifest = manifest_for(sender, fresh_acks.latest - (uint32_t)back);
         if (manifest->sequence != fresh_acks.latest - (uint32_t)back)
             continue;
-        recent_add(&sender->holdings.acknowledged, manifest->tick);
-        FOR_EACH (key, manifest->units)
-            holdings_acknowledge(&sender->holdings, unit_of(*key), manifest->tick);
+        holdings_acknowledge(&sender->holdings, &manifest->units, manifest->tick);
         if (manifest->units.items)
             ARRAY_PUSH(sender->spare_lists) = manifest->units;
         manifest->units = (IdList) { 0 };
