@@ -33,10 +33,10 @@ static void stack_crates(rtk_world* world, uint32_t columns, uint32_t rows)
 
 static void drop_players(BenchScene* scene, uint32_t count, float spacing)
 {
-    scene->player_force = 60;
+    scene->player_force = PLAYER_FORCE;
     for (; scene->player_count < count; scene->player_count++)
         scene->players[scene->player_count] =
-            add(scene->world, RTK_DYNAMIC, centred(scene->player_count, count, spacing), 8, rtk_circle(0.7f));
+            add(scene->world, RTK_DYNAMIC, centred(scene->player_count, count, spacing), 8, rtk_circle(PLAYER_RADIUS));
 }
 
 static void duel(BenchScene* scene)
@@ -92,29 +92,25 @@ static void ropes(BenchScene* scene)
     }
 }
 
-static const struct {
-    const char* name;
-    void (*build)(BenchScene* scene);
-    uint32_t settle_ticks;
-    bool sleeping;
-} SCENES[REFERENCE_SCENE_COUNT] = {
-    { "duel", duel, 120, true },
-    { "brawl", brawl, 120, true },
-    { "stacks", stacks, 120, false },
-    { "quiet", quiet, 600, true },
-    { "pile", pile, 300, false },
-    { "ropes", ropes, 120, false },
+const SceneRecipe REFERENCE_SCENES[REFERENCE_SCENE_COUNT] = {
+    [SCENE_DUEL] = { "duel", duel, 120, true },
+    [SCENE_BRAWL] = { "brawl", brawl, 120, true },
+    [SCENE_STACKS] = { "stacks", stacks, 120, false },
+    [SCENE_QUIET] = { "quiet", quiet, 600, true },
+    [SCENE_PILE] = { "pile", pile, 300, false },
+    [SCENE_ROPES] = { "ropes", ropes, 120, false },
 };
 
 BenchScene reference_scene(uint32_t index, rtk_error* error)
 {
+    const SceneRecipe* recipe = &REFERENCE_SCENES[index];
     rtk_world_desc desc = rtk_world_defaults();
-    desc.sleeping = SCENES[index].sleeping;
+    desc.sleeping = recipe->sleeping;
     BenchScene scene = {
-        .name = SCENES[index].name, .world = rtk_world_create(&desc, error), .settle_ticks = SCENES[index].settle_ticks
+        .name = recipe->name, .world = rtk_world_create(&desc, error), .settle_ticks = recipe->settle_ticks
     };
     if (scene.world)
-        SCENES[index].build(&scene);
+        recipe->build(&scene);
     return scene;
 }
 

@@ -3,7 +3,11 @@
 
 #include <retick/world.h>
 
-enum { MAX_SCENE_PLAYERS = 8, REFERENCE_SCENE_COUNT = 6 };
+#define PLAYER_RADIUS 0.7f
+#define PLAYER_FORCE 60.0f
+
+enum { MAX_SCENE_PLAYERS = 8 };
+enum { SCENE_DUEL, SCENE_BRAWL, SCENE_STACKS, SCENE_QUIET, SCENE_PILE, SCENE_ROPES, REFERENCE_SCENE_COUNT };
 
 typedef struct {
     const char* name;
@@ -13,6 +17,15 @@ typedef struct {
     rtk_body players[MAX_SCENE_PLAYERS];
     float player_force;
 } BenchScene;
+
+typedef struct {
+    const char* name;
+    void (*build)(BenchScene* scene); /* into its world */
+    uint32_t settle_ticks;
+    bool sleeping;
+} SceneRecipe;
+
+extern const SceneRecipe REFERENCE_SCENES[REFERENCE_SCENE_COUNT];
 
 /* The caller destroys the world, which is NULL on error. */
 BenchScene reference_scene(uint32_t index, rtk_error* error);

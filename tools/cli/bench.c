@@ -10,6 +10,7 @@ static const struct {
     int (*run)(int argc, char** argv);
 } BENCHMARKS[] = {
     { "physics", "times a tick and a restore beside stock Box2D", command_bench_physics },
+    { "bandwidth", "sizes what clients are sent, beside a delta that zstd compresses", command_bench_bandwidth },
 };
 
 int command_bench(int argc, char** argv)

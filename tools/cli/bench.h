@@ -4,3 +4,4 @@
 #include "tools/cli/commands.h"
 
 int command_bench_physics(int argc, char** argv);
+int command_bench_bandwidth(int argc, char** argv);
