@@ -9,7 +9,7 @@ typedef struct {
     Recent acknowledged; /* the ticks of messages that carried it */
     uint32_t turned_at; /* when it was last shown or hidden; earlier messages no longer count */
     uint32_t waiting_since; /* when it became pending or was last sent */
-    uint32_t sent_at; /* like the last, this is kept up only in rounds that leave something out */
+    uint32_t sent_at; /* like the last, kept up only in rounds that go by urgency */
 } Holding;
 
 typedef struct {

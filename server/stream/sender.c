@@ -144,9 +144,9 @@ static void classify(const Sender* sender, SenderScratch* scratch)
     for (uint32_t stream = 0; stream < holdings->publisher->tracks.schema->streams.count; stream++) {
         const StreamHoldings* held = &holdings->streams[stream];
         FOR_EACH_PAGE (page, &held->pending) {
-            uint32_t bulk =
+            uint32_t unranked =
                 id_set_page(&held->unseen, page) | (stream == MOTION_STREAM ? id_set_page(&scratch->far, page) : 0);
-            FOR_EACH_BIT (slot, id_set_page(&held->pending, page) & ~bulk) {
+            FOR_EACH_BIT (slot, id_set_page(&held->pending, page) & ~unranked) {
                 Unit unit = { stream, page * PAGE_SLOTS + (uint32_t)slot };
                 IdList* class = &scratch->classes[class_of(sender, unit, patience_for(holdings, unit))];
                 ARRAY_PUSH(*class) = key_of(unit);
@@ -158,7 +158,7 @@ static void classify(const Sender* sender, SenderScratch* scratch)
 /* One round's pass over the bulk: from where the last one stopped to the end, and from the start back to there. */
 typedef struct {
     const Holdings* holdings;
-    const IdSet* far; /* NULL while the world loads */
+    bool is_loaded;
     uint32_t first_key, key; /* the second is NO_ID once it is over */
     bool has_wrapped;
 } Sweep;
@@ -167,9 +167,9 @@ static uint32_t next_in_bulk(const Sweep* sweep, uint32_t key)
 {
     for (Unit from = unit_of(key); from.stream < sweep->holdings->publisher->tracks.schema->streams.count;
          from = (Unit) { from.stream + 1, 0 }) {
-        uint32_t id = !sweep->far          ? id_set_next(&sweep->holdings->streams[from.stream].unseen, from.id)
-            : from.stream == MOTION_STREAM ? id_set_next(sweep->far, from.id)
-                                           : NO_ID;
+        const StreamHoldings* held = &sweep->holdings->streams[from.stream];
+        bool has_motions = sweep->is_loaded && from.stream == MOTION_STREAM;
+        uint32_t id = id_set_next(has_motions ? &held->pending : &held->unseen, from.id);
         if (id != NO_ID)
             return key_of((Unit) { from.stream, id });
     }
@@ -262,12 +262,23 @@ static bool add_in_id_order(Packing* packing)
     return true;
 }
 
+/* A motion may come up both in its turn and by its rank. */
+static bool add_once(Packing* packing, uint32_t key)
+{
+    Holding* holding = holding_of(&packing->sender->holdings, unit_of(key));
+    uint32_t tick = packing->round->header.tick;
+    if (holding->sent_at != tick && !add_unit(packing, unit_of(key)))
+        return false;
+    holding->waiting_since = holding->sent_at = tick;
+    return true;
+}
+
 /* Until the bulk is all in, or has taken so many bits. */
 static bool add_bulk(Packing* packing, Sweep* sweep, uint32_t bits)
 {
     uint32_t start = packing->bits_before + packing->writer.bits->at;
     while (sweep->key != NO_ID && packing->bits_before + packing->writer.bits->at - start < bits) {
-        if (!add_unit(packing, unit_of(sweep->key)))
+        if (!add_once(packing, sweep->key))
             return false;
         packing->sender->next_turn = sweep->key + 1;
         sweep_from(sweep, sweep->key + 1);
@@ -279,7 +290,7 @@ static bool add_classes(Packing* packing, const IdList* classes, uint32_t from, 
 {
     for (uint32_t i = from; i < to; i++)
         FOR_EACH (key, classes[i])
-            if (!add_unit(packing, unit_of(*key)))
+            if (!add_once(packing, *key))
                 return false;
     return true;
 }
@@ -292,7 +303,7 @@ static bool add_by_urgency(Packing* packing, SenderScratch* scratch)
     find_far(&sender->holdings, scratch);
     classify(sender, scratch);
     bool is_loaded = holdings_are_loaded(&sender->holdings);
-    Sweep sweep = { &sender->holdings, is_loaded ? &scratch->far : NULL, .first_key = sender->next_turn };
+    Sweep sweep = { &sender->holdings, is_loaded, .first_key = sender->next_turn };
     sweep_from(&sweep, sweep.first_key);
     uint32_t bulk_class = is_loaded && sweep.key != NO_ID ? class_of(sender, unit_of(sweep.key), MOST_PATIENCE) : 0;
     bulk_class = MAX(bulk_class, (uint32_t)FIRST_CALM_CLASS);
@@ -311,10 +322,6 @@ static void note_sent(Sender* sender, const Round* round, bool is_everything)
     for (uint32_t part = 0; part < round->count; part++) {
         const Manifest* manifest = manifest_for(sender, round->outlet->next_sequence + part);
         sender->delta_bits += 8 * bits_size(&round->parts[part]) - manifest->first_bit;
-        for (uint32_t i = 0; !is_everything && i < manifest->units.count; i++) {
-            Holding* holding = holding_of(&sender->holdings, unit_of(manifest->units.items[i]));
-            holding->waiting_since = holding->sent_at = round->header.tick;
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 /* Fills a thin client's messages. When all that is pending fits, it goes in id order. When it does not, each unit has a
  * patience that grows steeply with its distance from the player, and those that have outwaited theirs most go first.
- * The bulk is not ranked but takes turns: what is still to be loaded, and after that the motions of far bodies. */
+ * The bulk takes turns with a share of its own: what is still to be loaded, and after that every motion. That is the
+ * only way for far bodies, which are too many to rank. */
 #pragma once
 
 #include "server/stream/holdings.h"
