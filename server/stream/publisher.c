@@ -35,7 +35,7 @@ static void note_motion(Publisher* publisher, uint32_t id, const uint32_t* words
         return;
     const BodyCache* body = body_cache(publisher->match->world, id);
     Spot* spot = &publisher->spots.items[id];
-    *spot = (Spot) { to_world(body->motion->pose, body->built.mass.center), body->extent,
+    *spot = (Spot) { to_world(body->motion->pose, body->built.mass.center), body->motion->velocity, body->extent,
         vec_length(body->motion->velocity), { words[WORD_VX], words[WORD_VY], words[WORD_SPIN] } };
     SpotColumns* columns = &publisher->columns.items[id / PAGE_SLOTS];
     columns->x[id % PAGE_SLOTS] = spot->position.x;

@@ -6,7 +6,7 @@
 
 /* What ranking a body takes, in one place. */
 typedef struct {
-    rtk_vec2 position;
+    rtk_vec2 position, velocity;
     float extent, speed;
     uint32_t speeds[MOTION_WORDS - POSE_WORDS];
 } Spot;

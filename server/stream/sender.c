@@ -6,8 +6,9 @@
 /* Patience goes by the distance to a body's edge. What is near is always overdue, so that when there is too much to
  * send it is the rest that waits. */
 #define CLOSE_DISTANCE 5.0f
-#define NEAR_DISTANCE 10.5f
+#define NEAR_DISTANCE 10.0f
 #define FAR_DISTANCE 20.0f
+#define APPROACH_SECONDS 0.15f /* so that a body is already fresh when it comes near */
 
 /* In seconds. */
 #define CLOSE_PATIENCE 0.002f
@@ -83,7 +84,9 @@ static float patience_for_body(const Sight* sight, uint32_t id)
     if (!sight->has_eye || id_set_has(&sight->publisher->level, id))
         return PLACELESS_PATIENCE;
     const Spot* spot = &sight->publisher->spots.items[id];
-    float distance = vec_length(vec_sub(spot->position, sight->eye.position)) - spot->extent;
+    rtk_vec2 now = vec_sub(spot->position, sight->eye.position);
+    rtk_vec2 soon = vec_add_scaled(now, vec_sub(spot->velocity, sight->eye.velocity), APPROACH_SECONDS);
+    float distance = min_float(vec_length(now), vec_length(soon)) - spot->extent;
     if (distance < NEAR_DISTANCE)
         return distance < CLOSE_DISTANCE ? CLOSE_PATIENCE : NEAR_PATIENCE;
     return min_float(MIDDLE_PATIENCE * square(square(distance / NEAR_DISTANCE)), MOST_PATIENCE);
