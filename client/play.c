@@ -103,7 +103,7 @@ static void send_inputs(Play* play, Connection* connection, uint64_t now_us, boo
     /* The feed must keep moving, or the announcement of the epoch might never get here. */
     message.acks = play->inbox.epoch == play->inbox.servers_epoch ? play->inbox.acks : play->inbox.receipts;
     message.first_tick = message.count = 0;
-    if (play->is_playing && play->follower->player != RTK_NOBODY) {
+    if (predictor && play->is_playing && play->follower->player != RTK_NOBODY) {
         uint32_t end = predictor->queued_tick + 1;
         uint32_t unheard = end - MIN(MAX(play->first_unheard_tick, play->inbox.inputs_heard_until), end);
         message.count = MIN(unheard, MIN(predictor->max_lead, (uint32_t)MAX_INPUTS_PER_MESSAGE));
@@ -212,6 +212,21 @@ static void present(Play* play, uint64_t now_us, uint64_t elapsed_us)
     news_settle(&play->follower->news, final_tick, predictor->view.shown_tick);
 }
 
+static bool follow(Play* play, Connection* connection, uint64_t now_us, uint64_t elapsed_us, rtk_error* error)
+{
+    if (has_word_to_take(play) && !reconcile(play, now_us, error))
+        return false;
+    ask_for_repair(play, connection);
+    start_if_admitted(play);
+    if (play->is_playing && play->follower->player != RTK_NOBODY)
+        predict(play, now_us, elapsed_us);
+    else
+        play->queued.is_running = false;
+    if (play->is_playing)
+        present(play, now_us, elapsed_us);
+    return true;
+}
+
 bool play_update(Play* play, Connection* connection, uint64_t now_us, const void* input, rtk_error* error)
 {
     uint64_t elapsed_us = play->updated_at_us ? now_us - play->updated_at_us : 0;
@@ -219,18 +234,8 @@ bool play_update(Play* play, Connection* connection, uint64_t now_us, const void
     /* A gap beyond that is a stall, and says nothing of the frame rate. */
     delays_add(&play->frame_gaps, now_us, elapsed_us <= MAX_FRAME_GAP_US ? (int64_t)elapsed_us : 0);
     take_input(play, input);
-    if (play->predictor) {
-        if (has_word_to_take(play) && !reconcile(play, now_us, error))
-            return false;
-        ask_for_repair(play, connection);
-        start_if_admitted(play);
-    }
-    if (play->is_playing && play->follower->player != RTK_NOBODY)
-        predict(play, now_us, elapsed_us);
-    else
-        play->queued.is_running = false;
-    if (play->is_playing)
-        present(play, now_us, elapsed_us);
+    if (play->predictor && !follow(play, connection, now_us, elapsed_us, error))
+        return false;
 
     bool has_world = play->predictor && (!play->follower->is_exact || play->predictor->confirmed_tick > 0);
     /* Even with nothing new to say it must be heard, or the server could never let it go on. */

@@ -132,7 +132,7 @@ static void save_page(Ring* ring, Frame* frame, uint32_t table_number, uint32_t 
     make_canonical(table, page);
     size_t size = (size_t)page->count * table->desc.layout.size;
     Chunk* last = page->saved;
-    if ((last ? last->count : 0) == page->count && (size == 0 || memcmp(last->records, page->records, size) == 0))
+    if (last ? last->count == page->count && (size == 0 || memcmp(last->records, page->records, size) == 0) : size == 0)
         return;
 
     Chunk* chunk = take_chunk(ring, size);

@@ -54,11 +54,11 @@ static uint64_t send_more(FeedWriter* feed, uint32_t room)
     return feed->sent;
 }
 
-FeedPiece feed_first_piece(FeedWriter* feed, uint32_t room)
+FeedPiece feed_first_piece(FeedWriter* feed, uint32_t room, uint32_t repeats)
 {
     memmove(feed->sent_before + 1, feed->sent_before, (FEED_REPEATS - 1) * sizeof *feed->sent_before);
     feed->sent_before[0] = feed->sent;
-    uint64_t to = send_more(feed, room), from = MAX(feed->start, feed->sent_before[FEED_REPEATS - 1]);
+    uint64_t to = send_more(feed, room), from = MAX(feed->start, feed->sent_before[repeats - 1]);
     return piece_of(feed, to - MIN(to - from, room), to);
 }
 

@@ -6,7 +6,7 @@
 
 enum {
     FEED_WINDOW_BYTES = 128 << 10, /* how far past the first unacknowledged byte a writer sends */
-    FEED_REPEATS = 5,
+    FEED_REPEATS = 5, /* at most */
 };
 
 typedef struct {
@@ -40,8 +40,9 @@ static inline uint64_t feed_end(const FeedWriter* feed)
     return feed->start + feed->bytes.count;
 }
 
-/* Starts a round of sending with the new bytes, and the recent ones that fit beside them. */
-FeedPiece feed_first_piece(FeedWriter* feed, uint32_t room);
+/* Starts a round of sending with the new bytes, and what fits of those that have gone out fewer than `repeats` times.
+ */
+FeedPiece feed_first_piece(FeedWriter* feed, uint32_t room, uint32_t repeats);
 
 /* `retried` starts each round at 0, and keeps it from going round twice. The piece is empty when there is nothing more
  * to send. The second gives any new bytes first. */

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     uint32_t* versions; /* circular */
     uint16_t count, capacity, newest, stride;
-    Recent heard; /* on a client: the ticks whose messages carried this unit */
+    Recent heard; /* on a client, the ticks whose messages carried this unit; on the server, those of its versions */
 } Track;
 
 typedef ARRAY(Track*) TrackPages;

@@ -64,6 +64,11 @@ static uint64_t free_slots(const Room* room)
     return ~(room->taken | room->bots) & UINT64_MAX >> (RTK_MAX_PLAYERS - room->match->rules->max_players);
 }
 
+static rtk_player highest_slot(uint64_t slots)
+{
+    return 63 - (rtk_player)__builtin_clzll(slots);
+}
+
 static void remove_bot(Room* room, rtk_player player)
 {
     room->bots &= ~((uint64_t)1 << player);
@@ -72,7 +77,7 @@ static void remove_bot(Room* room, rtk_player player)
 
 static void remove_last_bot(Room* room)
 {
-    remove_bot(room, bit_length(room->bots) - 1);
+    remove_bot(room, highest_slot(room->bots));
 }
 
 rtk_player room_take_slot(Room* room, Seat* seat)
@@ -100,7 +105,7 @@ static void balance_bots(Room* room)
     if (count > room->config->bots && room->bots) {
         remove_last_bot(room);
     } else if (count < room->config->bots && free_slots(room)) {
-        rtk_player player = bit_length(free_slots(room)) - 1;
+        rtk_player player = highest_slot(free_slots(room));
         room->bots |= (uint64_t)1 << player;
         timeline_notify(&room->timeline, NOTICE_JOIN_BOT, player);
     }

@@ -14,6 +14,8 @@ enum {
     /* The gap that an outage leaves takes up to three to pass. */
     LOSSY_PERIODS = 4,
     LOSS_LIMIT_PERCENT = 35,
+    LOSS_MEMORY_US = 10000000,
+    FIRST_LOOK_US = 2000000, /* for which a new link is taken to be lossy */
     /* The latest messages may only have been overtaken. */
     UNSETTLED_MESSAGES = 8,
 };
@@ -30,15 +32,18 @@ void budget_init(Budget* budget, uint32_t kbits, uint64_t now_us)
         .rate = kbits * BYTES_PER_KBIT,
         .saved = RTK_MAX_DATAGRAM_BYTES / 2.0,
         .saved_at_us = now_us,
+        .lossy_until_us = now_us + FIRST_LOOK_US,
         .base_rtt_us = UINT32_MAX,
         .period = { .began_us = now_us, .least_rtt_us = UINT32_MAX } };
 }
 
-/* A full datagram can always be saved up, or the largest units could never go. */
+/* A full datagram can always be saved up, or the largest units could never go. With what is saved, no second may carry
+ * more than the most that is allowed. */
 uint32_t budget_room(Budget* budget, uint64_t now_us, uint32_t send_rate)
 {
     double limit = MAX(1.5 * budget->rate / send_rate, RTK_MAX_DATAGRAM_BYTES + UDP_HEADER_BYTES);
-    budget->saved = MIN(budget->saved + budget->rate * (double)(now_us - budget->saved_at_us) / 1e6, limit);
+    double rate = MIN(budget->rate, budget->max_rate - limit);
+    budget->saved = MIN(budget->saved + rate * (double)(now_us - budget->saved_at_us) / 1e6, limit);
     budget->saved_at_us = now_us;
     return (uint32_t)MAX(budget->saved, 0);
 }
@@ -128,6 +133,7 @@ void budget_hear(Budget* budget, uint64_t now_us, uint32_t rtt_us, uint32_t sequ
     if (sequence > 32) {
         period->checked += 32 - UNSETTLED_MESSAGES;
         period->missing += (uint32_t)__builtin_popcount(~bits >> UNSETTLED_MESSAGES);
+        budget->lossy_until_us = period->missing > 0 ? now_us + LOSS_MEMORY_US : budget->lossy_until_us;
     }
     if (now_us - period->began_us >= PERIOD_US)
         end_period(budget, now_us);

@@ -8,6 +8,7 @@ enum {
     LEAST_USEFUL_BYTES = 32,
     REMEMBERED_PARTS_PER_ROUND = 8, /* two seconds of four */
     OVERDUE_MARGIN_US = 40000,
+    CLEAN_LINK_REPEATS = 2,
 };
 
 void outlet_init(
@@ -90,9 +91,10 @@ bool outlet_begin_round(Outlet* outlet, Round* round, const StateHeader* header,
     note_overdue(outlet, now_us);
     FeedWriter* feed = &outlet->feed;
     uint64_t retried = 0;
+    uint32_t repeats = now_us < outlet->budget.lossy_until_us ? FEED_REPEATS : CLEAN_LINK_REPEATS;
     begin_part(round,
         outlet->owes_retry && feed_has_overdue(feed) ? feed_overdue_piece(feed, room_for_piece(round), &retried)
-                                                     : feed_first_piece(feed, room_for_piece(round)));
+                                                     : feed_first_piece(feed, room_for_piece(round), repeats));
     while (room_for_piece(round) > 0 && round->count < MAX_PARTS / (outlet->is_exact ? 1 : 2)) {
         FeedPiece piece = feed_next_piece(feed, room_for_piece(round), &retried);
         if (piece.size == 0)

@@ -36,8 +36,7 @@ static void expect_near_bodies_fresh(float sight_radius, double loss_percent)
     assert_true(bench_large_world(&world, &result, NULL));
     assert_between(result.moving_percent, 95, 100);
     assert_between(result.near_bodies, 25, 50);
-    /* The budget lets a client save up one datagram. */
-    assert_between(result.peak_kbits, 240, 256 + 8 * (RTK_MAX_DATAGRAM_BYTES + UDP_HEADER_BYTES) / 1000.0);
+    assert_between(result.peak_kbits, 235, 256);
     assert_between(result.join_seconds, 0.1, 3.5);
     assert_between(result.worst_stale_ms, 0, 100.001);
 }

@@ -10,7 +10,7 @@ static void walk_towards(Sim* sim, SimClient* client, float x)
         rtk_world* world = rtk_match_world(rtk_client_match(client->client));
         float wanted =
             x - rtk_body_position(world, body_of(sim, client)).x - rtk_body_velocity(world, body_of(sim, client)).x;
-        hold(sim, client, (WorkshopInput) { .move = fabsf(wanted) < 0.2f ? 0 : wanted < 0 ? -1 : 1 }, 1);
+        hold(sim, client, (WorkshopInput) { .move = fabsf(wanted) < 0.2f ? 0 : copysignf(1, wanted) }, 1);
     }
 }
 

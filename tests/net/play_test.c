@@ -18,7 +18,7 @@ static uint64_t play_on_a_bad_link(uint64_t seed)
     uint64_t hash = final_hash_at(sim, server_tick(sim) - 10);
     const TimelineCounts* counts = &sim->server->counts.timeline;
     assert_true(counts->inputs > 7000);
-    assert_between(counts->lost_inputs, 0, counts->inputs / 1000);
+    assert_between(counts->lost_inputs, 0, (double)counts->inputs / 1000);
     heal_and_expect_convergence(sim);
     assert_int_equal(sim->server->counts.resyncs, 0);
     stop_sim(sim);
@@ -41,7 +41,7 @@ TEST(play_goes_on_at_300_ms_and_20_percent_loss)
             add_client(sim, "m");
         sim_run(sim, 16 * SECOND);
         const TimelineCounts* counts = &sim->server->counts.timeline;
-        assert_between(counts->lost_inputs, 0, counts->inputs / 100);
+        assert_between(counts->lost_inputs, 0, (double)counts->inputs / 100);
         FOR_EACH (client, sim->clients)
             assert_between(stats_of(*client).ticks_played, 500, 1000);
         heal_and_expect_convergence(sim);
@@ -111,7 +111,7 @@ static void set_up_crates(rtk_match* match)
     rtk_shape_desc crate = rtk_box(0.8f, 0.8f);
     crate.density = 0.1f;
     for (int i = 0; i < 6; i++)
-        add_body(match->world, RTK_DYNAMIC, 4 + 2 * (float)(i / 2), 0.4f + 0.8f * (float)(i % 2), crate);
+        add_body(match->world, RTK_DYNAMIC, 4 + (float)(i - i % 2), 0.4f + 0.8f * (float)(i % 2), crate);
 }
 
 TEST(a_lone_player_rams_crates_and_is_never_visibly_corrected)

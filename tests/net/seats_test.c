@@ -29,7 +29,7 @@ TEST(joining_an_old_and_large_match_replays_nothing_and_nobody_else_feels_it)
     while (joiner->state != RTK_PLAYING && sim->network.now_us < began_us + 5 * SECOND) {
         uint64_t bytes = joiner->host->incoming.sent.bytes;
         hold(sim, resident, NO_INPUT, 6);
-        assert_between(joiner->host->incoming.sent.bytes - bytes, 0, 1024 * 125 / 10 * 1.2);
+        assert_between(joiner->host->incoming.sent.bytes - bytes, 0, 1024 * 12.5 * 1.2);
     }
     assert_true(joiner->state == RTK_PLAYING && stats_of(joiner).tick > 2 * 3600 * 60);
     assert_between(stats_of(joiner).replayed_ticks, 0, 10);

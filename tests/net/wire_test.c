@@ -45,7 +45,8 @@ TEST(a_feed_arrives_whole_and_in_order_whatever_is_lost_doubled_or_overtaken)
             uint64_t retried = 0;
             for (int part = 0; part < 3; part++) {
                 uint32_t room = 1 + random_below(&random, PIECE_BYTES);
-                Parcel parcel = { part ? feed_next_piece(&writer, room, &retried) : feed_first_piece(&writer, room),
+                Parcel parcel = { part ? feed_next_piece(&writer, room, &retried)
+                                       : feed_first_piece(&writer, room, FEED_REPEATS),
                     { 0 } };
                 assert_between(parcel.piece.size, 0, room);
                 if (parcel.piece.size > 0)

@@ -20,7 +20,7 @@ static void expect_view_equals_server(const Holdings* holdings, const View* view
 void expect_client_equals_server(const Sim* sim, const SimClient* client)
 {
     const Predictor* predictor = client->client->play->predictor;
-    assert_between(server_tick(sim) - predictor->confirmed_tick, 0, sim->server->config.tick_rate / 2);
+    assert_between(server_tick(sim) - predictor->confirmed_tick, 0, sim->server->config.tick_rate / 2.0);
     if (client->client->follower.is_exact)
         assert_int_equal(ring_frame(&predictor->match->world->ring, predictor->confirmed_tick)->hash,
             final_hash_at(sim, predictor->confirmed_tick));

@@ -165,7 +165,7 @@ static void test_match(Run* run)
     bool is_ok = begins_the_same(run, run->match, NULL);
     for (uint32_t tick = 1; is_ok && tick <= run->test->ticks; tick++) {
         play_new_tick(run);
-        uint32_t from = tick - MIN(tick - run->level_tick, 1 + (tick - 1) % run->test->depth);
+        uint32_t from = tick - MIN(tick - run->level_tick, 1 + (tick - 1) % MAX(run->test->depth, 1U));
         world_restore(run->match->world, from);
         is_ok = replays_the_same(run, run->match, tick, "after a rollback")
             && (tick % FRESH_MATCH_EVERY != 0 || loads_the_same(run, from, tick))

@@ -32,6 +32,7 @@ typedef struct rtk_event_type {
 } rtk_event_type;
 
 /* All but the name is optional. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one for each game, and it is ordered to be read
 typedef struct rtk_game {
     const char* name;
     uint32_t version; /* raise it when the rules change: a server refuses clients of another version */
