@@ -82,6 +82,7 @@ static void queue_due_inputs(Play* play, uint64_t now_us, uint64_t elapsed_us)
 
     Predictor* predictor = play->predictor;
     uint32_t limit = (uint32_t)MIN((uint64_t)predictor->confirmed_tick + predictor->max_lead, (uint64_t)MAX_TICK);
+    pace_hold_back(&play->queued, target, limit + 1.0);
     uint32_t due = (uint32_t)CLAMP(play->queued.ticks, 1, (double)limit);
     if (due - 1 > predictor->queued_tick
         && (has_jumped || due > predictor->queued_tick + in_ticks(play, 2L * MAX_FRAME_GAP_US))) {
@@ -99,9 +100,10 @@ static void send_inputs(Play* play, Connection* connection, uint64_t now_us, boo
     message.epoch = play->inbox.epoch;
     message.is_ready = is_ready;
     message.stamp = (uint16_t)(now_us / 1000);
-    message.acks = play->inbox.acks;
+    /* The feed must keep moving, or the announcement of the epoch might never get here. */
+    message.acks = play->inbox.epoch == play->inbox.servers_epoch ? play->inbox.acks : play->inbox.receipts;
     message.first_tick = message.count = 0;
-    if (play->is_playing && play->follower->player != RTK_NOBODY) {
+    if (predictor && play->is_playing && play->follower->player != RTK_NOBODY) {
         uint32_t end = predictor->queued_tick + 1;
         uint32_t unheard = end - MIN(MAX(play->first_unheard_tick, play->inbox.inputs_heard_until), end);
         message.count = MIN(unheard, MIN(predictor->max_lead, (uint32_t)MAX_INPUTS_PER_MESSAGE));
@@ -202,11 +204,27 @@ static void present(Play* play, uint64_t now_us, uint64_t elapsed_us)
     double target = in_ticks(play, (int64_t)now_us - delays_worst(&play->way_down)) - 1;
     pace_advance(&play->interpolated, in_ticks(play, (int64_t)elapsed_us), target, play->follower->tick_rate);
     uint32_t known = play->follower->is_exact ? predictor->confirmed_tick : predictor->view.tick;
+    pace_hold_back(&play->interpolated, target, known);
     presenter->interpolated_ticks = CLAMP(play->interpolated.ticks, 0, known);
     predictor->view.shown_tick = (uint32_t)ceil(presenter->interpolated_ticks);
     presenter_fade(presenter, (float)elapsed_us / 1e6f);
     uint32_t final_tick = play->follower->is_exact ? predictor->confirmed_tick : play->inbox.settled_tick;
     news_settle(&play->follower->news, final_tick, predictor->view.shown_tick);
+}
+
+static bool follow(Play* play, Connection* connection, uint64_t now_us, uint64_t elapsed_us, rtk_error* error)
+{
+    if (has_word_to_take(play) && !reconcile(play, now_us, error))
+        return false;
+    ask_for_repair(play, connection);
+    start_if_admitted(play);
+    if (play->is_playing && play->follower->player != RTK_NOBODY)
+        predict(play, now_us, elapsed_us);
+    else
+        play->queued.is_running = false;
+    if (play->is_playing)
+        present(play, now_us, elapsed_us);
+    return true;
 }
 
 bool play_update(Play* play, Connection* connection, uint64_t now_us, const void* input, rtk_error* error)
@@ -216,18 +234,8 @@ bool play_update(Play* play, Connection* connection, uint64_t now_us, const void
     /* A gap beyond that is a stall, and says nothing of the frame rate. */
     delays_add(&play->frame_gaps, now_us, elapsed_us <= MAX_FRAME_GAP_US ? (int64_t)elapsed_us : 0);
     take_input(play, input);
-    if (play->predictor) {
-        if (has_word_to_take(play) && !reconcile(play, now_us, error))
-            return false;
-        ask_for_repair(play, connection);
-        start_if_admitted(play);
-    }
-    if (play->is_playing && play->follower->player != RTK_NOBODY)
-        predict(play, now_us, elapsed_us);
-    else
-        play->queued.is_running = false;
-    if (play->is_playing)
-        present(play, now_us, elapsed_us);
+    if (play->predictor && !follow(play, connection, now_us, elapsed_us, error))
+        return false;
 
     bool has_world = play->predictor && (!play->follower->is_exact || play->predictor->confirmed_tick > 0);
     /* Even with nothing new to say it must be heard, or the server could never let it go on. */

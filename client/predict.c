@@ -64,6 +64,9 @@ void predictor_destroy(Predictor* predictor)
 bool predictor_begin_epoch(Predictor* predictor, const Control* epoch, rtk_error* error)
 {
     const Follower* follower = predictor->follower;
+    /* The replay from there would outrun the ring. */
+    if (follower->is_exact && epoch->epoch.tick < predictor->confirmed_tick)
+        return FAIL(error, RTK_ERROR_FORMAT, "the server went back on its final ticks");
     if (follower->is_exact)
         return script_begin_epoch(&predictor->script, epoch, error);
     view_free(&predictor->view);
@@ -109,6 +112,12 @@ void predictor_step(Predictor* predictor)
     for (uint32_t i = 0; i < count; i++)
         if (is_foreseeable(predictor, &events[i]))
             news_foresee(&predictor->follower->news, tick, &events[i]);
+}
+
+void predictor_undo_edits(Predictor* predictor)
+{
+    if (predictor->follower->is_exact && predictor->confirmed_tick > 0)
+        world_restore(predictor->match->world, predictor_tick(predictor));
 }
 
 void predictor_roll_back(Predictor* predictor, uint32_t tick)

@@ -5,10 +5,11 @@
 
 void sight_free(Sight* sight)
 {
-    IdSet* sets[] = { &sight->bodies, &sight->turned, &sight->within, &sight->before };
+    IdSet* sets[] = { &sight->bodies, &sight->turned, &sight->foreign, &sight->within, &sight->before };
     for (size_t i = 0; i < COUNT_OF(sets); i++)
         id_set_free(sets[i]);
     ARRAY_FREE(sight->glimpses);
+    ARRAY_FREE(sight->displaced);
     ARRAY_FREE(sight->queue);
 }
 
@@ -56,11 +57,25 @@ static void find_within_radius(Sight* sight)
     for (Tree tree = STATIC_TREE; sight->has_eye && tree <= SENSOR_TREE; tree++)
         glue_query(world->glue, tree, bounds_around(sight->eye.position, game_of(sight)->sight_radius), reach_if_within,
             sight);
+    FOR_EACH_ID (id, &sight->publisher->unindexed) {
+        rtk_vec2 offset = vec_sub(sight->publisher->spots.items[id].position, sight->eye.position);
+        if (sight->has_eye && vec_length_squared(offset) <= square(game_of(sight)->sight_radius))
+            reach(sight, id);
+    }
     for (uint32_t i = 0; i < sight->queue.count; i++)
         FOR_EACH (joint, body_cache(world, sight->queue.items[i])->joints) {
             reach(sight, joint_cache(world, *joint)->a->id);
             reach(sight, joint_cache(world, *joint)->b->id);
         }
+}
+
+/* A player's range also holds what the slot's earlier players left behind. */
+static void add_if_own(Sight* sight, uint32_t id)
+{
+    rtk_match* match = sight->publisher->match;
+    rtk_entity entity = rtk_body_entity(match, handle_of_body(body_cache(match->world, id)));
+    bool is_own = RTK_IS_NULL(entity) || rtk_entity_owner(match, entity) == sight->player;
+    id_set_add(is_own ? &sight->bodies : &sight->foreign, id);
 }
 
 static void add_own_bodies(Sight* sight)
@@ -70,7 +85,8 @@ static void add_own_bodies(Sight* sight)
         return;
     for (uint32_t nth = 0, page = 0; page = range_page(range_of_player(sight->player), nth), page < all->mask_count;
          nth++)
-        id_set_add_mask(&sight->bodies, page, id_set_page(all, page));
+        FOR_EACH_BIT (slot, id_set_page(all, page))
+            add_if_own(sight, page * PAGE_SLOTS + (uint32_t)slot);
     if (sight->own_body != NO_ID)
         id_set_add(&sight->bodies, sight->own_body);
 }
@@ -99,9 +115,25 @@ static void note_glimpse(Sight* sight, uint32_t id)
 {
     if (id >= sight->glimpses.count)
         ARRAY_RESIZE(sight->glimpses, id + 1);
-    sight->glimpses.items[id].tick = sight->publisher->tick;
-    if (id_set_has(&sight->bodies, id))
-        sight->glimpses.items[id].generation = table_generation(&sight->publisher->match->world->tables[BODIES], id);
+    Glimpse* glimpse = &sight->glimpses.items[id];
+    if (id_set_has(&sight->before, id))
+        glimpse->tick = sight->publisher->tick;
+    rtk_body body = { id, table_generation(&sight->publisher->match->world->tables[BODIES], id) };
+    if (!id_set_has(&sight->bodies, id) || RTK_SAME(glimpse->body, body))
+        return;
+    if (!RTK_IS_NULL(glimpse->body))
+        ARRAY_PUSH(sight->displaced) = *glimpse;
+    glimpse->body = body;
+}
+
+/* An event waits up to a second to be final, and then for the next sending. */
+static void forget_displaced(Sight* sight)
+{
+    uint32_t kept = 0;
+    FOR_EACH (glimpse, sight->displaced)
+        if (sight->publisher->tick - glimpse->tick <= 2 * sight->publisher->tracks.tick_rate)
+            sight->displaced.items[kept++] = *glimpse;
+    sight->displaced.count = kept;
 }
 
 void sight_update(Sight* sight, rtk_player player, rtk_player followed)
@@ -117,6 +149,7 @@ void sight_update(Sight* sight, rtk_player player, rtk_player followed)
     id_set_clear(&sight->turned);
     for (uint32_t page = 0; page < MAX(before.mask_count, sight->bodies.mask_count); page++)
         id_set_add_mask(&sight->turned, page, id_set_page(&before, page) ^ id_set_page(&sight->bodies, page));
+    forget_displaced(sight);
     FOR_EACH_ID (id, &sight->turned)
         note_glimpse(sight, id);
     FOR_EACH_ID (id, &sight->publisher->news[BODY_STREAM])
@@ -142,7 +175,7 @@ bool sight_allows(const Sight* sight, Unit unit)
         return is_made_by(unit.id, sight->player);
     if (count > 0)
         return id_set_has(&sight->bodies, bodies[0]) && id_set_has(&sight->bodies, bodies[count - 1]);
-    if (stream->table < FIRST_KIND || !game->sees || is_made_by(unit.id, sight->player))
+    if (stream->table < FIRST_KIND || !game->sees || (is_owned && is_made_by(unit.id, sight->player)))
         return true;
     return sight->player != NOT_YET_PLAYING
         && game->sees(match, sight->player, (rtk_body) { 0 },
@@ -151,9 +184,13 @@ bool sight_allows(const Sight* sight, Unit unit)
 
 bool sight_saw(const Sight* sight, rtk_body body, uint32_t tick)
 {
-    if (!game_hides(game_of(sight)) || is_made_by(body.id, sight->player))
+    if (!game_hides(game_of(sight)) || (is_made_by(body.id, sight->player) && !id_set_has(&sight->foreign, body.id)))
         return true;
     const Glimpse* glimpse = body.id < sight->glimpses.count ? &sight->glimpses.items[body.id] : NULL;
-    return glimpse && glimpse->generation == body.generation
-        && (id_set_has(&sight->bodies, body.id) || glimpse->tick >= tick);
+    if (glimpse && RTK_SAME(glimpse->body, body))
+        return id_set_has(&sight->bodies, body.id) || glimpse->tick >= tick;
+    FOR_EACH (earlier, sight->displaced)
+        if (RTK_SAME(earlier->body, body))
+            return earlier->tick >= tick;
+    return false;
 }

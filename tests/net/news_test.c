@@ -10,7 +10,7 @@ static void walk_towards(Sim* sim, SimClient* client, float x)
         rtk_world* world = rtk_match_world(rtk_client_match(client->client));
         float wanted =
             x - rtk_body_position(world, body_of(sim, client)).x - rtk_body_velocity(world, body_of(sim, client)).x;
-        hold(sim, client, (WorkshopInput) { .move = fabsf(wanted) < 0.2f ? 0 : wanted < 0 ? -1 : 1 }, 1);
+        hold(sim, client, (WorkshopInput) { .move = fabsf(wanted) < 0.2f ? 0 : copysignf(1, wanted) }, 1);
     }
 }
 
@@ -222,9 +222,51 @@ TEST(a_stone_keeps_its_identity_and_path_when_a_rollback_changes_its_handle_and_
     stop_sim(sim);
 }
 
+/* ---- Storms ---- */
+
+enum { STORM_TICK = 200, STORM_TICKS = 20, STORM_EVENTS = 1000 };
+
+static void raise_a_storm_and_change_level(rtk_match* match)
+{
+    uint32_t into_storm = rtk_world_tick(match->world) - STORM_TICK;
+    for (uint32_t i = 0; into_storm < STORM_TICKS && i < STORM_EVENTS; i++)
+        rtk_match_emit(match, THROWN, (rtk_body) { 0 }, &i);
+    if (into_storm == STORM_TICKS)
+        rtk_match_change_level(match, "calm");
+}
+
+TEST(a_new_level_gets_through_behind_a_storm_of_events)
+{
+    rtk_game game = WORKSHOP;
+    game.after_step = raise_a_storm_and_change_level;
+    Sim* sim = start_sim_of(&game, BAD_LINK, 1);
+    SimClient* client = add_player(sim);
+    NewsLog* log = keep_news(client);
+    sim_run(sim, 12 * SECOND);
+    assert_string_equal(last_news(log, RTK_NEWS_LEVEL)->text, "calm");
+    assert_int_equal(count_told(log, THROWN), STORM_TICKS * STORM_EVENTS);
+    heal_and_expect_convergence(sim);
+    assert_int_equal(sim->server->counts.resyncs, 0);
+    stop_sim(sim);
+    free_news(log);
+}
+
+TEST(a_storm_of_events_is_not_all_predicted)
+{
+    rtk_game game = WORKSHOP;
+    game.after_step = raise_a_storm_and_change_level;
+    Sim* sim = start_sim_of(&game, BAD_LINK, 1);
+    SimClient* client = await_state(sim, add_client_with(sim, (rtk_client_desc) { .mode = RTK_EXACT }), RTK_PLAYING);
+    while (stats_of(client).tick < STORM_TICK + STORM_TICKS / 2)
+        hold(sim, client, NO_INPUT, 1);
+    assert_between(client->client->follower.news.foreseen.count, 100, STORM_EVENTS);
+    stop_sim(sim);
+}
+
 RUN_TESTS(BOTH_MODES(a_player_who_stands_in_a_trigger_hears_of_entering_it_once),
     BOTH_MODES(an_own_event_is_predicted_at_once_and_confirmed_once),
     BOTH_MODES(an_event_of_the_wrong_timeline_is_cancelled_and_one_of_the_right_timeline_is_told),
     BOTH_MODES(on_a_terrible_link_every_final_event_reaches_every_client_exactly_once),
     BOTH_MODES(there_is_one_stone_whether_its_input_reaches_the_server_early_or_late),
-    BOTH_MODES(a_stone_keeps_its_identity_and_path_when_a_rollback_changes_its_handle_and_others_spawn_too))
+    BOTH_MODES(a_stone_keeps_its_identity_and_path_when_a_rollback_changes_its_handle_and_others_spawn_too),
+    BOTH_MODES(a_new_level_gets_through_behind_a_storm_of_events), CASE(a_storm_of_events_is_not_all_predicted))
