@@ -43,7 +43,10 @@ static bool prepare(rtk_client* client, const rtk_client_desc* desc, rtk_error* 
     (void)snprintf(client->request.join.game, sizeof client->request.join.game, "%s", desc->game->name);
     (void)snprintf(client->request.join.match, sizeof client->request.join.match, "%s", match);
     client->gives_up_us = START_US + ANSWER_LIMIT_US;
-    return uplink_open(&client->uplink, desc, error);
+    (void)snprintf(follower->label.name, sizeof follower->label.name, "%s", match);
+    follower->evidence.recorder.preface.game_hash = desc->game_hash;
+    return uplink_open(&client->uplink, desc, error)
+        && evidence_open(&follower->evidence, follower->schema, follower->is_exact, desc->record_path, error);
 }
 
 rtk_client* rtk_client_open(const rtk_client_desc* desc, rtk_error* error)
@@ -60,6 +63,7 @@ void rtk_client_close(rtk_client* client)
     if (!client)
         return;
     uplink_close(&client->uplink);
+    evidence_close(&client->follower.evidence, confirmed_ring(client));
     play_destroy(client->play);
     news_free(&client->follower.news);
     schema_destroy(client->follower.schema);
@@ -74,13 +78,17 @@ static bool handle_welcome(rtk_client* client, const Control* control)
         || control->welcome.tick > MAX_TICK || control->welcome.tick_rate < RTK_MIN_TICK_RATE
         || control->welcome.tick_rate > RTK_MAX_TICK_RATE || control->welcome.send_rate == 0
         || control->welcome.send_rate > control->welcome.tick_rate
-        || control->welcome.late_window_ticks > control->welcome.tick_rate
-        || control->welcome.token.size != TOKEN_BYTES)
+        || control->welcome.late_window_ticks > control->welcome.tick_rate || control->welcome.token.size != TOKEN_BYTES
+        || control->welcome.match_id.size != MATCH_ID_BYTES)
         return FAIL(&client->error, RTK_ERROR_FORMAT, "the server's welcome is invalid");
     follower->player = (rtk_player)control->welcome.player - 1;
-    follower->tick_rate = (uint32_t)control->welcome.tick_rate;
-    follower->send_rate = (uint32_t)control->welcome.send_rate;
-    follower->late_window_ticks = (uint32_t)control->welcome.late_window_ticks;
+    follower->label.tick_rate = (uint32_t)control->welcome.tick_rate;
+    follower->label.send_rate = (uint32_t)control->welcome.send_rate;
+    follower->label.late_window_ticks = (uint32_t)control->welcome.late_window_ticks;
+    follower->label.started_utc = control->welcome.started_utc;
+    memcpy(follower->label.id, control->welcome.match_id.bytes, MATCH_ID_BYTES);
+    client->match_id = match_id_text(&follower->label);
+    follower->evidence.handover.count = 0;
     follower->stats.reconnects += client->play != NULL;
     client->reconnect_seconds = (uint32_t)MIN(control->welcome.reconnect_seconds, LONGEST_WAIT_SECONDS);
     client->request.join.token = control->welcome.token;
@@ -160,6 +168,8 @@ static bool update(rtk_client* client, const void* input)
     }
     if (client->has_seat && !play_update(client->play, connection, client->now_us, input, &client->error))
         return false;
+    if (client->has_seat)
+        evidence_continue_handover(&client->follower.evidence, connection, client->now_us);
     uplink_flush(uplink, client->now_us);
     return true;
 }
@@ -182,7 +192,9 @@ rtk_client_state rtk_client_update(rtk_client* client, uint64_t now_us, const vo
         return RTK_CLOSED;
     set_clock(client, now_us);
     client->has_poses = false;
-    if (!update(client, input)) {
+    bool is_open = update(client, input);
+    evidence_write_file(&client->follower.evidence);
+    if (!is_open) {
         client->state = RTK_CLOSED;
         connection_close(&client->uplink.connection);
         news_settle_all(&client->follower.news);

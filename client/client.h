@@ -20,4 +20,12 @@ struct rtk_client {
     Follower follower;
     Play* play; /* of the latest seat, which is still shown while it reconnects */
     bool has_poses;
+    LabelText match_id;
 };
+
+/* An exact client's, if it has a world. */
+static inline const Ring* confirmed_ring(const rtk_client* client)
+{
+    const Predictor* predictor = client->play && client->follower.is_exact ? client->play->predictor : NULL;
+    return predictor && predictor->confirmed_tick > 0 ? &predictor->match->world->ring : NULL;
+}

@@ -114,6 +114,21 @@ bool evidence_save_report(Evidence* evidence, const Ring* ring, const char* path
     return (!file || fclose(file) == 0 || fail_to_write(path, error)) && is_written;
 }
 
+void evidence_trim_view(Evidence* evidence, const Tracks* tracks)
+{
+    evidence_write_file(evidence);
+    view_log_trim(&evidence->log, tracks);
+}
+
+void evidence_list_hashes(const Evidence* evidence, uint32_t first_tick, Control* resync)
+{
+    const Recorder* recorder = &evidence->recorder;
+    Blob* hashes = &resync->resync.hashes;
+    uint32_t tick = recorder_remembers_hash(recorder, first_tick) ? first_tick : recorder->tick + 1 - REMEMBERED_HASHES;
+    for (resync->resync.tick = tick; tick <= recorder->tick && hashes->size < MAX_BLOB_BYTES; tick++, hashes->size += 2)
+        memcpy(hashes->bytes + hashes->size, &recorder->hashes[tick % REMEMBERED_HASHES], 2);
+}
+
 void evidence_prepare_view(Evidence* evidence, uint32_t tick)
 {
     seal_recent(evidence, tick, true, &evidence->prepared);
@@ -133,7 +148,9 @@ void evidence_answer(Evidence* evidence, const Ring* ring, const Control* epoch)
     evidence->handed_over = evidence->handover.count = 0;
     if (!evidence->is_exact)
         bytes_append(&evidence->handover, evidence->prepared.items, evidence->prepared.count);
-    for (int attempt = 0; evidence->is_exact && (attempt == 0 || (attempt == 1 && evidence->handover.count > MAX_HANDOVER_BYTES)); attempt++)
+    for (int attempt = 0;
+         evidence->is_exact && (attempt == 0 || (attempt == 1 && evidence->handover.count > MAX_HANDOVER_BYTES));
+         attempt++)
         seal_recent(evidence, first_bad_tick - (first_bad_tick > 0), attempt == 0, &evidence->handover);
     /* What is cut short still has its header, which names the build. */
     evidence->handover.count = MIN(evidence->handover.count, (uint32_t)MAX_HANDOVER_BYTES);
@@ -146,7 +163,8 @@ void evidence_continue_handover(Evidence* evidence, Connection* connection, uint
         && allowance_spend(&evidence->uploads, now_us, MAX_BLOB_BYTES, HANDOVER_BYTES_PER_SECOND, 2 * MAX_BLOB_BYTES)) {
         uint32_t size = MIN(handover->count - evidence->handed_over, (uint32_t)MAX_BLOB_BYTES);
         connection_send_control(connection,
-            &(Control) { CONTROL_HANDOVER, .handover = { handover->count, blob_of(handover->items + evidence->handed_over, size) } });
+            &(Control) { CONTROL_HANDOVER,
+                .handover = { handover->count, blob_of(handover->items + evidence->handed_over, size) } });
         evidence->handed_over += size;
     }
 }

@@ -38,6 +38,12 @@ void evidence_write_file(Evidence* evidence);
 
 bool evidence_save_report(Evidence* evidence, const Ring* ring, const char* path, rtk_error* error);
 
+/* A thin client's, once an update. */
+void evidence_trim_view(Evidence* evidence, const Tracks* tracks);
+
+/* An exact client's, into its request for a repair. */
+void evidence_list_hashes(const Evidence* evidence, uint32_t first_tick, Control* resync);
+
 /* A thin client's, as soon as the view that it decoded for that tick is in its log. */
 void evidence_prepare_view(Evidence* evidence, uint32_t tick);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/delay.h"
+#include "client/evidence.h"
 #include "client/news.h"
 #include "proto/wire/schema.h"
 
@@ -9,8 +10,9 @@ typedef struct {
     Schema* schema;
     bool is_exact, is_held;
     rtk_player player;
-    uint32_t tick_rate, send_rate, late_window_ticks;
     Delay delay;
     News news;
+    MatchLabel label;
+    Evidence evidence;
     rtk_client_stats stats;
 } Follower;

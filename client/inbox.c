@@ -13,11 +13,15 @@ static bool begin_epoch(Play* play, const Control* epoch, rtk_error* error)
         return false;
     if (epoch->epoch.tick == 0 || epoch->epoch.tick > MAX_TICK)
         return FAIL(error, RTK_ERROR_FORMAT, "the server began an epoch at an impossible tick");
+    if (play->predictor && !epoch->epoch.is_new_level)
+        evidence_answer(&follower->evidence, &play->predictor->match->world->ring, epoch);
+    evidence_write_file(&follower->evidence);
+    evidence_set_seat(&follower->evidence, &follower->label, follower->player);
     play->inbox.epoch = (uint8_t)epoch->epoch.epoch;
     play->inbox.has_mismatch = play->inbox.has_asked_for_epoch = play->inbox.is_admitted = false;
     if (epoch->epoch.is_new_level || !play->predictor) {
         news_settle_all(&follower->news);
-        follower->news.tolerance_ticks = ticks_in_ms(EVENT_TOLERANCE_MS, follower->tick_rate);
+        follower->news.tolerance_ticks = ticks_in_ms(EVENT_TOLERANCE_MS, follower->label.tick_rate);
         rtk_news* news = news_add(&follower->news, RTK_NEWS_LEVEL);
         news->size = (uint32_t)snprintf(news->text, sizeof news->text, "%s", epoch->epoch.level);
         predictor_destroy(play->predictor);
@@ -89,7 +93,7 @@ static bool read_feed(Play* play, const StateHeader* header, rtk_error* error)
 
 static int64_t due_us(const Play* play, uint32_t tick)
 {
-    return (int64_t)tick * 1000000 / play->follower->tick_rate;
+    return (int64_t)tick * 1000000 / play->follower->label.tick_rate;
 }
 
 static void time_way_up(Play* play, uint64_t now_us, const StateHeader* header)
@@ -119,7 +123,12 @@ static bool take_units(Play* play, Bits* bits, const StateHeader* header)
     if (header->epoch != inbox->epoch || !play->predictor || inbox->has_mismatch)
         return false;
     StateResult result = view_receive(&play->predictor->view, bits, header);
-    inbox->has_mismatch = result == STATE_MISMATCH;
+    if (result == STATE_MISMATCH) {
+        inbox->has_mismatch = true;
+        inbox->bad_tick = header->tick;
+        inbox->bad_sequence = header->sequence;
+        evidence_prepare_view(&play->follower->evidence, header->tick);
+    }
     return result == STATE_APPLIED;
 }
 

@@ -23,7 +23,7 @@ void play_destroy(Play* play)
 
 static double in_ticks(const Play* play, int64_t microseconds)
 {
-    return (double)microseconds * play->follower->tick_rate / 1e6;
+    return (double)microseconds * play->follower->label.tick_rate / 1e6;
 }
 
 /* ---- Input ---- */
@@ -64,7 +64,7 @@ static void queue_input(Play* play)
     else if (rules->has_viewpoint)
         *viewpoint_of(rules, input) = (Viewpoint) { 0 };
     /* A press counts once, even if its frame lasts several ticks. */
-    input_guess(&rules->game->input, &play->latest_input, 0, play->follower->tick_rate);
+    input_guess(&rules->game->input, &play->latest_input, 0, play->follower->label.tick_rate);
     input_settle(play->follower->schema, &play->latest_input);
     play->latest_input_is_unseen = false;
     play->owes_message = true;
@@ -78,7 +78,7 @@ static void queue_due_inputs(Play* play, uint64_t now_us, uint64_t elapsed_us)
     int64_t lead_us = delays_worst(&play->way_up) + delays_worst(&play->frame_gaps) + MARGIN_US;
     double target = in_ticks(play, (int64_t)now_us + lead_us) + 1;
     bool has_jumped =
-        pace_advance(&play->queued, in_ticks(play, (int64_t)elapsed_us), target, play->follower->tick_rate);
+        pace_advance(&play->queued, in_ticks(play, (int64_t)elapsed_us), target, play->follower->label.tick_rate);
 
     Predictor* predictor = play->predictor;
     uint32_t limit = (uint32_t)MIN((uint64_t)predictor->confirmed_tick + predictor->max_lead, (uint64_t)MAX_TICK);
@@ -127,7 +127,7 @@ static bool is_provisional(const Play* play)
     const Inbox* inbox = &play->inbox;
     return play->is_playing && play->follower->player != RTK_NOBODY && inbox->inputs_heard_until <= inbox->tick
         && inbox->inputs_heard_until > inbox->final_tick
-        && inbox->tick <= play->predictor->confirmed_tick + play->follower->late_window_ticks;
+        && inbox->tick <= play->predictor->confirmed_tick + play->follower->label.late_window_ticks;
 }
 
 static bool has_word_to_take(const Play* play)
@@ -149,7 +149,7 @@ static bool reconcile(Play* play, uint64_t now_us, rtk_error* error)
         return false;
     if (follower->stats.replayed_ticks > replayed_before)
         delay_note_replay(
-            &follower->delay, now_us, delay_read_stopwatch(&follower->delay) - began_us, follower->tick_rate);
+            &follower->delay, now_us, delay_read_stopwatch(&follower->delay) - began_us, follower->label.tick_rate);
     if (predictor->queued_tick != queued_before)
         play->first_unheard_tick = predictor->queued_tick + 1;
     play->inbox.has_mismatch |= predictor->script.has_diverged;
@@ -162,7 +162,11 @@ static void ask_for_repair(Play* play, Connection* connection)
         return;
     play->inbox.has_asked_for_epoch = true;
     play->follower->stats.hash_mismatches++;
-    connection_send_control(connection, &(Control) { CONTROL_RESYNC, .resync.epoch = play->inbox.epoch });
+    Control request = { CONTROL_RESYNC,
+        .resync = { play->inbox.epoch, play->inbox.bad_tick, play->inbox.bad_sequence } };
+    if (play->follower->is_exact)
+        evidence_list_hashes(&play->follower->evidence, play->predictor->script.good_tick + 1, &request);
+    connection_send_control(connection, &request);
 }
 
 static void start_if_admitted(Play* play)
@@ -188,9 +192,9 @@ static void predict(Play* play, uint64_t now_us, uint64_t elapsed_us)
     queue_due_inputs(play, now_us, elapsed_us);
     /* The earliest that a tick can be heard of is one sending after the one before it. */
     double heard = in_ticks(play, (int64_t)now_us - delays_best(&play->way_down))
-        + (double)play->follower->tick_rate / play->follower->send_rate;
-    delay_advance(
-        delay, now_us, in_ticks(play, (int64_t)elapsed_us), play->queued.ticks - heard - 1, play->follower->tick_rate);
+        + (double)play->follower->label.tick_rate / play->follower->label.send_rate;
+    delay_advance(delay, now_us, in_ticks(play, (int64_t)elapsed_us), play->queued.ticks - heard - 1,
+        play->follower->label.tick_rate);
     predictor->presenter.predicted_ticks = play->queued.ticks - delay->ticks;
     while (predictor_tick(predictor) + 1 <= MIN(predictor->presenter.predicted_ticks, predictor->queued_tick))
         predictor_step(predictor);
@@ -202,7 +206,7 @@ static void present(Play* play, uint64_t now_us, uint64_t elapsed_us)
     Predictor* predictor = play->predictor;
     Presenter* presenter = &predictor->presenter;
     double target = in_ticks(play, (int64_t)now_us - delays_worst(&play->way_down)) - 1;
-    pace_advance(&play->interpolated, in_ticks(play, (int64_t)elapsed_us), target, play->follower->tick_rate);
+    pace_advance(&play->interpolated, in_ticks(play, (int64_t)elapsed_us), target, play->follower->label.tick_rate);
     uint32_t known = play->follower->is_exact ? predictor->confirmed_tick : predictor->view.tick;
     pace_hold_back(&play->interpolated, target, known);
     presenter->interpolated_ticks = CLAMP(play->interpolated.ticks, 0, known);
@@ -218,6 +222,8 @@ static bool follow(Play* play, Connection* connection, uint64_t now_us, uint64_t
         return false;
     ask_for_repair(play, connection);
     start_if_admitted(play);
+    if (!play->follower->is_exact)
+        evidence_trim_view(&play->follower->evidence, &play->predictor->view.tracks);
     if (play->is_playing && play->follower->player != RTK_NOBODY)
         predict(play, now_us, elapsed_us);
     else

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t inputs_heard_until;
     bool is_admitted;
     bool has_mismatch, has_asked_for_epoch;
+    uint32_t bad_tick, bad_sequence; /* of the message in which a thin client found it */
 } Inbox;
 
 typedef struct {

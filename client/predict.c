@@ -14,9 +14,9 @@ static bool recall_from_view(void* context, rtk_body body, double ticks, Pose* p
 Predictor* predictor_create(Follower* follower, rtk_error* error)
 {
     const Rules* rules = follower->schema->rules;
-    uint32_t max_lead = ticks_in_ms(MAX_LEAD_MS, follower->tick_rate);
-    rtk_world_desc desc = rules_world_desc(rules, rtk_world_defaults(), follower->tick_rate,
-        max_lead + (follower->is_exact ? ticks_in_ms(MAX_INTERPOLATION_MS, follower->tick_rate) : 0));
+    uint32_t max_lead = ticks_in_ms(MAX_LEAD_MS, follower->label.tick_rate);
+    rtk_world_desc desc = rules_world_desc(rules, rtk_world_defaults(), follower->label.tick_rate,
+        max_lead + (follower->is_exact ? ticks_in_ms(MAX_INTERPOLATION_MS, follower->label.tick_rate) : 0));
     rtk_match* match = match_create(rules, &desc, error);
     if (!match)
         return NULL;
@@ -35,7 +35,7 @@ Predictor* predictor_create(Follower* follower, rtk_error* error)
         FOR_EACH (guess, predictor->guesses)
             tick_input_init(guess, rules);
     } else {
-        view_init(&predictor->view, follower->schema, follower->tick_rate, 0);
+        view_init(&predictor->view, follower->schema, &follower->evidence.log, follower->label.tick_rate, 0);
         reconciler_init(&predictor->reconciler, &predictor->view, &predictor->roles, match);
         match->is_mirror = true;
         match->world->recall = recall_from_view;
@@ -63,14 +63,15 @@ void predictor_destroy(Predictor* predictor)
 
 bool predictor_begin_epoch(Predictor* predictor, const Control* epoch, rtk_error* error)
 {
-    const Follower* follower = predictor->follower;
+    Follower* follower = predictor->follower;
     /* The replay from there would outrun the ring. */
     if (follower->is_exact && epoch->epoch.tick < predictor->confirmed_tick)
         return FAIL(error, RTK_ERROR_FORMAT, "the server went back on its final ticks");
     if (follower->is_exact)
         return script_begin_epoch(&predictor->script, epoch, error);
     view_free(&predictor->view);
-    view_init(&predictor->view, follower->schema, follower->tick_rate, (uint32_t)epoch->epoch.tick);
+    view_init(&predictor->view, follower->schema, &follower->evidence.log, follower->label.tick_rate,
+        (uint32_t)epoch->epoch.tick);
     reconciler_suspect_all(&predictor->reconciler);
     return true;
 }
@@ -83,7 +84,7 @@ void predictor_queue_guesses(Predictor* predictor, uint32_t last_tick)
         return;
     Input guess = *predictor_input(predictor, first);
     for (uint32_t tick = MAX(first, last_tick - MIN(last_tick, predictor->max_lead)) + 1; tick <= last_tick; tick++) {
-        input_guess(&schema->rules->input, &guess, tick - first, predictor->follower->tick_rate);
+        input_guess(&schema->rules->input, &guess, tick - first, predictor->follower->label.tick_rate);
         input_settle(schema, &guess);
         *predictor_input(predictor, tick) = guess;
     }

@@ -20,6 +20,19 @@ rtk_resume_token rtk_client_resume_token(const rtk_client* client)
     return token;
 }
 
+const char* rtk_client_match_id(const rtk_client* client)
+{
+    return client ? client->match_id.text : "";
+}
+
+bool rtk_client_save_report(rtk_client* client, const char* path, rtk_error* error)
+{
+    STANDARD_FLOAT_MODE;
+    if (!client || !path)
+        return FAIL(error, RTK_ERROR_ARGUMENT, "the client or the path is NULL");
+    return evidence_save_report(&client->follower.evidence, confirmed_ring(client), path, error);
+}
+
 static Predictor* shown_level(const rtk_client* client)
 {
     return client && client->play && client->play->is_playing ? client->play->predictor : NULL;
@@ -57,10 +70,11 @@ rtk_client_stats rtk_client_get_stats(const rtk_client* client)
     const Uplink* uplink = &client->uplink;
     const Predictor* level = shown_level(client);
     rtk_client_stats stats = client->follower.stats;
-    stats.tick_rate = client->follower.tick_rate;
+    stats.tick_rate = client->follower.label.tick_rate;
     stats.server_tick = client->play ? client->play->inbox.tick : 0;
     stats.bytes_sent = uplink->earlier_bytes_sent + uplink->connection.bytes_sent;
     stats.bytes_received = uplink->earlier_bytes_received + uplink->connection.bytes_received;
+    stats.has_recording_failed = client->follower.evidence.has_file_failed;
     if (level) {
         double tick_ms = 1000.0 / stats.tick_rate;
         stats.tick = predictor_tick(level);

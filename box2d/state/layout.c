@@ -35,7 +35,7 @@ uint32_t field_scalar_size(const rtk_field* field)
     return TYPES[field->type].scalar_size;
 }
 
-static uint32_t element_size(const rtk_field* field)
+uint32_t field_element_size(const rtk_field* field)
 {
     return field_scalar_size(field) * (TYPES[field->type].parts[0] ? 2 : 1);
 }
@@ -75,7 +75,8 @@ bool field_check(const rtk_field* field, uint32_t record_size, rtk_error* error)
 {
     if (field->type < RTK_BOOL || field->type > RTK_TEXT)
         return FAIL(error, RTK_ERROR_ARGUMENT, "its type is not an rtk_field_type");
-    if (field->size == 0 || field->size % element_size(field) != 0 || field->offset % field_scalar_size(field) != 0)
+    if (field->size == 0 || field->size % field_element_size(field) != 0
+        || field->offset % field_scalar_size(field) != 0)
         return FAIL(error, RTK_ERROR_ARGUMENT, "a member of %u bytes at offset %u does not match its type", field->size,
             field->offset);
     if (field->size > record_size || field->offset > record_size - field->size)
@@ -118,23 +119,19 @@ bool layout_check(const rtk_layout* layout, rtk_error* error)
     return true;
 }
 
-typedef struct {
-    char text[96];
-} Label;
-
-static Label scalar_name(const rtk_field* field, uint32_t at)
+Label field_scalar_name(const rtk_field* field, uint32_t at)
 {
     Label label;
     const char* part = TYPES[field->type].parts[at / field_scalar_size(field) % 2];
-    if (field->size > element_size(field))
+    if (field->size > field_element_size(field))
         (void)snprintf(
-            label.text, sizeof label.text, "%s[%u]%s", field->name, at / element_size(field), part ? part : "");
+            label.text, sizeof label.text, "%s[%u]%s", field->name, at / field_element_size(field), part ? part : "");
     else
         (void)snprintf(label.text, sizeof label.text, "%s%s", field->name, part ? part : "");
     return label;
 }
 
-static Label scalar_value(const rtk_field* field, const uint8_t* scalar)
+Label field_scalar_text(const rtk_field* field, const uint8_t* scalar)
 {
     Label label;
     if (field_is_float(field))
@@ -165,8 +162,8 @@ static bool check_values(const rtk_field* field, const uint8_t* values, rtk_erro
     for (uint32_t at = 0; at < field->size; at += field_scalar_size(field)) {
         double value = field_read(field, values + at);
         if (!(value >= min && value <= max))
-            return FAIL(error, RTK_ERROR_ARGUMENT, "%s is %g, but must be from %g to %g", scalar_name(field, at).text,
-                value, min, max);
+            return FAIL(error, RTK_ERROR_ARGUMENT, "%s is %g, but must be from %g to %g",
+                field_scalar_name(field, at).text, value, min, max);
     }
     return true;
 }
@@ -220,8 +217,8 @@ bool layout_describe_difference(const rtk_layout* layout, const void* a, const v
         const uint8_t *left = (const uint8_t*)a + field->offset, *right = (const uint8_t*)b + field->offset;
         for (uint32_t at = 0; at < field->size; at += field_scalar_size(field))
             if (memcmp(left + at, right + at, field_scalar_size(field)) != 0) {
-                (void)snprintf(text, capacity, "%s is %s against %s", scalar_name(field, at).text,
-                    scalar_value(field, left + at).text, scalar_value(field, right + at).text);
+                (void)snprintf(text, capacity, "%s is %s against %s", field_scalar_name(field, at).text,
+                    field_scalar_text(field, left + at).text, field_scalar_text(field, right + at).text);
                 return true;
             }
     }

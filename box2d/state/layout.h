@@ -7,8 +7,17 @@ enum { MAX_RECORD_BYTES = 4096 };
 
 /* A field is a run of scalars: a vector has two floats, a handle two integers, and text has characters. */
 uint32_t field_scalar_size(const rtk_field* field);
+uint32_t field_element_size(const rtk_field* field);
 bool field_is_float(const rtk_field* field);
 double field_read(const rtk_field* field, const void* scalar);
+
+typedef struct {
+    char text[96];
+} Label;
+
+/* As "points[2].y", for the scalar at that offset within the field; and its value. */
+Label field_scalar_name(const rtk_field* field, uint32_t at);
+Label field_scalar_text(const rtk_field* field, const uint8_t* scalar);
 
 /* The value is finite. An integer takes its low bits. */
 void field_write(const rtk_field* field, void* scalar, double value);

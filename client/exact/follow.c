@@ -20,7 +20,7 @@ void exact_step(Predictor* predictor)
         if (player == own)
             memcpy(input, predictor_input(predictor, tick), rules->input.size);
         else
-            input_guess(&rules->input, input, 0, predictor->follower->tick_rate);
+            input_guess(&rules->input, input, 0, predictor->follower->label.tick_rate);
     }
     match_tick(predictor->match, guess);
 }
@@ -36,6 +36,7 @@ static void confirm(Predictor* predictor)
         match_tick(match, truth);
     }
     script_check(&predictor->script, tick, ring_frame(&match->world->ring, tick)->hash);
+    recorder_add_tick(&predictor->follower->evidence.recorder, &match->world->ring, tick, truth);
     const GameEvent* events = match_events(match, tick, &count);
     for (uint32_t i = 0; predictor->hears_events && i < count; i++)
         if (events[i].type < ORDER_KICK)
@@ -51,6 +52,8 @@ bool exact_reconcile(Predictor* predictor, rtk_error* error)
         if (!script_load(script, predictor->match->world, error))
             return false;
         predictor->confirmed_tick = script->snapshot_tick;
+        recorder_begin(
+            &predictor->follower->evidence.recorder, &predictor->match->world->ring, script->snapshot_tick, 0);
         news_undo(&predictor->follower->news, predictor->confirmed_tick);
     }
     ScriptResult result = SCRIPT_WAITING;

@@ -25,7 +25,7 @@ bool script_begin_epoch(Script* script, const Control* epoch, rtk_error* error)
             (unsigned long long)epoch->epoch.snapshot_size);
     script->snapshot.count = script->entries.count = script->read = script->check_tick = 0;
     script->snapshot_size = (uint32_t)epoch->epoch.snapshot_size;
-    script->snapshot_tick = (uint32_t)epoch->epoch.tick;
+    script->snapshot_tick = script->good_tick = (uint32_t)epoch->epoch.tick;
     script->running_hash = epoch->epoch.running_hash;
     script->has_diverged = false;
     return true;
@@ -88,4 +88,5 @@ void script_check(Script* script, uint32_t tick, uint64_t state_hash)
 {
     script->running_hash = running_hash_after(script->running_hash, state_hash);
     script->has_diverged |= tick == script->check_tick && (uint32_t)script->running_hash != script->check_hash;
+    script->good_tick = tick == script->check_tick && !script->has_diverged ? tick : script->good_tick;
 }

@@ -17,6 +17,7 @@ typedef struct {
 
     uint64_t running_hash;
     uint32_t check_tick, check_hash; /* the server's, to compare on getting there */
+    uint32_t good_tick; /* the latest that is known to have agreed */
     bool has_diverged;
 } Script;
 

@@ -3,11 +3,13 @@
 /* Where the field tables put these. */
 enum { WORD_OF_BODY_TYPE = 1, WORD_OF_PLAYERS_BODY = 1 };
 
-void view_init(View* view, const Schema* schema, uint32_t tick_rate, uint32_t tick)
+void view_init(View* view, const Schema* schema, ViewLog* log, uint32_t tick_rate, uint32_t tick)
 {
-    *view =
-        (View) { .schema = schema, .first_tick = tick, .tick = tick, .news = id_sets_create(schema->streams.count) };
+    *view = (View) {
+        .schema = schema, .log = log, .first_tick = tick, .tick = tick, .news = id_sets_create(schema->streams.count)
+    };
     tracks_init(&view->tracks, schema, tick_rate);
+    view_log_clear(log);
 }
 
 void view_free(View* view)
@@ -44,6 +46,7 @@ static void hear_unit(View* view, const DecodedUnit* decoded, uint32_t tick)
     if (!tracks_hear(&view->tracks, unit, tick, words))
         return;
     id_set_add(&view->news[unit.stream], unit.id);
+    view_log_add(view->log, view->schema, unit, words);
     /* It stayed for as long as it is known to have, or has been drawn so. Any other gap is a loss, and is bridged. */
     uint32_t still_until = view->complete_tick < tick ? MAX(view->complete_tick, view->shown_tick) : view->shown_tick;
     if (track)
@@ -71,12 +74,20 @@ StateResult view_receive(View* view, Bits* bits, const StateHeader* header)
         return STATE_IGNORED;
     DeltaResult result = delta_read(bits, &view->tracks, header->tick, &view->decoded);
     /* A straggler's baselines may have been pushed out by what overtook it. */
-    if (result != DELTA_GOOD)
-        return result != DELTA_MALFORMED && header->tick < view->tick ? STATE_IGNORED : STATE_MISMATCH;
+    if (result != DELTA_GOOD && result != DELTA_MALFORMED && header->tick < view->tick)
+        return STATE_IGNORED;
+    if (header->tick > view->tick && view->parts_heard)
+        view_log_end_tick(view->log, view->tick, false);
     FOR_EACH (unit, view->decoded.units)
-        hear_unit(view, unit, header->tick);
-    count_part(view, header);
-    return STATE_APPLIED;
+        if (result == DELTA_GOOD)
+            hear_unit(view, unit, header->tick);
+        else
+            view_log_add(view->log, view->schema, unit->unit, view->decoded.words.items + unit->first_word);
+    if (result == DELTA_GOOD)
+        count_part(view, header);
+    if (result != DELTA_GOOD || (view_is_complete(view) && header->tick == view->tick))
+        view_log_end_tick(view->log, header->tick, result != DELTA_GOOD || header->final_tick == header->tick);
+    return result == DELTA_GOOD ? STATE_APPLIED : STATE_MISMATCH;
 }
 
 static bool is_continuous(const Version* from, const Version* to)

@@ -1,6 +1,7 @@
 /* What the server has told a thin client of the match: the result of its state messages, before any prediction. */
 #pragma once
 
+#include "client/thin/view_log.h"
 #include "proto/wire/delta.h"
 #include "proto/wire/state.h"
 
@@ -12,6 +13,7 @@ typedef struct {
 typedef struct {
     const Schema* schema;
     Tracks tracks;
+    ViewLog* log;
     ARRAY(Speeds) speeds; /* by id: the latest that were sent */
 
     uint32_t first_tick, tick; /* of this epoch */
@@ -23,7 +25,7 @@ typedef struct {
     Decoded decoded;
 } View;
 
-void view_init(View* view, const Schema* schema, uint32_t tick_rate, uint32_t tick);
+void view_init(View* view, const Schema* schema, ViewLog* log, uint32_t tick_rate, uint32_t tick);
 void view_free(View* view);
 
 typedef enum { STATE_APPLIED, STATE_IGNORED, STATE_MISMATCH } StateResult;

@@ -42,14 +42,16 @@ void view_log_clear(ViewLog* log)
 
 void view_log_trim(ViewLog* log, const Tracks* tracks)
 {
-    if (log->ended_tick - log->began_tick < HALF_SECONDS * tracks->tick_rate && log->halves[1].count - log->began_count < MAX_HALF_WORDS)
+    if (log->ended_tick - log->began_tick < HALF_SECONDS * tracks->tick_rate
+        && log->halves[1].count - log->began_count < MAX_HALF_WORDS)
         return;
     IdList spare = log->halves[0];
     log->halves[0] = log->halves[1];
     log->halves[1] = (IdList) { spare.items, 0, spare.capacity };
     for (uint32_t stream = 0; stream < tracks->schema->streams.count; stream++)
         for (uint32_t page = 0; page < tracks->streams[stream].count; page++)
-            for (uint32_t id = page * PAGE_SLOTS; tracks->streams[stream].items[page] && id < (page + 1) * PAGE_SLOTS; id++)
+            for (uint32_t id = page * PAGE_SLOTS; tracks->streams[stream].items[page] && id < (page + 1) * PAGE_SLOTS;
+                 id++)
                 if (tracks_find(tracks, stream, id))
                     view_log_add(log, tracks->schema, (Unit) { stream, id }, tracks_newest(tracks, stream, id));
     log->began_tick = log->ended_tick;

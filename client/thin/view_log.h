@@ -1,5 +1,5 @@
-/* The last five seconds or more of a thin client's view, as the words that changed. It costs a copy of each, and becomes
- * a recording only if one is asked for. */
+/* The last five seconds or more of a thin client's view, as the words that changed. It costs a copy of each, and
+ * becomes a recording only if one is asked for. */
 #pragma once
 
 #include "proto/record/view_recorder.h"

@@ -232,8 +232,8 @@ void connection_send_control(Connection* connection, const Control* control)
     ARRAY_FREE(message);
 }
 
-bool connection_is_drained(const Connection* connection)
+size_t connection_backlog(const Connection* connection)
 {
     ENetPeer* peer = connection->host->peers;
-    return enet_list_empty(&peer->sentReliableCommands) && enet_list_empty(&peer->outgoingCommands);
+    return enet_list_size(&peer->sentReliableCommands) + enet_list_size(&peer->outgoingCommands);
 }

@@ -68,7 +68,7 @@ void connection_send_control(Connection* connection, const Control* control);
 /* Sends what is queued or due again. */
 void connection_flush(Connection* connection, uint64_t now_us);
 
-/* Whether every reliable message has been acknowledged. */
-bool connection_is_drained(const Connection* connection);
+/* How many messages wait to be sent or, if they are reliable, acknowledged. */
+size_t connection_backlog(const Connection* connection);
 
 bool address_equals(const rtk_address* a, const rtk_address* b);

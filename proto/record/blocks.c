@@ -68,8 +68,8 @@ static bool append_packed(Sealer* sealer, Block block, Bytes* to)
     if (!sealer->compressor || block.size - plain > PACKING[block.kind].max_unpacked_bytes)
         return false;
     bytes_append(to, block.bytes, plain);
-    size_t size = ZSTD_compressCCtx(
-        sealer->compressor, bytes_append(to, NULL, bound), bound, block.bytes + plain, block.size - plain, COMPRESSION_LEVEL);
+    size_t size = ZSTD_compressCCtx(sealer->compressor, bytes_append(to, NULL, bound), bound, block.bytes + plain,
+        block.size - plain, COMPRESSION_LEVEL);
     to->count -= (uint32_t)(bound - size);
     return !ZSTD_isError(size);
 }
@@ -108,8 +108,8 @@ bool check_opening(const uint8_t* bytes, size_t size, rtk_error* error)
         return FAIL(error, RTK_ERROR_FORMAT, "the recording's line endings were changed: copy it again, as binary");
     uint32_t format = load_u32(bytes + sizeof MAGIC);
     return format == RECORDING_FORMAT
-        || FAIL(error, RTK_ERROR_VERSION, "the recording has format %u, and this retick reads format %d: use a newer one",
-            format, RECORDING_FORMAT);
+        || FAIL(error, RTK_ERROR_VERSION,
+            "the recording has format %u, and this retick reads format %d: use a newer one", format, RECORDING_FORMAT);
 }
 
 static bool has_checksum(const uint8_t* head, size_t size)
@@ -146,6 +146,9 @@ bool block_unpack(Block block, Bytes* to, rtk_error* error)
     unsigned long long size = ZSTD_getFrameContentSize(block.bytes + plain, block.size - plain);
     to->count = 0;
     return (size <= PACKING[block.kind].max_unpacked_bytes
-               && ZSTD_decompress(bytes_append(to, NULL, (size_t)size), (size_t)size, block.bytes + plain, block.size - plain) == size)
-        || FAIL(error, RTK_ERROR_FORMAT, "it does not decompress, or is over %u MiB", PACKING[block.kind].max_unpacked_bytes >> 20);
+               && ZSTD_decompress(
+                      bytes_append(to, NULL, (size_t)size), (size_t)size, block.bytes + plain, block.size - plain)
+                   == size)
+        || FAIL(error, RTK_ERROR_FORMAT, "it does not decompress, or is over %u MiB",
+            PACKING[block.kind].max_unpacked_bytes >> 20);
 }

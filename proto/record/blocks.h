@@ -1,7 +1,7 @@
 /* What a recording is made of. docs/recordings.md has the format.
  *
- * Blocks are first written as drafts, which costs no more than a copy. Sealing compresses and checksums them, and can be
- * left to another thread, or never done. */
+ * Blocks are first written as drafts, which costs no more than a copy. Sealing compresses and checksums them, and can
+ * be left to another thread, or never done. */
 #pragma once
 
 #include "box2d/base/memory.h"

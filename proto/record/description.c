@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_FACTS = 64, MAX_TABLES_READ = 1024, MAX_NAME_BYTES = 255 };
+enum { MAX_TABLES_READ = 1024, MAX_NAME_BYTES = 255 };
 
 typedef struct {
     Unpacker unpacker;

@@ -4,7 +4,7 @@
 #include "box2d/state/store.h"
 #include "proto/record/blocks.h"
 
-enum { MAX_SECTIONS = 32 };
+enum { MAX_SECTIONS = 32, MAX_FACTS = 64 };
 
 /* Both are printable text. */
 typedef struct {

@@ -9,21 +9,57 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { IN_MATCH, IN_PLAYERS, IN_ENTITIES, IN_WORLD, IN_BODIES, IN_SHAPES, IN_JOINTS, IN_MOTION, IN_CONTACTS, IN_EVENTS, IN_PAST };
+enum {
+    IN_MATCH,
+    IN_PLAYERS,
+    IN_ENTITIES,
+    IN_WORLD,
+    IN_BODIES,
+    IN_SHAPES,
+    IN_JOINTS,
+    IN_MOTION,
+    IN_CONTACTS,
+    IN_EVENTS,
+    IN_PAST
+};
 
 /* Roughly from cause to effect, which is the order in which differences are listed. */
-const char* const SECTION_NAMES[SECTION_COUNT] = { "match", "players", "entities", "world", "bodies", "shapes", "joints",
-    "motion", "contacts", "events", "past" };
+const char* const SECTION_NAMES[SECTION_COUNT] = { "match", "players", "entities", "world", "bodies", "shapes",
+    "joints", "motion", "contacts", "events", "past" };
 
-uint32_t section_of_table(uint32_t table)
+static uint32_t section_of_table(uint32_t table)
 {
-    static const uint8_t sections[FIRST_KIND] = { [SETTINGS] = IN_WORLD, [MARKERS] = IN_WORLD, [PROPERTIES] = IN_WORLD,
-        [PAST_BODIES] = IN_PAST, [PAST_SHAPES] = IN_PAST, [PAST_POINTS] = IN_PAST, [BODIES] = IN_BODIES, [NAMES] = IN_BODIES,
-        [SHOWINGS] = IN_BODIES, [MOTIONS] = IN_MOTION, [CHARACTERS] = IN_MOTION, [SHAPES] = IN_SHAPES, [POINTS] = IN_SHAPES,
-        [SHAPE_OPTIONS] = IN_SHAPES, [JOINTS] = IN_JOINTS, [JOINT_OPTIONS] = IN_JOINTS, [OVERLAPS] = IN_CONTACTS,
-        [CONTACTS] = IN_CONTACTS, [EVENTS] = IN_EVENTS, [GAME_EVENTS] = IN_EVENTS, [MATCH] = IN_MATCH, [PLAYERS] = IN_PLAYERS,
+    static const uint8_t sections[FIRST_KIND] = { [SETTINGS] = IN_WORLD,
+        [MARKERS] = IN_WORLD,
+        [PROPERTIES] = IN_WORLD,
+        [PAST_BODIES] = IN_PAST,
+        [PAST_SHAPES] = IN_PAST,
+        [PAST_POINTS] = IN_PAST,
+        [BODIES] = IN_BODIES,
+        [NAMES] = IN_BODIES,
+        [SHOWINGS] = IN_BODIES,
+        [MOTIONS] = IN_MOTION,
+        [CHARACTERS] = IN_MOTION,
+        [SHAPES] = IN_SHAPES,
+        [POINTS] = IN_SHAPES,
+        [SHAPE_OPTIONS] = IN_SHAPES,
+        [JOINTS] = IN_JOINTS,
+        [JOINT_OPTIONS] = IN_JOINTS,
+        [OVERLAPS] = IN_CONTACTS,
+        [CONTACTS] = IN_CONTACTS,
+        [EVENTS] = IN_EVENTS,
+        [GAME_EVENTS] = IN_EVENTS,
+        [MATCH] = IN_MATCH,
+        [PLAYERS] = IN_PLAYERS,
         [BODY_ENTITIES] = IN_ENTITIES };
     return table < FIRST_KIND ? sections[table] : IN_ENTITIES;
+}
+
+void sections_of_frame(const Frame* frame, uint32_t table_count, uint16_t sections[SECTION_COUNT])
+{
+    memset(sections, 0, SECTION_COUNT * sizeof *sections);
+    for (uint32_t table = 0; table < table_count; table++)
+        sections[section_of_table(table)] += frame->tables.hashes[table];
 }
 
 LabelText match_id_text(const MatchLabel* label)
@@ -63,6 +99,21 @@ static LabelText hexadecimal(uint64_t hash)
     return label;
 }
 
+void build_facts(BuildFacts* facts, const Rules* rules, uint64_t game_hash)
+{
+    const rtk_game* game = rules->game;
+    const Kernels* kernels = kernels_from_environment(NULL);
+    *facts = (BuildFacts) {
+        { { "retick", RTK_VERSION }, { "revision", BUILD_REVISION }, { "simulation", facts->simulation.text },
+            { "compiler", BUILD_COMPILER }, { "optimized", BUILD_OPTIMIZED }, { "platform", BUILD_PLATFORM },
+            { "lanes", facts->lanes.text }, { "game", game->name }, { "game_version", facts->game_version.text },
+            { "game_build", game->build ? game->build : "" }, { "game_hash", facts->game_hash.text },
+            { "field_tables", facts->field_tables.text } },
+        decimal(SIMULATION_VERSION), decimal(kernels ? kernels->lanes : 0), decimal(game->version),
+        hexadecimal(game_hash), hexadecimal(rules->tables_hash)
+    };
+}
+
 static void pack_text(msgpack_packer* packer, const char* text)
 {
     msgpack_pack_str_with_body(packer, text, strlen(text));
@@ -81,23 +132,17 @@ static void pack_facts(msgpack_packer* packer, const char* name, const char* (*f
 static void pack_all_facts(msgpack_packer* packer, const Preface* preface, bool is_view)
 {
     const MatchLabel* label = &preface->label;
-    const rtk_game* game = preface->rules->game;
-    const LabelText id = match_id_text(label), start = match_start_text(label), simulation = decimal(SIMULATION_VERSION),
-                    lanes = decimal(kernels_from_environment(NULL) ? kernels_from_environment(NULL)->lanes : 0),
-                    version = decimal(game->version), hash = hexadecimal(preface->game_hash),
-                    tables = hexadecimal(preface->rules->tables_hash), tick_rate = decimal(label->tick_rate),
+    const LabelText id = match_id_text(label), start = match_start_text(label), tick_rate = decimal(label->tick_rate),
                     send_rate = decimal(label->send_rate), late_window = decimal(label->late_window_ticks),
                     max_players = decimal(preface->rules->max_players);
+    BuildFacts build;
+    build_facts(&build, preface->rules, preface->game_hash);
     const char* about[][2] = { { "match_id", id.text }, { "match", label->name }, { "started", start.text },
         { "source", preface->source }, { "holds", is_view ? "view" : "state" } };
-    const char* build[][2] = { { "retick", RTK_VERSION }, { "revision", BUILD_REVISION }, { "simulation", simulation.text },
-        { "compiler", BUILD_COMPILER }, { "optimized", BUILD_OPTIMIZED }, { "platform", BUILD_PLATFORM },
-        { "lanes", lanes.text }, { "game", game->name }, { "game_version", version.text },
-        { "game_build", game->build ? game->build : "" }, { "game_hash", hash.text }, { "field_tables", tables.text } };
     const char* settings[][2] = { { "tick_rate", tick_rate.text }, { "send_rate", send_rate.text },
         { "late_window_ticks", late_window.text }, { "max_players", max_players.text } };
     pack_facts(packer, "about", about, COUNT_OF(about));
-    pack_facts(packer, "build", build, COUNT_OF(build));
+    pack_facts(packer, "build", build.pairs, BUILD_FACT_COUNT);
     pack_facts(packer, "settings", settings, COUNT_OF(settings));
 }
 

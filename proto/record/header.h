@@ -33,7 +33,17 @@ typedef struct {
 /* A section is a group of tables, with a short hash of its own in each tick. */
 enum { SECTION_COUNT = 11 };
 extern const char* const SECTION_NAMES[SECTION_COUNT];
-uint32_t section_of_table(uint32_t table);
+void sections_of_frame(const Frame* frame, uint32_t table_count, uint16_t sections[SECTION_COUNT]);
+
+enum { BUILD_FACT_COUNT = 12 };
+
+/* Names and values, some of which point into it. */
+typedef struct {
+    const char* pairs[BUILD_FACT_COUNT][2];
+    LabelText simulation, lanes, game_version, game_hash, field_tables;
+} BuildFacts;
+
+void build_facts(BuildFacts* facts, const Rules* rules, uint64_t game_hash);
 
 /* Appends a draft. The store's tables are the rules', unless it holds a thin client's view. */
 void header_write(Bytes* drafts, const Preface* preface, const Store* store, bool is_view);

@@ -28,7 +28,8 @@ static uint32_t keyframe_interval(const Recorder* recorder)
 /* What is appended next can be read without anything before it, but for a header. */
 static void offer_cut(Recorder* recorder, uint32_t tick)
 {
-    if (tick - recorder->cut_tick < keyframe_interval(recorder) && recorder->tape.count - recorder->cut < MAX_BYTES_BETWEEN_CUTS)
+    if (tick - recorder->cut_tick < keyframe_interval(recorder)
+        && recorder->tape.count - recorder->cut < MAX_BYTES_BETWEEN_CUTS)
         return;
     Block block;
     for (uint32_t at = 0; at < recorder->cut && draft_next(&recorder->tape, &at, &block);)
@@ -64,7 +65,8 @@ static void add_row(Recorder* recorder, const Ring* ring, uint32_t tick, uint8_t
     const Rules* rules = recorder->preface.rules;
     Bytes* last = &recorder->last_inputs;
     uint32_t start = recorder->tape.count;
-    row_write(&recorder->tape, ring, tick, flags, rules, last->count && tick % FRESH_EVERY_TICKS ? last->items : NULL, input);
+    row_write(
+        &recorder->tape, ring, tick, flags, rules, last->count && tick % FRESH_EVERY_TICKS ? last->items : NULL, input);
     stream_from(recorder, start);
     last->count = 0;
     if (input)
@@ -114,7 +116,8 @@ static void add_patch(Recorder* recorder, const Ring* ring, uint32_t tick)
     FOR_EACH (change, ring_frame(ring, tick)->changes) {
         const Table* table = &ring->store->tables[change->table];
         const Chunk *chunk = change->chunk, *old = page_at(table_page(table, change->page), recorder->tick);
-        bytes_append(tape, &(ChunkHeader) { (uint16_t)change->table, (uint16_t)change->page, chunk->count }, sizeof(ChunkHeader));
+        bytes_append(tape, &(ChunkHeader) { (uint16_t)change->table, (uint16_t)change->page, chunk->count },
+            sizeof(ChunkHeader));
         uint8_t* bytes = bytes_append(tape, chunk->records, (size_t)chunk->count * table->desc.layout.size);
         for (size_t at = 0; at < (size_t)MIN(chunk->count, old->count) * table->desc.layout.size; at++)
             bytes[at] ^= old->records[at];
@@ -137,7 +140,8 @@ void recorder_copy_recent(const Recorder* recorder, uint32_t from_tick, bool wit
         if (block.kind != BLOCK_HEADER && block.bytes == recorder->tape.items + DRAFT_HEAD_BYTES)
             bytes_append(drafts, recorder->tapes_header.items, recorder->tapes_header.count);
         if (block.kind == BLOCK_HEADER
-            || (load_u32(block.bytes) >= from_tick - from_tick % FRESH_EVERY_TICKS && (with_keyframes || block.kind != BLOCK_KEYFRAME)))
+            || (load_u32(block.bytes) >= from_tick - from_tick % FRESH_EVERY_TICKS
+                && (with_keyframes || block.kind != BLOCK_KEYFRAME)))
             draft_add(drafts, block);
     }
 }

@@ -1,5 +1,5 @@
-/* Turns final ticks into drafts. It always keeps the last ten seconds or more, for an incident or a report, and can also
- * hand over everything for a file. */
+/* Turns final ticks into drafts. It always keeps the last ten seconds or more, for an incident or a report, and can
+ * also hand over everything for a file. */
 #pragma once
 
 #include "proto/record/header.h"

@@ -20,8 +20,10 @@ static bool take_block(Recording* recording, Block block, Block* patch)
     if (block.kind == BLOCK_HEADER) {
         ARRAY_PUSH(recording->epochs) = (Epoch) { block, NULL };
     } else if (block.kind == BLOCK_KEYFRAME && block.size > KEYFRAME_PREFIX_BYTES) {
-        ARRAY_PUSH(recording->keyframes) = (StoredKeyframe) { load_u32(block.bytes), epoch, load_u64(block.bytes + 4), block };
-    } else if (block.kind == BLOCK_TICK && row_read(block, &row) && (!last_tick(recording) || row.tick > last_tick(recording)->row.tick)) {
+        ARRAY_PUSH(recording->keyframes) =
+            (StoredKeyframe) { load_u32(block.bytes), epoch, load_u64(block.bytes + 4), block };
+    } else if (block.kind == BLOCK_TICK && row_read(block, &row)
+        && (!last_tick(recording) || row.tick > last_tick(recording)->row.tick)) {
         ARRAY_PUSH(recording->ticks) = (StoredTick) { row, epoch, *patch };
         *patch = (Block) { 0 };
     } else if (block.kind == BLOCK_KEYFRAME || block.kind == BLOCK_TICK) {
@@ -39,7 +41,8 @@ static bool take_block(Recording* recording, Block block, Block* patch)
 static bool fail_as_damaged(const Recording* recording, rtk_error* error)
 {
     if (!last_tick(recording))
-        return FAIL(error, RTK_ERROR_FORMAT, "the recording is damaged at byte %zu, before its first tick", recording->whole_size);
+        return FAIL(error, RTK_ERROR_FORMAT, "the recording is damaged at byte %zu, before its first tick",
+            recording->whole_size);
     return FAIL(error, RTK_ERROR_FORMAT,
         "the recording is damaged at byte %zu, after tick %u; `head -c %zu` of it would open as far as that",
         recording->whole_size, last_tick(recording)->row.tick, recording->whole_size);
@@ -77,7 +80,8 @@ const Description* recording_description(Recording* recording, uint32_t epoch, r
     Epoch* it = &recording->epochs.items[epoch];
     const Epoch* before = epoch > 0 ? it - 1 : NULL;
     /* A long match has the same header for each of its levels. */
-    while (before && before->header.size == it->header.size && memcmp(before->header.bytes, it->header.bytes, it->header.size) == 0) {
+    while (before && before->header.size == it->header.size
+        && memcmp(before->header.bytes, it->header.bytes, it->header.size) == 0) {
         it--;
         before = it > recording->epochs.items ? it - 1 : NULL;
     }
@@ -101,27 +105,26 @@ uint32_t recording_place_of(const Recording* recording, uint32_t tick)
 const StoredTick* recording_find_tick(const Recording* recording, uint32_t tick)
 {
     uint32_t place = recording_place_of(recording, tick);
-    return place < recording->ticks.count && recording->ticks.items[place].row.tick == tick ? &recording->ticks.items[place] : NULL;
+    return place < recording->ticks.count && recording->ticks.items[place].row.tick == tick
+        ? &recording->ticks.items[place]
+        : NULL;
 }
 
-const StoredKeyframe* recording_keyframe_for(const Recording* recording, const StoredTick* tick)
+const StoredKeyframe* recording_keyframe_for(const Recording* recording, uint32_t epoch, uint32_t tick)
 {
     const StoredKeyframe* best = NULL;
     FOR_EACH (keyframe, recording->keyframes)
-        if (keyframe->epoch == tick->epoch && keyframe->tick <= tick->row.tick && (!best || keyframe->tick > best->tick))
+        if (keyframe->epoch == epoch && keyframe->tick <= tick && (!best || keyframe->tick > best->tick))
             best = keyframe;
-    if (!best || best->tick == tick->row.tick || tick->patch.kind)
-        return best;
-    const StoredTick* first = recording_find_tick(recording, best->tick + 1);
-    return first && first->epoch == tick->epoch && tick - first == tick->row.tick - first->row.tick ? best : NULL;
+    return best;
 }
 
 bool recording_read_inputs(Recording* recording, const StoredTick* tick, TickInput* input, rtk_error* error)
 {
     const Description* description = recording_description(recording, tick->epoch, error);
     const StoredTick* first = tick;
-    while (!(first->row.flags & ROW_IS_FRESH) && first > recording->ticks.items && first[-1].row.tick + 1 == first->row.tick
-        && first[-1].epoch == tick->epoch)
+    while (!(first->row.flags & ROW_IS_FRESH) && first > recording->ticks.items
+        && first[-1].row.tick + 1 == first->row.tick && first[-1].epoch == tick->epoch)
         first--;
     if (!(first->row.flags & ROW_IS_FRESH) || !(tick->row.flags & ROW_HAS_INPUTS))
         return FAIL(error, RTK_ERROR_STATE, "the inputs of tick %u are not in the recording", tick->row.tick);

@@ -44,8 +44,8 @@ uint32_t recording_place_of(const Recording* recording, uint32_t tick);
 /* NULL if it is not there. */
 const StoredTick* recording_find_tick(const Recording* recording, uint32_t tick);
 
-/* The latest from which the recording leads to that tick without a gap, or NULL. */
-const StoredKeyframe* recording_keyframe_for(const Recording* recording, const StoredTick* tick);
+/* The latest of that epoch at or before that tick, or NULL. */
+const StoredKeyframe* recording_keyframe_for(const Recording* recording, uint32_t epoch, uint32_t tick);
 
 /* Into what row_inputs_init made. Fails if it has none, or the ticks that they build on are missing. */
 bool recording_read_inputs(Recording* recording, const StoredTick* tick, TickInput* input, rtk_error* error);

@@ -12,19 +12,22 @@ static bool has_number(const Facts* facts, const char* name, int base, uint64_t 
 bool replay_is_possible(const Description* description, const Rules* rules, rtk_error* error)
 {
     const Facts* build = &description->build;
-    const char* lack = !has_number(build, "simulation", 10, SIMULATION_VERSION) ? "this retick has another simulation version"
-        : !rules                                                                ? "pass its module with --game"
-        : strcmp(fact_of(build, "game"), rules->game->name) != 0                ? "the one given is another game"
-        : !has_number(build, "game_version", 10, rules->game->version)          ? "the one given is another version"
+    const char* lack = !has_number(build, "simulation", 10, SIMULATION_VERSION)
+        ? "this retick has another simulation version"
+        : !rules                                                       ? "pass its module with --game"
+        : strcmp(fact_of(build, "game"), rules->game->name) != 0       ? "the one given is another game"
+        : !has_number(build, "game_version", 10, rules->game->version) ? "the one given is another version"
         : !has_number(build, "field_tables", 16, rules->tables_hash) || description->input.size != rules->input.size
             || description->max_players != rules->max_players
         ? "the one given has other field tables"
         : NULL;
-    const char* game_build = fact_of(build, "game_build")[0] ? fact_of(build, "game_build") : fact_of(build, "game_hash");
+    const char* game_build =
+        fact_of(build, "game_build")[0] ? fact_of(build, "game_build") : fact_of(build, "game_hash");
     return !lack
-        || FAIL(error, RTK_ERROR_VERSION, "replaying it takes retick %.12s (%.20s) and version %.10s of \"%.30s\"%s%.24s%s: %s",
-            fact_of(build, "retick"), fact_of(build, "revision"), fact_of(build, "game_version"), fact_of(build, "game"),
-            game_build[0] ? " (" : "", game_build, game_build[0] ? ")" : "", lack);
+        || FAIL(error, RTK_ERROR_VERSION,
+            "replaying it takes retick %.12s (%.20s) and version %.10s of \"%.30s\"%s%.24s%s: %s",
+            fact_of(build, "retick"), fact_of(build, "revision"), fact_of(build, "game_version"),
+            fact_of(build, "game"), game_build[0] ? " (" : "", game_build, game_build[0] ? ")" : "", lack);
 }
 
 void replay_init(Replay* replay, Recording* recording, const Rules* rules)
@@ -86,7 +89,8 @@ bool replay_step(Replay* replay, rtk_error* error)
 {
     STANDARD_FLOAT_MODE;
     const StoredTick* next = replay_next(replay);
-    bool follows = replay->last && row_apply(&next->row, recording_description(replay->recording, next->epoch, NULL), &replay->input);
+    bool follows = replay->last
+        && row_apply(&next->row, recording_description(replay->recording, next->epoch, NULL), &replay->input);
     if (!follows && !recording_read_inputs(replay->recording, next, &replay->input, error))
         return false;
     replay->last = next;
@@ -115,7 +119,8 @@ bool replay_verify(Replay* replay, Verdict* verdict, void (*progress)(uint64_t d
     FOR_EACH (keyframe, recording->keyframes) {
         if (!replay_load(replay, keyframe, error))
             return false;
-        for (const StoredTick* next = NULL; (next = replay_next(replay)) != NULL && (!reached || next > reached); reached = next) {
+        for (const StoredTick* next = NULL; (next = replay_next(replay)) != NULL && (!reached || next > reached);
+             reached = next) {
             if (!replay_step(replay, error))
                 return false;
             if (replay_frame(replay)->hash != next->row.hash)
@@ -127,5 +132,6 @@ bool replay_verify(Replay* replay, Verdict* verdict, void (*progress)(uint64_t d
         if (!matches_its_tick(recording, keyframe, error))
             return false;
     }
-    return recording->keyframes.count > 0 || FAIL(error, RTK_ERROR_STATE, "the recording has no keyframe to replay from");
+    return recording->keyframes.count > 0
+        || FAIL(error, RTK_ERROR_STATE, "the recording has no keyframe to replay from");
 }

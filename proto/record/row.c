@@ -59,9 +59,8 @@ void row_write(Bytes* drafts, const Ring* ring, uint32_t tick, uint8_t flags, co
 {
     const Frame* frame = ring_frame(ring, tick);
     uint32_t start = draft_begin(drafts, BLOCK_TICK);
-    uint16_t sections[SECTION_COUNT] = { 0 };
-    for (uint32_t table = 0; table < ring->store->table_count; table++)
-        sections[section_of_table(table)] += frame->tables.hashes[table];
+    uint16_t sections[SECTION_COUNT];
+    sections_of_frame(frame, ring->store->table_count, sections);
     flags |= !input ? 0 : before ? ROW_HAS_INPUTS : ROW_HAS_INPUTS | ROW_IS_FRESH;
     Head head = { tick, frame->hash, input ? hash_inputs(rules, input) : 0, flags, SECTION_COUNT };
     bytes_append(drafts, &head, sizeof head);
@@ -74,11 +73,12 @@ void row_write(Bytes* drafts, const Ring* ring, uint32_t tick, uint8_t flags, co
 bool row_read(Block block, Row* row)
 {
     const Head* head = (const Head*)block.bytes;
-    if (block.size < sizeof *head || head->section_count > MAX_SECTIONS || block.size < sizeof *head + 2U * head->section_count)
+    if (block.size < sizeof *head || head->section_count > MAX_SECTIONS
+        || block.size < sizeof *head + 2U * head->section_count)
         return false;
     uint32_t hashes_size = sizeof *head + 2U * head->section_count;
-    *row = (Row) { head->tick, head->inputs_hash, head->hash, head->flags, head->section_count, block.bytes + sizeof *head,
-        block.bytes + hashes_size, block.size - hashes_size };
+    *row = (Row) { head->tick, head->inputs_hash, head->hash, head->flags, head->section_count,
+        block.bytes + sizeof *head, block.bytes + hashes_size, block.size - hashes_size };
     return true;
 }
 
@@ -117,7 +117,9 @@ bool row_apply(const Row* row, const Description* description, TickInput* input)
     for (uint32_t at = 0, size = 0; at < row->changes_size; at += size) {
         uint32_t left = row->changes_size - at;
         const uint8_t* change = row->changes + at;
-        size = left < 2 ? 0 : change[0] >= FIRST_NOTICE ? apply_notice(change, left, description, input) : apply_run(change, left, description, input);
+        size = left < 2                 ? 0
+            : change[0] >= FIRST_NOTICE ? apply_notice(change, left, description, input)
+                                        : apply_run(change, left, description, input);
         if (size == 0)
             return false;
     }

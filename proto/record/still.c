@@ -37,7 +37,8 @@ const Leaf* still_leaf(const Still* still, uint32_t table, uint32_t page)
 bool record_is_used(const TableInfo* table, const uint8_t* record)
 {
     return table->kind == TABLE_LISTS
-        || (table->kind == TABLE_OBJECTS ? generation_is_live(load_u32(record)) : !memory_is_zero(record, table->layout.size));
+        || (table->kind == TABLE_OBJECTS ? generation_is_live(load_u32(record))
+                                         : !memory_is_zero(record, table->layout.size));
 }
 
 const uint8_t* still_record(const Still* still, uint32_t table, uint32_t id)
@@ -60,7 +61,8 @@ static Leaf* make_leaf(Still* still, uint32_t table, uint32_t page)
     uint32_t place = still_place_of(still, table, page);
     if (!still_leaf(still, table, page)) {
         ARRAY_RESIZE(still->leaves, still->leaves.count + 1);
-        memmove(still->leaves.items + place + 1, still->leaves.items + place, (still->leaves.count - 1 - place) * sizeof(Leaf));
+        memmove(still->leaves.items + place + 1, still->leaves.items + place,
+            (still->leaves.count - 1 - place) * sizeof(Leaf));
         still->leaves.items[place] = (Leaf) { table, page, 0, NULL };
     }
     return &still->leaves.items[place];
@@ -77,7 +79,8 @@ static bool apply_chunks(Still* still, const Bytes* chunks, size_t at, rtk_error
         uint64_t place = (uint64_t)head.table << 16 | head.page;
         if (!table || place < next_place || head.count > (chunks->count - at - sizeof head) / table->layout.size
             || (table->kind != TABLE_LISTS && head.count > PAGE_SLOTS))
-            return FAIL(error, RTK_ERROR_FORMAT, "the chunk at byte %zu is cut short, out of order or fits no table", at);
+            return FAIL(
+                error, RTK_ERROR_FORMAT, "the chunk at byte %zu is cut short, out of order or fits no table", at);
         size_t size = (size_t)head.count * table->layout.size;
         uint8_t* records = memcpy(memory_allocate(size + 1), chunks->items + at + sizeof head, size);
         Leaf* leaf = make_leaf(still, head.table, head.page);
@@ -93,7 +96,8 @@ static bool apply_chunks(Still* still, const Bytes* chunks, size_t at, rtk_error
     return true;
 }
 
-bool still_from_snapshot(Still* still, const Description* description, uint32_t tick, const Bytes* snapshot, rtk_error* error)
+bool still_from_snapshot(
+    Still* still, const Description* description, uint32_t tick, const Bytes* snapshot, rtk_error* error)
 {
     still_free(still);
     *still = (Still) { .description = description, .tick = tick };
@@ -115,7 +119,8 @@ bool still_patch(Still* still, const StoredTick* next, rtk_error* error)
 {
     Bytes patch = { 0 };
     still->tick = next->row.tick;
-    bool is_good = (!next->patch.kind || (block_unpack(next->patch, &patch, error) && apply_chunks(still, &patch, 0, error)))
+    bool is_good =
+        (!next->patch.kind || (block_unpack(next->patch, &patch, error) && apply_chunks(still, &patch, 0, error)))
         && (still->hash == next->row.hash || FAIL(error, RTK_ERROR_FORMAT, "it does not match its hash"));
     ARRAY_FREE(patch);
     return is_good || FAIL_AT(error, "the view of tick %u", next->row.tick);

@@ -20,7 +20,8 @@ typedef struct {
 void still_free(Still* still);
 
 /* Each replaces what it held. */
-bool still_from_snapshot(Still* still, const Description* description, uint32_t tick, const Bytes* snapshot, rtk_error* error);
+bool still_from_snapshot(
+    Still* still, const Description* description, uint32_t tick, const Bytes* snapshot, rtk_error* error);
 bool still_from_keyframe(Still* still, Recording* recording, const StoredKeyframe* keyframe, rtk_error* error);
 
 /* Of a view: moves on to the next tick of its recording. */

@@ -79,6 +79,7 @@ void view_recorder_end_tick(ViewRecorder* view, uint32_t tick, bool is_comparabl
     if (view->recorder.has_row && tick <= view->recorder.tick)
         return;
     ring_save(&view->ring, tick);
-    (view->has_begun ? recorder_add_view : recorder_begin)(&view->recorder, &view->ring, tick, is_comparable ? ROW_IS_COMPARABLE : 0);
+    (view->has_begun ? recorder_add_view : recorder_begin)(
+        &view->recorder, &view->ring, tick, is_comparable ? ROW_IS_COMPARABLE : 0);
     view->has_begun = true;
 }

@@ -15,22 +15,25 @@ typedef struct {
 #define TEXT(member) PART(STR, member)
 #define BLOB(member) PART(BIN, member)
 
-static const Part FORMS[][10] = {
+static const Part FORMS[][12] = {
     [CONTROL_JOIN] = { { NUMBER(join.simulation_version) }, { TEXT(join.game) }, { NUMBER(join.game_version) },
         { NUMBER(join.tables_hash) }, { TEXT(join.match) }, { NUMBER(join.is_exact) }, { NUMBER(join.spectates) },
         { NUMBER(join.max_kbits) }, { BLOB(join.token) } },
     [CONTROL_WELCOME] = { { NUMBER(welcome.player) }, { NUMBER(welcome.tick) }, { NUMBER(welcome.tick_rate) },
         { NUMBER(welcome.send_rate) }, { NUMBER(welcome.late_window_ticks) }, { NUMBER(welcome.reconnect_seconds) },
-        { BLOB(welcome.token) } },
+        { BLOB(welcome.token) }, { BLOB(welcome.match_id) }, { NUMBER(welcome.started_utc) } },
     [CONTROL_FAREWELL] = { { NUMBER(farewell.code) }, { TEXT(farewell.reason) } },
-    [CONTROL_RESYNC] = { { NUMBER(resync.epoch) } },
+    [CONTROL_RESYNC] = { { NUMBER(resync.epoch) }, { NUMBER(resync.tick) }, { NUMBER(resync.sequence) },
+        { BLOB(resync.hashes) } },
     [CONTROL_COMMAND] = { { NUMBER(command.tick) }, { BLOB(command.words) } },
     [CONTROL_SAY] = { { BLOB(say.message) } },
     [CONTROL_ASK_SEAT] = { { NUMBER(ask_seat.spectates) }, { NUMBER(ask_seat.followed) } },
     [CONTROL_EPOCH] = { { NUMBER(epoch.epoch) }, { NUMBER(epoch.is_new_level) }, { TEXT(epoch.level) },
-        { NUMBER(epoch.tick) }, { NUMBER(epoch.snapshot_size) }, { NUMBER(epoch.running_hash) } },
+        { NUMBER(epoch.tick) }, { NUMBER(epoch.snapshot_size) }, { NUMBER(epoch.running_hash) },
+        { NUMBER(epoch.first_bad_tick) }, { NUMBER(epoch.kept_tick) }, { NUMBER(epoch.wants_handover) } },
     [CONTROL_HEARD] = { { NUMBER(say.from) }, { BLOB(say.message) } },
     [CONTROL_SEAT] = { { NUMBER(seat.player) }, { TEXT(seat.refusal) } },
+    [CONTROL_HANDOVER] = { { NUMBER(handover.total_size) }, { BLOB(handover.bytes) } },
 };
 
 static uint32_t part_count(const Part* form)

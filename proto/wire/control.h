@@ -6,7 +6,7 @@
 
 #include <retick/game.h>
 
-enum { MAX_MATCH_NAME_BYTES = 63, TOKEN_BYTES = 16, MAX_BLOB_BYTES = 768 };
+enum { MAX_MATCH_NAME_BYTES = 63, TOKEN_BYTES = 16, MAX_BLOB_BYTES = 768, MAX_HANDOVER_BYTES = 1 << 20 };
 
 /* What a client may send. The server allows the same rates, and the burst that ten seconds' outage saves up. */
 enum {
@@ -30,6 +30,7 @@ typedef enum {
     CONTROL_EPOCH, /* a thin client forgets every baseline, and an exact one is sent a snapshot */
     CONTROL_HEARD,
     CONTROL_SEAT,
+    CONTROL_HANDOVER, /* from a client: the next part of its side of an incident */
 } ControlType;
 
 typedef struct {
@@ -47,8 +48,8 @@ typedef struct {
             Blob token; /* empty, or that of a seat to go back to */
         } join;
         struct {
-            uint64_t player, tick, tick_rate, send_rate, late_window_ticks, reconnect_seconds;
-            Blob token;
+            uint64_t player, tick, tick_rate, send_rate, late_window_ticks, reconnect_seconds, started_utc;
+            Blob token, match_id;
         } welcome;
         struct {
             uint64_t code; /* an rtk_error_code */
@@ -56,7 +57,13 @@ typedef struct {
         } farewell;
         struct {
             uint64_t epoch;
+            uint64_t tick, sequence; /* of a thin client's message; or an exact one's first tick that may be bad */
+            Blob hashes; /* an exact client's from that tick on, 16 bits each */
         } resync;
+        struct {
+            uint64_t total_size;
+            Blob bytes;
+        } handover;
         struct {
             uint64_t tick;
             Blob words;
@@ -72,6 +79,7 @@ typedef struct {
             uint64_t epoch, is_new_level;
             char level[RTK_MAX_NAME_BYTES + 1];
             uint64_t tick, snapshot_size, running_hash;
+            uint64_t first_bad_tick, kept_tick, wants_handover; /* of a repair */
         } epoch;
         struct {
             uint64_t player;

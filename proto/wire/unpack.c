@@ -27,7 +27,8 @@ msgpack_object unpack_scalar(Unpacker* unpacker)
     msgpack_unpacked unpacked;
     msgpack_unpacked_init(&unpacked);
     unpacker->has_failed = unpacker->has_failed || is_next(unpacker, false) || is_next(unpacker, true)
-        || msgpack_unpack_next(&unpacked, (const char*)unpacker->bytes, unpacker->size, &unpacker->at) != MSGPACK_UNPACK_SUCCESS;
+        || msgpack_unpack_next(&unpacked, (const char*)unpacker->bytes, unpacker->size, &unpacker->at)
+            != MSGPACK_UNPACK_SUCCESS;
     msgpack_object object = unpacker->has_failed ? (msgpack_object) { .type = MSGPACK_OBJECT_NIL } : unpacked.data;
     msgpack_unpacked_destroy(&unpacked);
     return object;

@@ -1,5 +1,5 @@
-/* Reading MessagePack an item at a time. msgpack-c allocates for an array or a map by its declared length, so it is only
- * ever shown what is neither. */
+/* Reading MessagePack an item at a time. msgpack-c allocates for an array or a map by its declared length, so it is
+ * only ever shown what is neither. */
 #pragma once
 
 #include "box2d/base/memory.h"

@@ -84,7 +84,8 @@ static void report(void* context, const rtk_error* what)
 static void note_loss(ArchiveFile* file, const char* why)
 {
     rtk_error error;
-    error_set(&error, RTK_ERROR_SYSTEM, "cannot write %s: %s. The match goes on, and is recorded again when it can be", file->path, why);
+    error_set(&error, RTK_ERROR_SYSTEM, "cannot write %s: %s. The match goes on, and is recorded again when it can be",
+        file->path, why);
     if (!file->was_reported)
         report(file->archive, &error);
     file->is_skipping = file->was_reported = true;
@@ -204,7 +205,8 @@ static void run_writer(void* context)
 
 Archive* archive_open(const char* folder, uint64_t limit_bytes, rtk_error* error)
 {
-    if (!(strlen(folder) < MAX_FOLDER_BYTES || FAIL(error, RTK_ERROR_LIMIT, "the folder's path is too long")) || !make_folders(folder, error))
+    if (!(strlen(folder) < MAX_FOLDER_BYTES || FAIL(error, RTK_ERROR_LIMIT, "the folder's path is too long"))
+        || !make_folders(folder, error))
         return NULL;
     Archive* archive = NEW(Archive);
     memcpy(archive->folder, folder, strlen(folder));

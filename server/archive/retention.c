@@ -21,8 +21,8 @@ FileName file_name_for(const MatchLabel* label, const char* ending)
         match[i] = (char)(strchr(plain, label->name[i]) ? label->name[i] : '_');
     LabelText start = match_start_text(label);
     FileName name;
-    (void)snprintf(name.text, sizeof name.text, "%.4s%.2s%.5s%.2s%.3s-%s-%.8s%s.rtk", start.text, start.text + 5, start.text + 8,
-        start.text + 14, start.text + 17, match, match_id_text(label).text, ending);
+    (void)snprintf(name.text, sizeof name.text, "%.4s%.2s%.5s%.2s%.3s-%s-%.8s%s.rtk", start.text, start.text + 5,
+        start.text + 8, start.text + 14, start.text + 17, match, match_id_text(label).text, ending);
     return name;
 }
 
@@ -85,7 +85,8 @@ static bool is_spared(const Paths* spared, const char* path)
     return false;
 }
 
-void prune_folder(const char* folder, uint64_t limit_bytes, const Paths* spared, void (*report)(void* context, const rtk_error* what), void* context)
+void prune_folder(const char* folder, uint64_t limit_bytes, const Paths* spared,
+    void (*report)(void* context, const rtk_error* what), void* context)
 {
     Finds finds = { 0 };
     find_files(folder, "", &finds);

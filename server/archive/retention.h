@@ -17,6 +17,7 @@ typedef ARRAY(const char*) Paths;
 void paths_add(Paths* paths, const char* path);
 void paths_remove(Paths* paths, const char* path);
 
-/* Deletes the recordings and incidents that were least recently written, until the rest are within the limit. Files that
- * have other names are neither counted nor touched. */
-void prune_folder(const char* folder, uint64_t limit_bytes, const Paths* spared, void (*report)(void* context, const rtk_error* what), void* context);
+/* Deletes the recordings and incidents that were least recently written, until the rest are within the limit. Files
+ * that have other names are neither counted nor touched. */
+void prune_folder(const char* folder, uint64_t limit_bytes, const Paths* spared,
+    void (*report)(void* context, const rtk_error* what), void* context);

@@ -1,6 +1,8 @@
 #include "server/cli/game_files.h"
 
+#include "box2d/base/hash.h"
 #include "box2d/step/solver.h"
+#include "server/scene/file.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -29,6 +31,21 @@ static bool find_module(const char* name, char* path, size_t capacity, rtk_error
             name, path);
 }
 
+bool is_bundled_game(const char* name)
+{
+    char path[PATH_MAX];
+    return name[0] && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")]
+        && find_module(name, path, sizeof path, NULL);
+}
+
+static uint64_t hash_file(const char* path)
+{
+    Text bytes = { 0 };
+    uint64_t hash = file_read(path, MAX_FILE_BYTES, &bytes, NULL) ? hash_bytes(bytes.items, bytes.count, 0) : 0;
+    ARRAY_FREE(bytes);
+    return hash;
+}
+
 static bool load_game(GameFiles* files, rtk_error* error)
 {
     char path[PATH_MAX];
@@ -44,6 +61,7 @@ static bool load_game(GameFiles* files, rtk_error* error)
     if (module->version != RTK_MODULE_VERSION)
         return FAIL(error, RTK_ERROR_VERSION, "%s was built for module version %u, and this is %d: rebuild it", path,
             module->version, RTK_MODULE_VERSION);
+    files->module_hash = hash_file(path);
     files->game = module->game;
     files->schema = schema_create(module->game, error);
     return files->schema || FAIL_AT(error, "%s", path);

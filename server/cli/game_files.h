@@ -8,6 +8,7 @@
 typedef struct {
     const char *game_name, *scene_path, *levels_path;
     void* module;
+    uint64_t module_hash;
     const rtk_game* game;
     Schema* schema;
     Levels levels;
@@ -29,3 +30,5 @@ typedef struct {
 /* Whether or not it succeeds, close it. */
 bool game_files_open(GameFiles* files, rtk_error* error);
 void game_files_close(GameFiles* files);
+
+bool is_bundled_game(const char* name);

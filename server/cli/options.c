@@ -51,8 +51,8 @@ static error_t handle_argument(int key, char* text, struct argp_state* state)
     rtk_error error = { .code = RTK_OK };
     if (key >= FIRST_KEY && key < FIRST_KEY + (int)command->option_count)
         set_option(&command->options[key - FIRST_KEY], text, &error);
-    else if (key == ARGP_KEY_ARG && command->operand && state->arg_num == 0)
-        *command->operand = text;
+    else if (key == ARGP_KEY_ARG && command->operand && state->arg_num < MAX(command->max_operands, 1U))
+        command->operand[state->arg_num] = text;
     else if (key == ARGP_KEY_ARG)
         error_set(&error, RTK_ERROR_ARGUMENT, "unexpected argument \"%s\"", text);
     else if (key == ARGP_KEY_NO_ARGS && command->operand)
@@ -68,7 +68,9 @@ static void write_help(const Option* option, char* help, size_t capacity)
 {
     if (option->whole || option->number || option->seed) {
         double value = option->whole ? *option->whole : option->number ? *option->number : (double)*option->seed;
-        (void)snprintf(help, capacity, value < option->min ? "%s" : "%s (default %.10g)", option->help, value);
+        (void)snprintf(help, capacity,
+            value < option->min || (value > option->max && !option->seed) ? "%s" : "%s (default %.10g)", option->help,
+            value);
     } else if (option->text && *option->text) {
         (void)snprintf(help, capacity, "%s (default %s)", option->help, *option->text);
     } else {

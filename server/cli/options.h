@@ -25,6 +25,7 @@ typedef struct {
     const char** operand;
     const Option* options;
     size_t option_count;
+    uint32_t max_operands; /* if it takes several, which go to `operand` on; 0 for one */
 } CommandLine;
 
 void options_parse(const CommandLine* command, int argc, char** argv);

@@ -6,15 +6,18 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
-#include <sys/stat.h>
+#include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
+#include <uv.h>
 
 typedef struct {
     GameFiles files;
     ServerConfig server;
     ListenOptions listen;
     const char* data_folder;
-    uint32_t status_seconds;
+    bool is_unrecorded;
+    uint32_t keep_megabytes, status_seconds;
 } DaemonOptions;
 
 static DaemonOptions read_options(int argc, char** argv)
@@ -27,8 +30,14 @@ static DaemonOptions read_options(int argc, char** argv)
         GAME_OPTION(it.files),
         SCENE_OPTIONS(it.files),
         LISTEN_OPTIONS(it.listen),
-        { "data", "DIR", "A folder for the daemon's files, made if missing; DIR/address says where it listens",
+        { "data", "DIR",
+            "The folder for recordings and incidents, in place of ~/.local/state/retick. DIR/address says where it "
+            "listens",
             .text = &it.data_folder },
+        { "no-record", NULL, "Keep no recordings and no incidents", .flag = &it.is_unrecorded },
+        { "keep-mb", "N",
+            "Delete the oldest recordings and incidents when they come to more than this; by default none is deleted",
+            .whole = &it.keep_megabytes, .min = 1, .max = 1e9 },
         MATCH_OPTIONS(it.server),
         { "reconnect-timeout", "SECONDS", "How long a player who lost the connection keeps its slot and body",
             .whole = &it.server.reconnect_seconds, .max = 86400 },
@@ -50,17 +59,29 @@ static DaemonOptions read_options(int argc, char** argv)
     return it;
 }
 
-static bool make_folders(const char* folder)
+/* Where the XDG base directory specification keeps logs and history. */
+static bool find_default_folder(char* folder, size_t capacity, rtk_error* error)
 {
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/", folder);
-    for (char* slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            return false;
-        *slash = '/';
-    }
-    return true;
+    const char* state = getenv("XDG_STATE_HOME");
+    char home[PATH_MAX / 2] = "";
+    bool has_state = state && state[0] == '/';
+    int status = has_state ? 0 : uv_os_homedir(home, &(size_t) { sizeof home });
+    (void)snprintf(folder, capacity, has_state ? "%s/retick" : "%s/.local/state/retick", has_state ? state : home);
+    return status == 0 || FAIL(error, RTK_ERROR_SYSTEM, "there is no home folder");
+}
+
+static bool open_archive(DaemonOptions* options, rtk_error* error)
+{
+    char folder[PATH_MAX];
+    if (options->is_unrecorded)
+        return options->keep_megabytes == 0
+            || FAIL(error, RTK_ERROR_ARGUMENT, "--keep-mb does nothing with --no-record");
+    if (options->data_folder || find_default_folder(folder, sizeof folder, error))
+        options->server.archive = archive_open(
+            options->data_folder ? options->data_folder : folder, (uint64_t)options->keep_megabytes * 1000000, error);
+    return options->server.archive
+        || FAIL_AT(error,
+            options->data_folder ? "--data" : "give --data or --no-record, since there is nowhere to keep recordings");
 }
 
 /* It appears whole, so that whoever waits for it can read it at once. */
@@ -68,7 +89,7 @@ static bool write_address_file(const char* folder, const char* path, const rtk_a
 {
     char draft[PATH_MAX + 8];
     (void)snprintf(draft, sizeof draft, "%s.new", path);
-    FILE* file = make_folders(folder) ? fopen(draft, "w") : NULL;
+    FILE* file = make_folders(folder, NULL) ? fopen(draft, "w") : NULL;
     bool is_written = file && fprintf(file, "%s\n", udp_format_address(address).text) > 0;
     is_written = file && fclose(file) == 0 && is_written && rename(draft, path) == 0;
     return is_written || FAIL(error, RTK_ERROR_SYSTEM, "--data: cannot write in %s: %s", folder, strerror(errno));
@@ -82,6 +103,8 @@ static bool serve(const DaemonOptions* options, const Udp* udp, const rtk_addres
     config.schema = options->files.schema;
     config.levels = options->files.levels;
     config.transport = &udp->transport;
+    config.game_hash = options->files.module_hash;
+    config.utc_offset_us = (int64_t)time(NULL) * 1000000 - (int64_t)monotonic_us();
     config.log = console_log;
     config.context = &console;
     Server* server = server_create(&config, error);
@@ -107,10 +130,12 @@ int main(int argc, char** argv)
     Udp udp = { 0 };
     bool is_ready = listen_options_address(&options.listen, DEFAULT_PORT, &address, &error)
         && game_files_open(&options.files, &error) && udp_listen(&udp, &address, &error)
+        && open_archive(&options, &error)
         && (!options.data_folder || write_address_file(options.data_folder, address_file, &address, &error));
     bool has_served = is_ready && serve(&options, &udp, &address, &error);
     if (is_ready && options.data_folder)
         unlink(address_file);
+    archive_close(options.server.archive);
     udp_close(&udp);
     game_files_close(&options.files);
     return has_served ? 0 : report_error("retickd", &error);

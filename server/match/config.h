@@ -3,6 +3,7 @@
 
 #include "proto/link/drops.h"
 #include "proto/wire/schema.h"
+#include "server/archive/archive.h"
 #include "server/match/levels.h"
 #include "server/match/timeline.h"
 
@@ -20,6 +21,11 @@ typedef struct {
     uint32_t bots; /* fill each match up to this many players */
     uint32_t max_matches, max_connections;
     const uint64_t* seed; /* NULL gives each match a random one */
+
+    Archive* archive; /* NULL to keep no recordings or incidents */
+    const char* recording_name; /* for a server of one match; NULL to name each by its time and id */
+    uint64_t game_hash; /* of the module, for recordings to name */
+    int64_t utc_offset_us; /* what takes the server's clock to the time since 1970 */
 
     /* Both are optional. A line is printable text. */
     void (*log)(void* context, const char* line);

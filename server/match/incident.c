@@ -15,7 +15,8 @@ static uint32_t find_first_bad_tick(const Recorder* recorder, const Control* res
     const Blob* hashes = &resync->resync.hashes;
     uint32_t tick = (uint32_t)CLAMP(resync->resync.tick, 1, recorder->tick);
     for (size_t at = 0; at + 2 <= hashes->size && tick < recorder->tick; at += 2, tick++)
-        if (recorder_remembers_hash(recorder, tick) && memcmp(&recorder->hashes[tick % REMEMBERED_HASHES], hashes->bytes + at, 2) != 0)
+        if (recorder_remembers_hash(recorder, tick)
+            && memcmp(&recorder->hashes[tick % REMEMBERED_HASHES], hashes->bytes + at, 2) != 0)
             break;
     return tick;
 }
@@ -42,7 +43,8 @@ static void copy_sent_view(const Seat* seat, const Control* resync, uint32_t tic
     ViewRecorder* view = view_recorder_create(publisher->tracks.schema, &seat->room->minutes.recorder.preface);
     for (uint32_t stream = 0; stream < view->schema->streams.count; stream++)
         FOR_EACH_ID (id, &holdings->streams[stream].shown)
-            put_as_of(view, publisher, (Unit) { stream, id }, holding_of(holdings, (Unit) { stream, id })->acknowledged.latest);
+            put_as_of(view, publisher, (Unit) { stream, id },
+                holding_of(holdings, (Unit) { stream, id })->acknowledged.latest);
     FOR_EACH (manifest, seat->sender.manifests)
         if (manifest->sequence == resync->resync.sequence)
             FOR_EACH (key, manifest->units)
@@ -58,7 +60,7 @@ static void write_servers_side(Seat* seat, const Control* resync, Divergence div
     Room* room = seat->room;
     char ending[48], name[sizeof(FileName) + 16];
     (void)snprintf(ending, sizeof ending, "-incident-%u-tick-%u", ++room->incident_count, divergence.first_bad_tick);
-    (void)snprintf(name, sizeof name, INCIDENTS_FOLDER "/%s", file_name_for(&room->minutes.recorder.preface.label, ending).text);
+    (void)snprintf(name, sizeof name, INCIDENTS_FOLDER "/%s", file_name_for(room_label(room), ending).text);
     Bytes drafts = { 0 };
     if (seat->outlet.is_exact)
         copy_last_seconds(room, divergence, &drafts);
@@ -75,13 +77,16 @@ Divergence incident_begin(Seat* seat, uint64_t now_us, const Control* resync)
     Room* room = seat->room;
     uint32_t tick = seat->outlet.is_exact ? find_first_bad_tick(&room->minutes.recorder, resync)
                                           : (uint32_t)MIN(resync->resync.tick, timeline_tick(&room->timeline));
-    Divergence divergence = { tick, MAX(tick, ring_oldest_tick(&room->match->world->ring)) };
+    Divergence divergence = { tick, MAX(tick, ring_oldest_tick(&room->match->world->ring)), false };
     char note[96];
-    (void)snprintf(note, sizeof note, "%s (%s) diverged at tick %u", seat_name(seat).text, seat->outlet.is_exact ? "exact" : "thin", tick);
+    (void)snprintf(note, sizeof note, "%s (%s) diverged at tick %u", seat_name(seat).text,
+        seat->outlet.is_exact ? "exact" : "thin", tick);
     if (room->config->archive && !seat->incident.file && room->incident_count < MAX_INCIDENTS_PER_MATCH
         && allowance_spend(&room->incidents, now_us, 1, 1.0 / SECONDS_PER_INCIDENT, INCIDENT_BURST)) {
         write_servers_side(seat, resync, divergence, note);
-        server_log(room->config, "match \"%s\": %s, and is being repaired; see: retick diff %s", room->name, note, archive_path(seat->incident.file));
+        divergence.wants_handover = true;
+        server_log(room->config, "match \"%s\": %s, and is being repaired; see: retick diff %s", room->name, note,
+            archive_path(seat->incident.file));
     } else {
         server_log(room->config, "match \"%s\": %s, and is being repaired; no incident is kept", room->name, note);
     }

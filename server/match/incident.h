@@ -1,4 +1,5 @@
-/* What the server does when a client's hash has not matched: it finds the first bad tick, and keeps both sides of it. */
+/* What the server does when a client's hash has not matched: it finds the first bad tick, and keeps both sides of it.
+ */
 #pragma once
 
 #include "proto/link/drops.h"
@@ -16,6 +17,7 @@ typedef struct {
 typedef struct {
     uint32_t first_bad_tick;
     uint32_t kept_tick; /* that one, or else the earliest since whose state the server still had */
+    bool wants_handover;
 } Divergence;
 
 /* Logs one line, and starts the seat's incident unless the match has had too many. It comes before the repair. */

@@ -7,9 +7,11 @@ enum { HANDOVERS_PER_SECOND = 10, RESTART_SECONDS = 5 };
 
 void minutes_open(Minutes* minutes, const ServerConfig* config, const MatchLabel* label, const rtk_match* match)
 {
-    *minutes = (Minutes) { .recorder = { { match->rules, *label, config->game_hash, "server" }, .is_streamed = config->archive != NULL } };
+    *minutes = (Minutes) { .recorder = { { match->rules, *label, config->game_hash, "server" },
+                               .is_streamed = config->archive != NULL } };
     if (config->archive)
-        minutes->file = archive_create(config->archive, config->recording_name ? config->recording_name : file_name_for(label, "").text);
+        minutes->file = archive_create(
+            config->archive, config->recording_name ? config->recording_name : file_name_for(label, "").text);
     minutes_begin_level(minutes, match);
 }
 

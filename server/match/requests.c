@@ -111,10 +111,9 @@ static Drop resync(Seat* seat, uint64_t now_us, const Control* request)
         error_set(&seat->verdict, RTK_ERROR_REFUSED, "too many hash mismatches");
         return NOT_DROPPED;
     }
-    server_log(room->config, "match \"%s\": %s found a hash mismatch before tick %u, and is sent the world again",
-        room->name, seat_name(seat).text, timeline_tick(&room->timeline));
     room->counts->resyncs++;
-    seat_begin_epoch(seat, false);
+    Divergence divergence = incident_begin(seat, now_us, request);
+    seat_begin_epoch(seat, &divergence);
     return NOT_DROPPED;
 }
 
@@ -200,6 +199,8 @@ Drop seat_receive(Seat* seat, uint64_t now_us, const Message* message)
         return route_message(seat, now_us, &control);
     case CONTROL_ASK_SEAT:
         return change_seat(seat, now_us, &control);
+    case CONTROL_HANDOVER:
+        return incident_take_handover(&seat->incident, &control);
     default:
         return DROP_BAD_MESSAGE;
     }

@@ -14,6 +14,18 @@ static rtk_match* build_level(const ServerConfig* config, const char* name, rtk_
     return levels_build(&config->levels, name, config->schema->rules, config->tick_rate, error);
 }
 
+static void open_minutes(Room* room, uint64_t now_us)
+{
+    const ServerConfig* config = room->config;
+    MatchLabel label = { .started_utc = (now_us + (uint64_t)config->utc_offset_us) / 1000000,
+        .tick_rate = config->tick_rate,
+        .send_rate = server_send_rate(config),
+        .late_window_ticks = room->timeline.late_window_ticks };
+    randombytes_buf(label.id, sizeof label.id);
+    memcpy(label.name, room->name, sizeof label.name);
+    minutes_open(&room->minutes, config, &label, room->match);
+}
+
 Room* room_create(const char* name, const ServerConfig* config, ServerCounts* counts, ReplayBudget* budget,
     uint64_t now_us, rtk_error* error)
 {
@@ -32,6 +44,7 @@ Room* room_create(const char* name, const ServerConfig* config, ServerCounts* co
     room->start_us = room->empty_since_us = now_us;
     timeline_init(&room->timeline, config->schema, match, config->late_window_ms, budget, &counts->timeline);
     tick_input_init(&room->journal.last, match->rules);
+    open_minutes(room, now_us);
     publisher_init(&room->publisher, config->schema, match);
     /* The first tick runs at once, so that there is a world for the first client to load. */
     room->start_us -= 1000000 / config->tick_rate;
@@ -41,6 +54,7 @@ Room* room_create(const char* name, const ServerConfig* config, ServerCounts* co
 
 void room_destroy(Room* room)
 {
+    minutes_close(&room->minutes, room->match);
     publisher_free(&room->publisher);
     sender_scratch_free(&room->scratch);
     tick_input_free(&room->journal.last);
@@ -166,6 +180,7 @@ static const GameEvent* take_final_ticks(Room* room)
     const GameEvent* change = NULL;
     for (const TickInput* input; (input = timeline_next_final(&room->timeline, change != NULL)) != NULL;) {
         write_journal(room, room->timeline.final_tick, input);
+        minutes_add_tick(&room->minutes, room->match, room->timeline.final_tick, input);
         const GameEvent* order = take_events(room, room->timeline.final_tick);
         change = change ? change : order;
     }
@@ -181,6 +196,7 @@ static void change_level(Room* room, const char* name)
     room->match = match;
     room->failures_seen = 0;
     timeline_change_match(&room->timeline, match);
+    minutes_begin_level(&room->minutes, match);
     publisher_free(&room->publisher);
     publisher_init(&room->publisher, room->config->schema, match);
     match_destroy(last);

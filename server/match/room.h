@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/match/config.h"
+#include "server/match/minutes.h"
 #include "server/match/seat.h"
 
 /* What the final ticks come to, for exact clients. */
@@ -23,6 +24,9 @@ struct Room {
     rtk_match* match;
     Timeline timeline;
     Journal journal;
+    Minutes minutes;
+    Allowance incidents;
+    uint32_t incident_count;
     Publisher publisher;
     SenderScratch scratch;
     ARRAY(FinalEvent) events; /* that have become final since the last tick that was sent */
@@ -53,6 +57,11 @@ void room_tick(Room* room, uint64_t now_us);
 /* Gives a slot to a client, at a bot's expense if need be. RTK_NOBODY if the match is full. */
 rtk_player room_take_slot(Room* room, Seat* seat);
 void room_free_slot(Room* room, rtk_player player);
+
+static inline const MatchLabel* room_label(const Room* room)
+{
+    return &room->minutes.recorder.preface.label;
+}
 
 static inline uint32_t room_spectator_count(const Room* room)
 {

@@ -60,6 +60,7 @@ Seat* seat_create(Room* room, bool spectates, rtk_error* error)
 
 static void free_connection_state(Seat* seat)
 {
+    incident_finish(&seat->incident);
     sender_free(&seat->sender);
     ARRAY_FREE(seat->keyframe.snapshot);
     outlet_free(&seat->outlet);
@@ -92,10 +93,15 @@ bool seat_change_role(Seat* seat, bool spectates, rtk_error* error)
     return true;
 }
 
-void seat_begin_epoch(Seat* seat, bool is_new_level)
+void seat_begin_epoch(Seat* seat, const Divergence* divergence)
 {
     Room* room = seat->room;
-    Control epoch = { CONTROL_EPOCH, .epoch = { ++seat->epoch, is_new_level, .tick = room->timeline.final_tick } };
+    Control epoch = { CONTROL_EPOCH, .epoch = { ++seat->epoch, !divergence, .tick = room->timeline.final_tick } };
+    if (divergence) {
+        epoch.epoch.first_bad_tick = divergence->first_bad_tick;
+        epoch.epoch.kept_tick = divergence->kept_tick;
+        epoch.epoch.wants_handover = divergence->wants_handover;
+    }
     (void)snprintf(epoch.epoch.level, sizeof epoch.epoch.level, "%s", rtk_match_level(room->match));
     if (!seat->outlet.is_exact) {
         sender_free(&seat->sender);
@@ -116,7 +122,7 @@ void seat_begin_level(Seat* seat)
         return;
     seat->waiting_since_us = seat->is_admitted ? 0 : seat->waiting_since_us;
     seat->is_admitted = false;
-    seat_begin_epoch(seat, true);
+    seat_begin_epoch(seat, NULL);
 }
 
 void seat_connect(Seat* seat, Caller* caller, const Control* request, uint64_t now_us)
@@ -133,8 +139,9 @@ void seat_connect(Seat* seat, Caller* caller, const Control* request, uint64_t n
     connection_send_control(&caller->connection,
         &(Control) { CONTROL_WELCOME,
             .welcome = { seat->player + 1U, timeline_tick(&room->timeline), config->tick_rate, server_send_rate(config),
-                room->timeline.late_window_ticks, config->reconnect_seconds, blob_of(seat->token, TOKEN_BYTES) } });
-    seat_begin_epoch(seat, true);
+                room->timeline.late_window_ticks, config->reconnect_seconds, room_label(room)->started_utc,
+                blob_of(seat->token, TOKEN_BYTES), blob_of(room_label(room)->id, MATCH_ID_BYTES) } });
+    seat_begin_epoch(seat, NULL);
 }
 
 void seat_disconnect(Seat* seat, uint64_t now_us)

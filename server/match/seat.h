@@ -3,6 +3,7 @@
 
 #include "proto/link/listener.h"
 #include "server/match/config.h"
+#include "server/match/incident.h"
 #include "server/stream/keyframe.h"
 #include "server/stream/sender.h"
 
@@ -13,7 +14,7 @@ typedef struct {
     uint64_t arrived_us;
 } Echo;
 
-typedef struct {
+struct Seat {
     Room* room;
     rtk_player player; /* RTK_NOBODY for a spectator */
     rtk_player followed; /* by a spectator */
@@ -31,7 +32,8 @@ typedef struct {
     Sender sender; /* for a thin client */
     Keyframe keyframe; /* for an exact one */
     Echo echo;
-} Seat;
+    Incident incident;
+};
 
 typedef struct {
     char text[16];
@@ -59,7 +61,8 @@ static inline bool seat_has_world(const Seat* seat)
     return seat->outlet.is_exact || holdings_are_loaded(&seat->sender.holdings);
 }
 
-void seat_begin_epoch(Seat* seat, bool is_new_level);
+/* With no divergence, it is for a new level. */
+void seat_begin_epoch(Seat* seat, const Divergence* divergence);
 void seat_begin_level(Seat* seat);
 
 /* For a thin client, after each publish and while the game may be asked. */

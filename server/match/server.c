@@ -125,7 +125,9 @@ static Room* find_or_start_room(Server* server, const char* name, uint64_t now_u
         append_room(server, room);
         set_room_count(server, server->room_count + 1);
         server->counts.matches_started++;
-        server_log(&server->config, "match \"%s\": started", name);
+        server_log(&server->config, "match \"%s\": started, with the id %s%s%s", name,
+            match_id_text(room_label(room)).text, room->minutes.file ? ", and is recorded in " : "",
+            room->minutes.file ? archive_path(room->minutes.file) : "");
     }
     return room;
 }
@@ -225,7 +227,7 @@ void server_receive(Server* server, uint64_t now_us)
 
 static void look_in_on(Server* server, Caller* caller, uint64_t now_us)
 {
-    bool has_heard_why = caller->user == &dismissed && connection_is_drained(&caller->connection);
+    bool has_heard_why = caller->user == &dismissed && connection_backlog(&caller->connection) == 0;
     if (now_us > caller->connection.heard_at_us + SILENCE_LIMIT_US)
         hang_up(server, caller, now_us, false);
     else if (!seat_of(caller) && (has_heard_why || now_us > caller->accepted_at_us + LOBBY_LIMIT_US))
@@ -265,6 +267,12 @@ static Room* take_first_room(Server* server)
     return room;
 }
 
+static void log_archive_reports(const Server* server)
+{
+    for (rtk_error report; server->config.archive && archive_next_report(server->config.archive, &report);)
+        server_log(&server->config, "%s", report.message);
+}
+
 uint64_t server_advance(Server* server, uint64_t now_us)
 {
     for (uint32_t left = server->room_count; left > 0 && room_next_tick_us(server->first_room) <= now_us; left--) {
@@ -287,6 +295,7 @@ uint64_t server_advance(Server* server, uint64_t now_us)
         FOR_EACH (caller, server->listener.callers)
             if (*caller)
                 look_in_on(server, *caller, now_us);
+        log_archive_reports(server);
     }
     return server->first_room ? MIN(room_next_tick_us(server->first_room), server->next_rounds_us)
                               : server->next_rounds_us;
@@ -299,5 +308,8 @@ void server_destroy(Server* server, uint64_t now_us)
     while (server->first_room)
         end_room(server, take_first_room(server), now_us, RTK_ERROR_NETWORK, "the server is shutting down");
     listener_free(&server->listener);
+    if (server->config.archive)
+        archive_drain(server->config.archive);
+    log_archive_reports(server);
     memory_free(server);
 }

@@ -123,7 +123,7 @@ Scene* scene_open(const char* path, rtk_error* error)
 {
     Text text = { 0 };
     Scene* scene = NULL;
-    if (text_read_file(path, &text, error))
+    if (file_read(path, MAX_SCENE_BYTES, &text, error))
         scene = tiled_is_map(path, text) ? parse_map(path, text, error) : scene_parse(text.items, text.count, error);
     ARRAY_FREE(text);
     if (!scene)

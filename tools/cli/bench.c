@@ -23,7 +23,7 @@ int command_bench(int argc, char** argv)
         (void)snprintf(help + used, sizeof help - used, "  %-10s %s\n", BENCHMARKS[i].name, BENCHMARKS[i].summary);
     }
     const char* name = NULL;
-    const CommandLine command = { "retick bench", help, "BENCHMARK", &name, NULL, 0 };
+    const CommandLine command = { "retick bench", help, "BENCHMARK", &name, .options = NULL };
     options_parse(&command, MIN(argc, 2), argv);
     rtk_error error;
     error_set(&error, RTK_ERROR_ARGUMENT, "there is no benchmark \"%s\"; see retick bench --help", name);

@@ -54,6 +54,7 @@ static bool open_bots(const BotOptions* options, rtk_client** bots, rtk_error* e
         desc.game = options->files.game;
         desc.address = numeric.text;
         desc.match = match;
+        desc.game_hash = options->files.module_hash;
         bots[i] = rtk_client_open(&desc, error);
         if (!bots[i])
             return false;
@@ -136,7 +137,7 @@ int command_bots(int argc, char** argv)
         "found "
         "a hash mismatch, and 2 if one could not join or stay.\vExample: retick bots 127.0.0.1:7777 --count 16 "
         "--matches 2",
-        "HOST:PORT", &it.address, options, COUNT_OF(options) };
+        "HOST:PORT", &it.address, options, .option_count = COUNT_OF(options) };
     options_parse(&command, argc, argv);
 
     rtk_error error;

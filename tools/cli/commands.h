@@ -10,6 +10,10 @@ int command_bots(int argc, char** argv);
 int command_sim(int argc, char** argv);
 int command_relay(int argc, char** argv);
 int command_synctest(int argc, char** argv);
+int command_hashes(int argc, char** argv);
+int command_diff(int argc, char** argv);
+int command_verify(int argc, char** argv);
+int command_dump(int argc, char** argv);
 int command_bench(int argc, char** argv);
 
 #define JSON_OPTION(target)                                                                                            \

@@ -15,6 +15,10 @@ static const struct {
     { "sim", "Run a server and its clients on a simulated network", command_sim },
     { "relay", "Put a bad link between real clients and a running server", command_relay },
     { "synctest", "Check that a game rolls back exactly", command_synctest },
+    { "hashes", "Print a recording's hash log", command_hashes },
+    { "diff", "Find the tick, body and field at which machines diverged", command_diff },
+    { "verify", "Replay a recording, and check every hash", command_verify },
+    { "dump", "Print a tick of a recording as JSON", command_dump },
     { "bench", "Time the physics beside stock Box2D", command_bench },
 };
 

@@ -78,7 +78,7 @@ int command_relay(int argc, char** argv)
         "Puts a bad link between real clients and a running retickd. Connect to the relay in place of the server; each "
         "client gets a link of its own, with the same faults as in retick sim."
         "\vExample: retick relay 127.0.0.1:7777 --port 7778 --rtt 150 --jitter 20 --loss 5",
-        "SERVER:PORT", &it.server, options, COUNT_OF(options) };
+        "SERVER:PORT", &it.server, options, .option_count = COUNT_OF(options) };
     options_parse(&command, argc, argv);
 
     rtk_error error;

@@ -5,8 +5,11 @@
 #include "tools/cli/client_options.h"
 #include "tools/cli/link_options.h"
 #include "tools/cli/sim_report.h"
+#include "tools/sim/sabotage.h"
 
+#include <limits.h>
 #include <math.h>
+#include <time.h>
 
 #define MATCH_NAME "sim"
 
@@ -16,16 +19,25 @@ typedef struct {
     ClientOptions client;
     Conditions conditions;
     double drift_percent, fps, fps_jitter_percent;
-    uint32_t players, ticks;
+    uint32_t players, ticks, desync_tick;
+    const char* record_folder;
     uint64_t seed;
     bool as_json;
 } SimOptions;
 
-static void log_game_failure(void* context, const char* line)
+static void log_trouble(void* context, const char* line)
 {
-    (void)context;
-    if (strstr(line, "a call by the game failed"))
+    SimReport* report = context;
+    report->has_lost_recordings |= strstr(line, "cannot write ") == line;
+    if (strstr(line, "a call by the game failed") || strstr(line, " diverged at tick ")
+        || strstr(line, "cannot write ") == line)
         (void)fprintf(stderr, "retick sim: %s\n", line);
+}
+
+static void sabotage_and_note_frame(void* report, SimClient* client)
+{
+    sabotage_view(client);
+    sim_report_note_frame(report, client);
 }
 
 static void note_final_tick(void* context, const Room* room, uint32_t tick, uint64_t hash)
@@ -58,23 +70,60 @@ static bool play(Sim* sim, SimReport* report, rtk_error* error)
     return true;
 }
 
+static bool is_under_repair(const Sim* sim)
+{
+    const Room* room = server_find_room(sim->server, MATCH_NAME);
+    uint64_t found = 0;
+    FOR_EACH (client, sim->clients)
+        found += rtk_client_get_stats((*client)->client).hash_mismatches;
+    for (uint32_t i = 0; room && i < room->seats.count; i++)
+        if (room->seats.items[i]->incident.file)
+            return true;
+    return found > sim->server->counts.resyncs;
+}
+
+/* A desync in the last ticks has yet to be noticed, and its evidence to be handed over. */
+static bool await_evidence(Sim* sim, const SimOptions* options, rtk_error* error)
+{
+    enum { STEP_US = 100000, MOST_STEPS = 600, STEPS_TO_NOTICE = 30 };
+    for (int steps = 0; steps < MOST_STEPS
+         && (is_under_repair(sim)
+             || (options->desync_tick && sim->server->counts.resyncs == 0 && steps < STEPS_TO_NOTICE));
+         steps++)
+        sim_run(sim, STEP_US);
+    return !options->desync_tick || has_sabotage_happened()
+        || FAIL(error, RTK_ERROR_ARGUMENT,
+            "--inject-desync is %u, but client 0 had not joined by then, or had no body to nudge",
+            options->desync_tick);
+}
+
 static bool add_client(Sim* sim, const SimOptions* options, SimReport* report, rtk_error* error)
 {
     rtk_client_desc desc = client_options_desc(&options->client, sim->clients.count, options->players);
+    bool is_sabotaged = options->desync_tick && sim->clients.count == 0;
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/client-%u.rtk", options->record_folder ? options->record_folder : "",
+        sim->clients.count);
+    desc.game = is_sabotaged ? sabotaged_game(options->files.game, options->desync_tick) : NULL;
     desc.match = MATCH_NAME;
+    desc.record_path = options->record_folder ? path : NULL;
+    desc.game_hash = options->files.module_hash;
     SimClient* client = sim_add_client(sim, desc, error);
     if (!client)
         return false;
     client->clock_rate = 1 + options->drift_percent / 100;
     client->frame_us = (uint64_t)lround(1e6 / options->fps);
     client->frame_jitter_percent = options->fps_jitter_percent;
-    client->after_frame = sim_report_note_frame;
+    client->after_frame = is_sabotaged ? sabotage_and_note_frame : sim_report_note_frame;
     client->hook_context = report;
     return true;
 }
 
-static bool check_room(const SimOptions* options, const Rules* rules, rtk_error* error)
+static bool check_limits(const SimOptions* options, const Rules* rules, rtk_error* error)
 {
+    if (options->desync_tick > options->ticks)
+        return FAIL(error, RTK_ERROR_ARGUMENT, "--inject-desync is %u, but --ticks is only %u", options->desync_tick,
+            options->ticks);
     if (options->players > rules->max_players)
         return FAIL(error, RTK_ERROR_ARGUMENT, "--clients is %u, but the game takes at most %u players",
             options->players, rules->max_players);
@@ -87,11 +136,17 @@ static bool simulate(SimOptions* options, SimReport* report, rtk_error* error)
 {
     GameFiles* files = &options->files;
     if (!game_files_open(files, error) || !client_options_check(&options->client, files->game, error)
-        || !check_room(options, files->schema->rules, error))
+        || !check_limits(options, files->schema->rules, error))
         return false;
     options->server.schema = files->schema;
     options->server.levels = files->levels;
-    options->server.log = log_game_failure;
+    options->server.archive = options->record_folder ? archive_open(options->record_folder, 0, error) : NULL;
+    if (options->record_folder && !options->server.archive)
+        return FAIL_AT(error, "--record");
+    options->server.recording_name = "server.rtk";
+    options->server.game_hash = files->module_hash;
+    options->server.utc_offset_us = (int64_t)time(NULL) * 1000000;
+    options->server.log = log_trouble;
     options->server.on_final_tick = note_final_tick;
     options->server.context = report;
     Sim* sim = sim_create(options->server, options->conditions, options->seed, error);
@@ -100,10 +155,12 @@ static bool simulate(SimOptions* options, SimReport* report, rtk_error* error)
     bool is_good = true;
     while (is_good && sim->clients.count < options->players + options->client.spectators)
         is_good = add_client(sim, options, report, error);
-    is_good = is_good && play(sim, report, error);
+    is_good = is_good && play(sim, report, error) && await_evidence(sim, options, error);
     sim_report_add_up(report, sim);
     sim_destroy(sim);
-    return is_good;
+    return is_good
+        && (!report->has_lost_recordings
+            || FAIL(error, RTK_ERROR_SYSTEM, "--record: not all could be written in %s", options->record_folder));
 }
 
 int command_sim(int argc, char** argv)
@@ -129,6 +186,10 @@ int command_sim(int argc, char** argv)
         { "fps", "N", "The frames that a client draws in a second", .number = &it.fps, .min = 5, .max = 1000 },
         { "fps-jitter", "PERCENT", "A frame's length wanders by up to this much either way",
             .number = &it.fps_jitter_percent, .max = 90 },
+        { "record", "DIR", "Write DIR/server.rtk, DIR/client-0.rtk onward, and any incidents",
+            .text = &it.record_folder },
+        { "inject-desync", "TICK", "Nudge a body on client 0 whenever it simulates this tick", .whole = &it.desync_tick,
+            .min = 1, .max = 1e8 },
         { "seed", "N", "For the network, the bots and the match", .seed = &it.seed },
         JSON_OPTION(&it.as_json),
     };
@@ -143,6 +204,7 @@ int command_sim(int argc, char** argv)
     rtk_error error;
     SimReport report = { .wanted_ticks = it.ticks };
     bool has_run = link_options_check(&it.conditions, &error) && simulate(&it, &report, &error);
+    archive_close(it.server.archive);
     game_files_close(&it.files);
     if (!has_run)
         return report_error(command.name, &error);

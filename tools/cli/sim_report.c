@@ -24,6 +24,7 @@ void sim_report_add_up(SimReport* report, const Sim* sim)
         rtk_client_stats stats = rtk_client_get_stats((*client)->client);
         report->connected += (*client)->state == RTK_PLAYING;
         report->clients.hash_mismatches += stats.hash_mismatches;
+        report->has_lost_recordings |= stats.has_recording_failed;
         report->clients.rollbacks += stats.rollbacks;
         report->clients.replayed_ticks += stats.replayed_ticks;
         report->clients.corrections += stats.corrections;

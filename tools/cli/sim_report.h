@@ -7,7 +7,7 @@
 typedef struct {
     uint32_t wanted_ticks, ticks, tick_rate;
     uint64_t final_hash;
-    bool has_ended;
+    bool has_ended, has_lost_recordings;
     char outcome[RTK_MAX_NAME_BYTES + 1];
 
     uint32_t client_count, connected;

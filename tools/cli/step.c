@@ -49,7 +49,7 @@ int command_step(int argc, char** argv)
     const CommandLine command = { "retick step",
         "Steps a JSON scene or a Tiled map by itself at 60 Hz, then prints each body and the hash of the whole state."
         "\vExample: retick step tools/scenes/playground.json --ticks 300",
-        "SCENE", &path, options, COUNT_OF(options) };
+        "SCENE", &path, options, .option_count = COUNT_OF(options) };
     options_parse(&command, argc, argv);
 
     rtk_error error;

@@ -44,6 +44,9 @@ typedef struct rtk_client_desc {
     uint64_t (*stopwatch_us)(void* context); /* times those replays; NULL for the system's clock */
     void* stopwatch_context;
 
+    const char* record_path; /* a file to record the match in, for `retick diff`; NULL for none */
+    uint64_t game_hash; /* of the game's binary if you know it, for recordings to name */
+
     /* In place of UDP and `address`. The transport must outlive the client. */
     const rtk_transport* transport;
     rtk_address transport_address;
@@ -57,7 +60,8 @@ typedef enum rtk_client_state {
     RTK_CLOSED /* for good; rtk_client_error says why */
 } rtk_client_state;
 
-/* Fails only if the description is bad or there is no socket to be had. Connecting starts with the first update. */
+/* Fails only if the description is bad, or there is no socket or recording to be had. Connecting starts with the first
+ * update. */
 RTK_API rtk_client* rtk_client_open(const rtk_client_desc* desc, rtk_error* error);
 
 /* Leaves the match and frees the client. */
@@ -155,6 +159,15 @@ RTK_API void rtk_client_hold(rtk_client* client, bool held);
  * would gain nothing, and is not applied. */
 RTK_API void rtk_client_set_input_delay(rtk_client* client, uint32_t milliseconds);
 
+/* ---- When something goes wrong ---- */
+
+/* 32 hex digits, as in the server's log and recording. "" until it has a seat. It lasts as long as the client. */
+RTK_API const char* rtk_client_match_id(const rtk_client* client);
+
+/* Writes the last seconds as a recording: at least 10 for an exact client and 5 for a thin one. It works after the
+ * client has closed too. */
+RTK_API bool rtk_client_save_report(rtk_client* client, const char* path, rtk_error* error);
+
 /* ---- Statistics ---- */
 
 typedef struct rtk_client_stats {
@@ -170,6 +183,7 @@ typedef struct rtk_client_stats {
     uint64_t hash_mismatches; /* states that were not what the server had; each is repaired */
     uint64_t reconnects;
     uint64_t bytes_sent, bytes_received; /* UDP payload */
+    bool has_recording_failed; /* as on a full disk; what was written until then still opens */
 } rtk_client_stats;
 
 RTK_API rtk_client_stats rtk_client_get_stats(const rtk_client* client);

@@ -88,7 +88,7 @@ static bool keep_file(TiledMap* map, const char* path, rtk_error* error)
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return FAIL(error, RTK_ERROR_SYSTEM, "it is not a regular file");
     Text text = { 0 };
-    bool is_read = text_read_file(path, &text, error)
+    bool is_read = file_read(path, MAX_SCENE_BYTES, &text, error)
         && ((map->total_bytes += text.count) <= MAX_SCENE_BYTES
             || FAIL(error, RTK_ERROR_LIMIT, "a map and its files may have at most %d MiB", MAX_SCENE_BYTES >> 20));
     json_t* root = is_read ? parse_file(text, error) : NULL;

@@ -1,7 +1,7 @@
 /* Maps made with the Tiled editor. docs/levels.md says what becomes of them. */
 #pragma once
 
-#include "server/scene/text_file.h"
+#include "server/scene/file.h"
 
 #include <retick/world.h>
 
