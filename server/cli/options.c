@@ -92,9 +92,10 @@ void options_parse(const CommandLine* command, int argc, char** argv)
     argv[0] = name;
     argp_err_exit_status = EXIT_BAD_INPUT;
     argp_program_version = "retick " RTK_VERSION;
-    struct argp parser = {
-        .options = options, .parser = handle_argument, .args_doc = command->operand_name, .doc = command->help
-    };
+    struct argp parser = { .options = command->option_count ? options : NULL,
+        .parser = handle_argument,
+        .args_doc = command->operand_name,
+        .doc = command->help };
     argp_parse(&parser, argc, argv, 0, NULL, (void*)command);
     argv[0] = typed;
 }
