@@ -1,40 +1,11 @@
 /* The real daemon and real clients, over UDP on loopback. */
 #include "box2d/base/random.h"
 #include "proto/link/udp.h"
-#include "tests/support/programs.h"
+#include "tests/support/daemons.h"
+#include "tests/support/scratch.h"
 
 #include <signal.h>
 #include <unistd.h>
-
-typedef struct {
-    Program* program;
-    char folder[32], address[80];
-} Daemon;
-
-static Daemon start_daemon(const char* options)
-{
-    Daemon daemon = { .folder = "/tmp/retick-test-XXXXXX" };
-    assert_non_null(mkdtemp(daemon.folder));
-    daemon.program = program_start("retickd --port 0 --data %s %s", daemon.folder, options);
-    char path[64];
-    (void)snprintf(path, sizeof path, "%s/address", daemon.folder);
-    for (int waits = 0; waits < 2000 && access(path, F_OK) != 0; waits++)
-        usleep(10000);
-    FILE* file = fopen(path, "r");
-    assert_non_null(file);
-    assert_int_equal(fscanf(file, "%79s", daemon.address), 1);
-    (void)fclose(file);
-    return daemon;
-}
-
-/* The caller frees the program. */
-static Program* stop_daemon(const Daemon* daemon, int signal)
-{
-    kill(daemon->program->pid, signal);
-    assert_int_equal(program_wait(daemon->program)->status, 0);
-    assert_int_equal(rmdir(daemon->folder), 0);
-    return daemon->program;
-}
 
 static void expect_good_play(Program* bots, int count)
 {
@@ -64,7 +35,7 @@ static void send_garbage(const char* address_text)
 
 TEST(several_matches_play_at_once_while_garbage_arrives)
 {
-    Daemon daemon = start_daemon("--scene tools/scenes/playground.json");
+    Daemon daemon = start_daemon("busy", "--scene tools/scenes/playground.json");
     Program* early = program_start("retick bots %s --count 9 --matches 3 --seconds 5 --json", daemon.address);
     send_garbage(daemon.address);
     expect_good_play(program_start("retick bots %s --count 2 --match default-2 --seconds 3 --json", daemon.address), 2);
@@ -73,12 +44,16 @@ TEST(several_matches_play_at_once_while_garbage_arrives)
     assert_contains(log->errors, "match \"default-2\": player 4 joined");
     assert_contains(log->errors, "stopped: matches=3 ");
     assert_contains(log->errors, "hash_mismatches=0 dropped_malformed=");
+    assert_true(count_matches("busy/*") == 3 && count_matches("busy/*.rtk") == 3);
+    json_t* verdict = program_json(program_start("retick verify %s --json", only_match("busy/*-default-2-*")), 0);
+    assert_true(json_number_at(verdict, "ticks") > 200);
+    json_decref(verdict);
     free(log);
 }
 
 TEST(clients_are_told_of_another_game_and_of_a_shutdown)
 {
-    Daemon daemon = start_daemon("--tick-rate 128 --empty-timeout 0");
+    Daemon daemon = start_daemon("quiet", "--tick-rate 128 --empty-timeout 0 --no-record");
     Program* stranger =
         program_wait(program_start("retick bots %s --game %s", daemon.address, built("tests/games/leaky.so")));
     assert_int_equal(stranger->status, 2);
@@ -93,6 +68,7 @@ TEST(clients_are_told_of_another_game_and_of_a_shutdown)
     usleep(300000);
     Program* log = stop_daemon(&daemon, SIGTERM);
     assert_contains(log->errors, "(it stayed empty)");
+    assert_int_equal(count_matches("quiet/*"), 0);
     assert_int_equal(program_wait(stayers)->status, 2);
     assert_contains(stayers->errors, "the server is shutting down");
     free(stranger);
@@ -101,5 +77,21 @@ TEST(clients_are_told_of_another_game_and_of_a_shutdown)
     free(log);
 }
 
-RUN_TESTS(
+TEST(it_records_by_default_and_what_a_kill_leaves_verifies)
+{
+    setenv("XDG_STATE_HOME", scratch_path("state"), 1);
+    Program* daemon = program_start("retickd --port 0");
+    char address[80] = "", line[512] = "";
+    for (int waits = 0; waits < 2000 && !strstr(line, "\n"); waits++)
+        assert_true(usleep(10000) == 0 && pread(fileno(daemon->error_file), line, sizeof line - 1, 0) >= 0);
+    assert_int_equal(sscanf(strstr(line, " Hz on "), " Hz on %79s", address), 1);
+    expect_good_play(program_start("retick bots %s --mode mixed --seconds 2 --json", address), 4);
+    kill(daemon->pid, SIGKILL);
+    free(program_wait(daemon));
+    json_t* verdict = program_json(program_start("retick verify %s --json", only_match("state/retick/*.rtk")), 0);
+    assert_true(json_number_at(verdict, "ticks") > 60);
+    json_decref(verdict);
+}
+
+RUN_TESTS(CASE(it_records_by_default_and_what_a_kill_leaves_verifies),
     CASE(several_matches_play_at_once_while_garbage_arrives), CASE(clients_are_told_of_another_game_and_of_a_shutdown))

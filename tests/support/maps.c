@@ -1,34 +1,14 @@
 #include "tests/support/maps.h"
 
-#include <ftw.h>
+#include "tests/support/scratch.h"
+
 #include <stdio.h>
 #include <sys/stat.h>
 
-static char folder[256];
-
-static int remove_entry(const char* path, __attribute__((unused)) const struct stat* status,
-    __attribute__((unused)) int kind, __attribute__((unused)) struct FTW* place)
-{
-    return remove(path);
-}
-
-static void remove_folder(void)
-{
-    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-}
-
 const char* map_folder_path(const char* name)
 {
-    static char path[512];
-    if (!folder[0]) {
-        (void)snprintf(folder, sizeof folder, "%s/retick-maps-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-        assert_non_null(mkdtemp(folder));
-        assert_int_equal(atexit(remove_folder), 0);
-        (void)snprintf(path, sizeof path, "%s/parts", folder);
-        assert_int_equal(mkdir(path, 0700), 0);
-    }
-    (void)snprintf(path, sizeof path, "%s/%s", folder, name);
-    return path;
+    mkdir(scratch_path("parts"), 0700);
+    return scratch_path(name);
 }
 
 const char* write_map_file(const char* name, const char* format, ...)

@@ -10,7 +10,7 @@ typedef struct {
     pid_t pid;
     FILE *out_file, *error_file;
     int status;
-    char out[1 << 16], errors[1 << 16];
+    char out[1 << 20], errors[1 << 16];
 } Program;
 
 /* A path under the build folder. It lasts until the next call. */
