@@ -280,7 +280,8 @@ rtk_world* rtk_match_world(rtk_match* match)
 
 float rtk_match_random(rtk_match* match, float low, float high)
 {
-    return match ? random_between(&match->running.random, low, high) : low;
+    STANDARD_FLOAT_MODE;
+    return FINISHED(match ? random_between(&match->running.random, low, high) : low);
 }
 
 const char* rtk_match_level(rtk_match* match)
