@@ -18,6 +18,7 @@ void press_at_random(const rtk_layout* layout, Random* random, void* record)
 
 Input bot_input(rtk_match* match, rtk_player player, uint64_t seed)
 {
+    STANDARD_FLOAT_MODE;
     const rtk_game* game = match->rules->game;
     const Settings* settings = match->world->settings;
     uint64_t spell = (settings->tick + scramble(seed + player) % settings->tick_rate) / (settings->tick_rate / 2);
