@@ -67,12 +67,19 @@ static void observe_outline(
     observe(stage, radius);
 }
 
+static void observe_line(void* stage, rtk_vec2 from, rtk_vec2 to, rtk_ink ink)
+{
+    (void)ink;
+    observe_vector(stage, from);
+    observe_vector(stage, to);
+}
+
 static void look_at_everything(Stage* stage)
 {
     rtk_body_pose poses[32];
     uint32_t count = rtk_world_read_poses(stage->world, true, poses, COUNT_OF(poses));
     observe_bytes(stage, poses, MIN(count, COUNT_OF(poses)) * sizeof *poses);
-    rtk_world_draw(stage->world, &(rtk_pen) { stage, .shape = observe_outline });
+    rtk_world_draw(stage->world, &(rtk_pen) { stage, observe_outline, observe_line });
 }
 
 static void play(Stage* stage)

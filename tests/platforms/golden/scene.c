@@ -6,7 +6,7 @@
 enum { ROLLBACK_EVERY = 23, WRONG_TICKS = 4, RELOAD_EVERY = 67 };
 
 static const Exhibit* const EXHIBITS[] = { &HEAP, &JOINTS, &EFFECTORS, &SPECIAL_CONTACTS, &BULLETS, &CHARACTERS,
-    &QUERIES, &NUMBERS };
+    &QUERIES, &PAST, &CHANGES, &NUMBERS };
 
 static rtk_world* empty_world(rtk_error* error)
 {

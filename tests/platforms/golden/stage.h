@@ -27,7 +27,7 @@ typedef struct {
 } Exhibit;
 
 /* Each has a stretch of the floor to itself. */
-extern const Exhibit HEAP, JOINTS, EFFECTORS, SPECIAL_CONTACTS, BULLETS, CHARACTERS, QUERIES, NUMBERS;
+extern const Exhibit HEAP, JOINTS, EFFECTORS, SPECIAL_CONTACTS, BULLETS, CHARACTERS, QUERIES, PAST, CHANGES, NUMBERS;
 
 /* By this tick, what is going to come to rest has. */
 enum { SETTLED_TICK = 240 };
