@@ -11,6 +11,7 @@ PORTABLE_LIBRARIES = $(or $(CROSS_LIBRARIES),$(MSGPACK) -lzstd) -lm
 $(BUILD)/obj/portable.a: $(PORTABLE_OBJECTS)
 
 $(foreach name,$(PORTABLE_NAMES),$(eval $(BUILD)/portable/$(name)$(EXE): $(call objects,tests/platforms/$(name))))
+$(BUILD)/portable/match$(EXE): $(BUILD)/obj/tests/platforms/golden/host_mode.o
 $(PORTABLE_PROGRAMS): $(BUILD)/obj/portable.a $(CROSS_LIBRARIES) tools/build/platforms.mk
 	@mkdir -p $(@D)
 	@$(CC) $(OPTIMIZE) $(SANITIZE) $(LDFLAGS) -o $@ $(filter %.o,$^) $(BUILD)/obj/portable.a $(PORTABLE_LIBRARIES)
@@ -88,8 +89,10 @@ $(BUILDS:%=platform/%): platform/%: platform-packages
 	@$(MAKE) -s portable BUILD=$(BUILD)/platforms/$* OPTIMIZE='$(call level_of,$*) $($*_FLAGS)' \
 		$($(call platform_of,$*)_TOOLS) $(call cross_settings,$(call platform_of,$*)) >/dev/null
 
-test-platforms: portable $(BUILDS:%=platform/%)
-	@BUILD=$(BUILD) tests/platforms/check-golden.sh $(BUILDS)
+test-platforms: portable $(BUILD)/bin/retick $(BUILD)/lib/retick/arena.so $(BUILDS:%=platform/%)
+	@export BUILD=$(BUILD); status=0; for check in golden recordings; do \
+		tests/platforms/check-$$check.sh $(BUILDS) || status=1; \
+	done; exit $$status
 
 golden-hash: $(BUILD)/portable/golden
 	@$< >$<.txt
