@@ -61,8 +61,10 @@ windows_PACKAGES := gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32 wine w
 
 # The programs get real files and an exit status. Compiling up front avoids fetch(), which in node reads no files.
 # A node that is not Debian's has to be told where emscripten's modules are.
+# emscripten 3.1.6's gmtime_r calls malloc from JavaScript, but does not export it.
 wasm_TOOLS := CC=emcc CXX=em++ AR=emar EXE=.js NODE_PATH=/usr/share/nodejs \
-	LDFLAGS='-sNODERAWFS -sEXIT_RUNTIME -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=1MB -sWASM_ASYNC_COMPILATION=0'
+	LDFLAGS='-sNODERAWFS -sEXIT_RUNTIME -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=1MB -sWASM_ASYNC_COMPILATION=0 \
+	-sEXPORTED_FUNCTIONS=_main,_malloc'
 wasm_PACKAGES := emscripten nodejs
 # So that WebAssembly is checked both with its vectors and without.
 wasm-O3_FLAGS := -msimd128
