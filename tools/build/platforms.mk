@@ -11,6 +11,7 @@ PORTABLE_LIBRARIES = $(or $(CROSS_LIBRARIES),$(MSGPACK) -lzstd) -lm
 $(BUILD)/obj/portable.a: $(PORTABLE_OBJECTS)
 
 $(foreach name,$(PORTABLE_NAMES),$(eval $(BUILD)/portable/$(name)$(EXE): $(call objects,tests/platforms/$(name))))
+$(BUILD)/portable/match$(EXE): $(BUILD)/obj/tests/platforms/golden/host_mode.o
 $(PORTABLE_PROGRAMS): $(BUILD)/obj/portable.a $(CROSS_LIBRARIES) tools/build/platforms.mk
 	@mkdir -p $(@D)
 	@$(CC) $(OPTIMIZE) $(SANITIZE) $(LDFLAGS) -o $@ $(filter %.o,$^) $(BUILD)/obj/portable.a $(PORTABLE_LIBRARIES)
@@ -60,8 +61,10 @@ windows_PACKAGES := gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32 wine w
 
 # The programs get real files and an exit status. Compiling up front avoids fetch(), which in node reads no files.
 # A node that is not Debian's has to be told where emscripten's modules are.
+# emscripten 3.1.6's gmtime_r calls malloc from JavaScript, but does not export it.
 wasm_TOOLS := CC=emcc CXX=em++ AR=emar EXE=.js NODE_PATH=/usr/share/nodejs \
-	LDFLAGS='-sNODERAWFS -sEXIT_RUNTIME -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=1MB -sWASM_ASYNC_COMPILATION=0'
+	LDFLAGS='-sNODERAWFS -sEXIT_RUNTIME -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=1MB -sWASM_ASYNC_COMPILATION=0 \
+	-sEXPORTED_FUNCTIONS=_main,_malloc'
 wasm_PACKAGES := emscripten nodejs
 # So that WebAssembly is checked both with its vectors and without.
 wasm-O3_FLAGS := -msimd128
@@ -88,8 +91,10 @@ $(BUILDS:%=platform/%): platform/%: platform-packages
 	@$(MAKE) -s portable BUILD=$(BUILD)/platforms/$* OPTIMIZE='$(call level_of,$*) $($*_FLAGS)' \
 		$($(call platform_of,$*)_TOOLS) $(call cross_settings,$(call platform_of,$*)) >/dev/null
 
-test-platforms: portable $(BUILDS:%=platform/%)
-	@BUILD=$(BUILD) tests/platforms/check-golden.sh $(BUILDS)
+test-platforms: portable $(BUILD)/bin/retick $(BUILD)/lib/retick/arena.so $(BUILDS:%=platform/%)
+	@export BUILD=$(BUILD); status=0; for check in golden recordings; do \
+		tests/platforms/check-$$check.sh $(BUILDS) || status=1; \
+	done; exit $$status
 
 golden-hash: $(BUILD)/portable/golden
 	@$< >$<.txt
