@@ -3,7 +3,7 @@
 #pragma once
 
 #include "proto/game/input.h"
-#include "tools/inspect/naming.h"
+#include "server/pages/naming.h"
 
 #include <jansson.h>
 

@@ -15,8 +15,7 @@ static bool inputs_differ(const Row* a, const Row* b)
     return a->flags & b->flags & ROW_HAS_INPUTS && a->inputs_hash != b->inputs_hash;
 }
 
-/* As bits, by the first witness's numbering. */
-static uint32_t differing_sections(const Witness* a, const Row* row_a, const Witness* b, const Row* row_b)
+uint32_t differing_sections(const Witness* a, const Row* row_a, const Witness* b, const Row* row_b)
 {
     uint32_t bits = 0,
              count = MIN(MIN(row_a->section_count, a->sections.count), MIN(row_b->section_count, b->sections.count));

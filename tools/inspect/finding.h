@@ -41,3 +41,6 @@ void finding_free(Finding* finding);
 
 /* Whether a witness has the first bad tick, and says the same of it as that side. */
 bool finding_is_on_side(const Finding* finding, const Witness* witness, int side);
+
+/* As bits, by the first witness's numbering. */
+uint32_t differing_sections(const Witness* a, const Row* row_a, const Witness* b, const Row* row_b);

@@ -1,4 +1,4 @@
-#include "tools/inspect/naming.h"
+#include "server/pages/naming.h"
 
 #include "box2d/base/bytes.h"
 
@@ -74,6 +74,7 @@ Subject subject_of(const Still* still, uint32_t table, uint32_t page, uint32_t i
     else
         (void)snprintf(subject.text, sizeof subject.text,
             info->kind != TABLE_LISTS && info->id_limit == 1 ? "%.60s" : "%.60s %u", info->name, id);
+    text_make_printable(subject.text); /* the name may have been cut within a character */
     subject.body = info->kind == TABLE_OBJECTS ? body_named_by(still, table, id, "body") : NO_ID;
     return subject;
 }
