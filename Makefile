@@ -2,6 +2,7 @@
 # make run        a daemon on loopback with a few bots, until Ctrl-C
 # make test       the tests;  make sanitize  runs them under ASan and UBSan
 # make test-namespaces   the real daemon and bots in two network namespaces, with a bad link between them
+# make test-pages  the pages that diff and replay write, in Chromium
 # make soak       a thousand random matches under random faults
 # make test-platforms  one golden hash on other compilers, processors and systems
 # make lint       clang-format and clang-tidy;  make format  rewrites the sources
@@ -64,14 +65,14 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(call sources,$(1))))
 LIBRARY_OBJECTS := $(filter-out %/solver_lanes.o %/stock.o,$(call objects,box2d proto client)) \
 	$(WIDTHS:%=$(BUILD)/obj/box2d/step/solver_lanes_%.o) \
 	$(patsubst %,$(BUILD)/obj/enet/%.o,callbacks host list packet peer protocol)
-SUPPORT_OBJECTS := $(filter-out %/main.o,$(call objects,server box2d/stock tools/bench tools/inspect tools/sim))
+SUPPORT_OBJECTS := $(filter-out %/main.o,$(call objects,server box2d/stock tools/bench tools/inspect tools/pages tools/sim))
 GAME_NAMES := $(patsubst tools/games/%/,%,$(wildcard tools/games/*/))
 GAMES := $(GAME_NAMES:%=$(BUILD)/lib/retick/%.so)
 TEST_GAMES := $(patsubst tests/games/%.c,$(BUILD)/tests/games/%.so,$(wildcard tests/games/*.c))
 TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(sort $(wildcard tests/*/*_test.c)))
 PROGRAMS := $(BUILD)/bin/retickd $(BUILD)/bin/retick
 
-.PHONY: all run test test-namespaces soak sanitize bench lint format clean
+.PHONY: all run test test-namespaces test-pages soak sanitize bench lint format clean
 all: $(PROGRAMS) $(GAMES) $(BUILD)/lib/libretick.a
 
 $(BUILD)/lib/libretick.a: $(LIBRARY_OBJECTS)
@@ -111,6 +112,9 @@ $(shell mkdir -p $(BUILD) && { [ "$$(cat $(BUILD)/revision 2>/dev/null)" = '$(RE
 $(BUILD)/obj/proto/record/build.o: $(BUILD)/revision
 $(BUILD)/obj/proto/record/build.o: C_FLAGS += -DRTK_REVISION='"$(REVISION)"'
 
+# The compiler does not list what the assembler includes.
+$(BUILD)/obj/tools/pages/page_file.o: $(wildcard server/pages/*.js $(addprefix tools/pages/*.,html css js))
+
 # Its loops are too short to gain from vectors. The stock baseline keeps the usual flags.
 $(BUILD)/obj/box2d/glue/glue.o: CXXFLAGS += -fno-tree-vectorize
 
@@ -137,6 +141,10 @@ test: all $(TESTS) $(TEST_GAMES)
 test-namespaces: all
 	@tools/build/install-packages.sh iproute2 util-linux jq
 	@tests/namespaces.sh $(BUILD)/bin
+
+test-pages: $(BUILD)/bin/retick $(GAMES)
+	@tools/build/install-packages.sh chromium nodejs fonts-dejavu-core
+	@node tests/pages/browser_test.mjs $(BUILD)/bin/retick
 
 soak: $(BUILD)/tests/net/soak_test
 	@SEEDS=1000 $<

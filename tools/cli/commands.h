@@ -14,6 +14,7 @@ int command_hashes(int argc, char** argv);
 int command_diff(int argc, char** argv);
 int command_verify(int argc, char** argv);
 int command_dump(int argc, char** argv);
+int command_replay(int argc, char** argv);
 int command_bench(int argc, char** argv);
 
 #define JSON_OPTION(target)                                                                                            \

@@ -1,5 +1,7 @@
 #include "tools/cli/inspect.h"
 #include "tools/inspect/report.h"
+#include "tools/pages/diff_page.h"
+#include "tools/pages/page_file.h"
 
 static bool has_two_sides(const Witnesses* witnesses, rtk_error* error)
 {
@@ -11,11 +13,28 @@ static bool has_two_sides(const Witnesses* witnesses, rtk_error* error)
             only->path);
 }
 
+static bool write_page(const Inspection* inspection, const Finding* finding, const char* path, rtk_error* error)
+{
+    /* The words need not wait for the picture. */
+    (void)fflush(stdout);
+    WebPage page;
+    page_of_finding(&page, finding, &inspection->witnesses, inspection->rules);
+    bool is_written = page_file_write(&page, path, error);
+    page_free(&page);
+    return is_written;
+}
+
 int command_diff(int argc, char** argv)
 {
     Inspection it = { 0 };
     bool as_json = false;
-    const Option options[] = { REPLAY_GAME_OPTION(it), JSON_OPTION(&as_json) };
+    const char* html_path = NULL;
+    const Option options[] = {
+        REPLAY_GAME_OPTION(it),
+        { "html", "FILE", "Also write a web page that shows both worlds, and the difference spreading",
+            .text = &html_path },
+        JSON_OPTION(&as_json),
+    };
     const CommandLine command = { "retick diff",
         "Finds the first tick at which two or more machines disagreed, who was the odd one out, and in which fields. A "
         "FILE is "
@@ -28,12 +47,14 @@ int command_diff(int argc, char** argv)
 
     rtk_error error;
     Finding finding = { .cause = CAUSE_NONE };
-    bool is_good = inspection_open(&it, &error) && has_two_sides(&it.witnesses, &error)
+    bool is_good = (!html_path || page_file_check(html_path, it.paths, it.files.game_name, &error))
+        && inspection_open(&it, &error) && has_two_sides(&it.witnesses, &error)
         && find_divergence(&it.witnesses, it.rules, &finding, &error);
     if (is_good && as_json)
         print_json(json_of_finding(&finding, &it.witnesses));
     else if (is_good)
         finding_print(&finding, &it.witnesses);
+    is_good = is_good && (!html_path || write_page(&it, &finding, html_path, &error));
     finding_free(&finding);
     inspection_close(&it);
     return !is_good ? report_error(command.name, &error) : finding.cause == CAUSE_NONE ? 0 : EXIT_DIFFERENCE;

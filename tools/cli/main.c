@@ -19,6 +19,7 @@ static const struct {
     { "diff", "Find the tick, body and field at which machines diverged", command_diff },
     { "verify", "Replay a recording, and check every hash", command_verify },
     { "dump", "Print a tick of a recording as JSON", command_dump },
+    { "replay", "Write a web page that plays a recording", command_replay },
     { "bench", "Time the physics beside stock Box2D", command_bench },
 };
 
