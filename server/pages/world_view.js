@@ -38,19 +38,19 @@
  * @property {number} [to] the id of another body, in whose frame the last point is
  */
 
-/** @typedef {{look: Look, x: number, y: number, angle: number, asleep: boolean}} Body */
+/** @typedef {{look: Look, x: number, y: number, angle: number, asleep: boolean}} Figure */
 /** @typedef {{left: number, bottom: number, right: number, top: number}} Box */
 
 /**
  * @typedef {object} Layer
  * @property {World} world
- * @property {(body: Body) => string | null} colourOf null leaves the body out
+ * @property {(body: Figure) => string | null} colourOf null leaves the body out
  * @property {boolean} [isOverlay] dashed and barely filled, so that a layer under it shows through
  */
 
 /** What some frames add up to. */
 class World {
-    /** @type {Map<number, Body>} */
+    /** @type {Map<number, Figure>} */
     bodies = new Map();
     level = "";
 
@@ -60,8 +60,8 @@ class World {
         for (const id of gone)
             this.bodies.delete(id);
         for (const look of looks) {
-            const { x = 0, y = 0, angle = 0, asleep = false } = this.bodies.get(look.id) ?? {};
-            this.bodies.set(look.id, { look, x, y, angle, asleep });
+            const before = this.bodies.get(look.id);
+            this.bodies.set(look.id, { x: 0, y: 0, angle: 0, asleep: false, ...before, look });
         }
         for (let i = 0; i < poses.length; i += 5) {
             const body = this.bodies.get(poses[i]);
@@ -88,13 +88,13 @@ class World {
     }
 }
 
-/** @param {Body} body @param {number} x @param {number} y @returns {[number, number]} */
+/** @param {Figure} body @param {number} x @param {number} y @returns {[number, number]} */
 function toWorld(body, x, y) {
     const cos = Math.cos(body.angle), sin = Math.sin(body.angle);
     return [body.x + cos * x - sin * y, body.y + sin * x + cos * y];
 }
 
-/** @param {Body[]} bodies @returns {Box | null} null if they have no shapes */
+/** @param {Figure[]} bodies @returns {Box | null} null if they have no shapes */
 function boxAround(bodies) {
     const box = { left: Infinity, bottom: Infinity, right: -Infinity, top: -Infinity };
     for (const body of bodies)
@@ -156,7 +156,11 @@ function outlineOf(look) {
     return outline;
 }
 
-/** Kinds differ by more than colour. Widths and dashes are in pixels. @param {Body} body @param {Material} material */
+/**
+ * Kinds differ by more than colour. Widths and dashes are in pixels.
+ * @param {Figure} body
+ * @param {Material} material
+ */
 function inkFor({ look, asleep }, material) {
     if (material === "disabled")
         return { fill: 0, stroke: 0.4, width: 1, dash: [1, 3] };
@@ -277,11 +281,18 @@ class WorldView {
         this.#drawRuler(textColour);
     }
 
-    /** @param {Body} body @param {string} colour @param {Layer} layer @param {number} originX @param {number} originY */
+    /**
+     * @param {Figure} body
+     * @param {string} colour
+     * @param {Layer} layer
+     * @param {number} originX
+     * @param {number} originY
+     */
     #drawShapes(body, colour, layer, originX, originY) {
         const { context } = this, { scale } = this.camera, ratio = devicePixelRatio;
         const cos = Math.cos(body.angle) * scale * ratio, sin = Math.sin(body.angle) * scale * ratio;
-        context.setTransform(cos, -sin, -sin, -cos, (originX + body.x * scale) * ratio, (originY - body.y * scale) * ratio);
+        const x = originX + body.x * scale, y = originY - body.y * scale;
+        context.setTransform(cos, -sin, -sin, -cos, x * ratio, y * ratio);
         context.strokeStyle = context.fillStyle = colour;
         const { paths, reach } = outlineOf(body.look);
         for (const [material, path] of paths) {
@@ -298,7 +309,7 @@ class WorldView {
         }
     }
 
-    /** @param {World} world @param {Body} body @param {Joint} joint */
+    /** @param {World} world @param {Figure} body @param {Joint} joint */
     #drawJoint(world, body, { points, to = -1 }) {
         const { context } = this, other = world.bodies.get(to);
         /** @type {[number, number][]} */
@@ -319,7 +330,7 @@ class WorldView {
         }
     }
 
-    /** @param {Body} body */
+    /** @param {Figure} body */
     #drawTag(body) {
         const box = boxAround([body]), [x, y] = this.toScreen(body.x, box?.top ?? body.y);
         this.context.textAlign = "center";
@@ -336,7 +347,11 @@ class WorldView {
         context.fillText(metres >= 1 ? `${metres} m` : `${Math.round(metres * 1000)} mm`, 18 + length, y + 4);
     }
 
-    /** Rings the places that one body has in several worlds, and joins them. @param {Body[]} bodies @param {string} colour */
+    /**
+     * Rings the places that one body has in several worlds, and joins them.
+     * @param {Figure[]} bodies
+     * @param {string} colour
+     */
     highlight(bodies, colour) {
         const { context } = this, link = new Path2D();
         context.strokeStyle = colour;
@@ -354,7 +369,7 @@ class WorldView {
         context.stroke(link);
     }
 
-    /** The smallest that was drawn at a pixel. @param {number} x @param {number} y @returns {Body | null} */
+    /** The smallest that was drawn at a pixel. @param {number} x @param {number} y @returns {Figure | null} */
     bodyAt(x, y) {
         const { context, camera } = this, [originX, originY] = this.toScreen(0, 0);
         const worldX = (x - originX) / camera.scale, worldY = (originY - y) / camera.scale;

@@ -168,5 +168,6 @@ for (const [command, status, headline, ink] of [
         assert.match(await textOf("h1"), headline);
         assert.ok((await pixelsOf(ink)).count > 10);
         await browser.press("End");
-        assert.ok(await browser.run(() => document.documentElement.scrollWidth <= document.documentElement.clientWidth));
+        assert.ok(await browser.run(() =>
+            document.documentElement.scrollWidth <= document.documentElement.clientWidth));
     });

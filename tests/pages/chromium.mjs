@@ -64,7 +64,11 @@ export class Chromium {
         await loaded;
     }
 
-    /** Runs a function in the page. Its arguments and result are JSON. @param {Function} code @param {...unknown} values */
+    /**
+     * Runs a function in the page. Its arguments and result are JSON.
+     * @param {Function} code
+     * @param {...unknown} values
+     */
     async run(code, ...values) {
         const { result, exceptionDetails } = await this.send("Runtime.evaluate",
             { expression: `(${code})(...${JSON.stringify(values)})`, returnByValue: true, awaitPromise: true });

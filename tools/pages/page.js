@@ -14,7 +14,8 @@
 
 /** @typedef {{name: string, about: Record<string, string>, build: Record<string, string>}} Source */
 /** @typedef {Source & {is_view: boolean, first_tick: number, last_tick: number}} Side */
-/** @typedef {{entity: string, field: string, values: unknown[], body?: number, bits?: string[], ulps?: number}} Difference */
+/** @typedef {{entity: string, field: string, values: unknown[], body?: number, bits?: string[],
+ *     ulps?: number}} Difference */
 
 /**
  * What `retick diff --json` prints.
@@ -38,7 +39,10 @@
  */
 
 /** @typedef {"recorded" | "partial" | "continued" | "held"} Origin */
-/** Which recorded hashes differ; the sections as bits. @typedef {{state: boolean, inputs: boolean, sections: number}} Hashes */
+/**
+ * Which recorded hashes differ; the sections as bits.
+ * @typedef {{state: boolean, inputs: boolean, sections: number}} Hashes
+ */
 
 /** Playing waits no longer than this for the next moment, as across a gap or between keyframes. */
 const LONGEST_WAIT_SECONDS = 0.6;
@@ -117,7 +121,8 @@ class Player {
             before = now;
             let { place } = this;
             for (; place < last; place++) {
-                const wait = Math.min((moments[place + 1].tick - moments[place].tick) / data.tick_rate, LONGEST_WAIT_SECONDS);
+                const ticks = moments[place + 1].tick - moments[place].tick;
+                const wait = Math.min(ticks / data.tick_rate, LONGEST_WAIT_SECONDS);
                 if (seconds < wait)
                     break;
                 seconds -= wait;
@@ -147,7 +152,8 @@ class Player {
         byId("tick").textContent = `Tick ${tick}`;
         byId("status").textContent = [`${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`,
             this.worlds[0].level, ...origins.flatMap((origin, side) =>
-                origin ? `${this.data.sides[side].name}: ${ORIGIN_TEXTS[origin].brief}` : [])].filter(Boolean).join(" · ");
+                origin ? `${this.data.sides[side].name}: ${ORIGIN_TEXTS[origin].brief}` : []),
+        ].filter(Boolean).join(" · ");
         this.draw();
     }
 

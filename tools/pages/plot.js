@@ -56,8 +56,8 @@ function lanesOfDivergence(data, moments) {
         lanes.push("", ...data.sides.map(({ name }, side) => ({
             title: name,
             spans: stretchesOf(moments, side).map(({ origin, first, last }) => ({
-                first, last, colour: `side-${side}`, strength: origin === "recorded" ? 0.45 : origin === "held" ? 0.1 : 0.2,
-                text: ORIGIN_TEXTS[origin].brief,
+                first, last, colour: `side-${side}`, text: ORIGIN_TEXTS[origin].brief,
+                strength: origin === "recorded" ? 0.45 : origin === "held" ? 0.1 : 0.2,
             })),
         })));
     if (moments.some(moment => moment.hashes) && !(hasSpread && measured.length > moments.length / 2))
@@ -72,7 +72,8 @@ function lanesOfRecording(moments) {
     const world = new World();
     const bodies = moments.map(({ frames }) => (world.apply(frames[0] ?? {}), world.bodies.size));
     const moved = moments.map(({ frames }, place) => place ? (frames[0]?.poses?.length ?? 0) / 5 : undefined);
-    return [{ title: "Bodies", values: bodies, text: String }, { title: "Bodies that moved", values: moved, text: String }];
+    return [{ title: "Bodies", values: bodies, text: String },
+        { title: "Bodies that moved", values: moved, text: String }];
 }
 
 /** @param {PageData} data @param {Moment[]} moments @returns {Mark[]} */
@@ -86,7 +87,12 @@ function marksOf({ finding }, moments) {
 }
 
 class Plot {
-    /** @param {HTMLCanvasElement} canvas @param {PageData} data @param {Moment[]} moments @param {(tick: number) => void} onSeek */
+    /**
+     * @param {HTMLCanvasElement} canvas
+     * @param {PageData} data
+     * @param {Moment[]} moments
+     * @param {(tick: number) => void} onSeek
+     */
     constructor(canvas, data, moments, onSeek) {
         this.canvas = canvas;
         this.context = freshContext(canvas);
@@ -106,7 +112,9 @@ class Plot {
 
     /** A string is a heading, or if empty a space. @param {Curve | Strip | string} lane */
     static #heightOf(lane) {
-        return typeof lane === "string" ? (lane ? PLOT.heading : 8) : "values" in lane ? PLOT.heading + PLOT.curve : PLOT.strip;
+        if (typeof lane === "string")
+            return lane ? PLOT.heading : 8;
+        return "values" in lane ? PLOT.heading + PLOT.curve : PLOT.strip;
     }
 
     /** @param {number} tick */
@@ -198,7 +206,8 @@ class Plot {
             line.moveTo(x, y);
             line.lineTo(x + 0.01, y);
         });
-        Object.assign(context, { strokeStyle: colour("text"), lineWidth: values.length > this.width ? 1 : 2, lineCap: "round" });
+        Object.assign(context, { strokeStyle: colour("text"), lineCap: "round" });
+        context.lineWidth = values.length > this.width ? 1 : 2;
         context.stroke(line);
         const now = values[place];
         this.#head(now === undefined ? title : `${title}: ${text(now)}`, top);

@@ -7,12 +7,12 @@ const FOLLOW_MARGIN = 4;
 /** A little more than the wire's rounding, in metres and in radians. */
 const VIEW_TOLERANCE = 0.0012;
 
-/** @param {Body} body */
+/** @param {Figure} body */
 function kindOf({ look }) {
     return look.player !== undefined ? "player" : look.type;
 }
 
-/** @param {Body} body */
+/** @param {Figure} body */
 function poseText({ x, y, angle }) {
     return `(${x.toFixed(4)}, ${y.toFixed(4)}), ${(angle * 180 / Math.PI).toFixed(2)}°`;
 }
@@ -74,7 +74,7 @@ class Stage {
         this.setAim(this.chosen ? "follow" : this.aim);
     }
 
-    /** @param {Look | null} look @returns {(Body | undefined)[]} for each side */
+    /** @param {Look | null} look @returns {(Figure | undefined)[]} for each side */
     #bodiesOf(look) {
         return this.worlds.map((world, side) => {
             const body = look && this.isShown[side] ? world?.bodies.get(look.id) : undefined;
@@ -82,7 +82,7 @@ class Stage {
         });
     }
 
-    /** @param {Body} body @param {World} other */
+    /** @param {Figure} body @param {World} other */
     #isSameIn(body, other) {
         const twin = other.bodies.get(body.look.id);
         return twin?.look.generation === body.look.generation && body.look.id !== this.chosen?.id
@@ -99,14 +99,14 @@ class Stage {
             ["static", "kinematic", "dynamic", "player", "same", "side-0", "side-1"].map(name => [name, colour(name)]));
         return worlds.flatMap((world, side) => {
             const other = worlds[1 - side];
-            const colourOf = (/** @type {Body} */ body) => this.sides.length === 1 ? inks[kindOf(body)]
+            const colourOf = (/** @type {Figure} */ body) => this.sides.length === 1 ? inks[kindOf(body)]
                 : !other || !this.#isSameIn(body, other) ? inks[`side-${side}`]
                 : side === 1 ? null : inks[body.look.type === "static" ? "static" : "same"];
             return world ? [{ world, colourOf, isOverlay: side === 1 && Boolean(other) }] : [];
         });
     }
 
-    /** @param {Body[]} chosen */
+    /** @param {Figure[]} chosen */
     #aimCamera(chosen) {
         const world = this.worlds.find(candidate => candidate?.bodies.size);
         if (this.aim === "follow" && chosen.length) {
@@ -156,7 +156,8 @@ class Stage {
         this.#describe(label, pointer && (this.view.bodyAt(pointer.offsetX, pointer.offsetY)?.look ?? null));
         if (!pointer)
             return;
-        label.style.left = `${Math.max(Math.min(pointer.offsetX + 14, canvas.clientWidth - label.offsetWidth - 4), 4)}px`;
+        const left = Math.min(pointer.offsetX + 14, canvas.clientWidth - label.offsetWidth - 4);
+        label.style.left = `${Math.max(left, 4)}px`;
         label.style.top = `${Math.min(pointer.offsetY + 14, canvas.clientHeight - label.offsetHeight - 4)}px`;
     }
 
@@ -164,7 +165,8 @@ class Stage {
     writeLegend() {
         const legend = byId("legend"), isDiff = this.sides.length > 1;
         legend.replaceChildren(...(isDiff ? this.sides : []).map(({ name }, side) => {
-            const box = Object.assign(document.createElement("input"), { type: "checkbox", checked: this.isShown[side] });
+            const box = document.createElement("input");
+            Object.assign(box, { type: "checkbox", checked: this.isShown[side] });
             box.addEventListener("change", () => {
                 this.isShown[side] = box.checked;
                 this.draw();
@@ -194,9 +196,12 @@ function haveSameForm(a, b) {
 
 /** @param {HTMLCanvasElement} canvas @param {string} name @param {boolean} isGrey */
 function drawSwatch(canvas, name, isGrey) {
-    const type = name === "static" || name === "kinematic" ? name : "dynamic", player = name === "player" ? 0 : undefined;
-    /** @type {Body} */
-    const body = { look: { id: 0, generation: 1, label: "", type, player }, x: 0, y: 0, angle: 0, asleep: name === "asleep" };
+    const type = name === "static" || name === "kinematic" ? name : "dynamic";
+    const player = name === "player" ? 0 : undefined;
+    /** @type {Figure} */
+    const body = {
+        look: { id: 0, generation: 1, label: "", type, player }, x: 0, y: 0, angle: 0, asleep: name === "asleep",
+    };
     const context = freshContext(canvas), ink = inkFor(body, name === "sensor" ? "sensor" : "solid");
     context.fillStyle = context.strokeStyle = colour(isGrey && type !== "static" ? "same" : kindOf(body));
     context.globalAlpha = ink.fill;

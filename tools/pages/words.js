@@ -51,7 +51,8 @@ function addCard(title, ...children) {
 
 /** @param {[string, string][]} rows */
 function factTable(rows) {
-    return element("table", ...rows.map(([name, value]) => element("tr", element("td.faint", name), element("td", value))));
+    return element("table", ...rows.map(([name, value]) =>
+        element("tr", element("td.faint", name), element("td", value))));
 }
 
 /** @param {PageData} data @param {Finding} finding */
@@ -103,8 +104,8 @@ function addBuilds(finding) {
     const differences = Object.entries(finding.build_differences);
     const areKnown = finding.sources.every(source => Object.keys(source.build).length > 0);
     if (!differences.length)
-        addCard("Builds", element("p",
-            areKnown ? "The builds and platforms are the same." : "Not every build is known: a log's first line names it."));
+        addCard("Builds", element("p", areKnown ? "The builds and platforms are the same."
+            : "Not every build is known: a log's first line names it."));
     else
         addCard("They also differ in", ...differences.flatMap(([fact, values]) =>
             [element("p", element("b", fact)), factTable(Object.entries(values))]));
