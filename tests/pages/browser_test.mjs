@@ -9,7 +9,7 @@ import { after, test } from "node:test";
 import { Chromium } from "./chromium.mjs";
 
 const RETICK = resolve(process.argv[2]), EVERYTHING = resolve("tools/scenes/everything.json");
-const BODY_NAME = "</script><img src=x onerror=alert(1)><!--<script>'\"\u2028";
+const BODY_NAME = "</script><img src=x onerror=console.error(1)><!--<script>'\"\u2028";
 const MATCH_NAME = "</title></script><!--<script>\"'\u2028&amp;{{script}}";
 
 const folder = mkdtempSync(join(tmpdir(), "retick-pages-"));

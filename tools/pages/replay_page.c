@@ -76,6 +76,21 @@ static uint32_t place_after(const Filming* it, uint32_t place, uint32_t stride)
     return keyframe ? recording_place_of(recording, keyframe->tick) : place + stride;
 }
 
+/* In places; 0 at the end. Without the game only keyframes take room, and from any place it comes to the next. */
+static uint32_t stride_from(const Filming* it, uint32_t place)
+{
+    Recording* recording = &it->witness->recording;
+    uint32_t ticks_left = it->end - 1 - place, keyframes_left = 0;
+    if (it->witness->is_view || replay_is_possible(recording_description(recording, 0, NULL), it->rules, NULL))
+        return page_stride(it->page, ticks_left);
+    FOR_EACH (keyframe, recording->keyframes)
+        keyframes_left += keyframe->tick > recording->ticks.items[place].row.tick
+            && keyframe->tick <= recording->ticks.items[it->end - 1].row.tick;
+    keyframes_left = MIN(MAX(keyframes_left, 1U), ticks_left);
+    uint32_t stride = page_stride(it->page, keyframes_left);
+    return stride > 1 ? stride * (ticks_left / keyframes_left) : stride;
+}
+
 bool page_add_recording(
     WebPage* page, Witness* witness, const Rules* rules, uint32_t from_tick, uint32_t to_tick, rtk_error* error)
 {
@@ -86,7 +101,7 @@ bool page_add_recording(
     if (first >= it.end)
         return FAIL(error, RTK_ERROR_ARGUMENT, "it has no tick in that range: it runs from %u to %u",
             witness_first_tick(witness), witness_last_tick(witness));
-    for (uint32_t place = show_from(&it, first), stride = 0; (stride = page_stride(page, it.end - 1 - place)) > 0;) {
+    for (uint32_t place = show_from(&it, first), stride = 0; (stride = stride_from(&it, place)) > 0;) {
         place = show_from(&it, place_after(&it, place, stride));
         progress_show(place - first, it.end - first);
     }

@@ -29,7 +29,8 @@ bool sequel_begin(Sequel* sequel, const Witnesses* witnesses, Witness* side, con
     for (uint32_t from_tick = start->tick - MIN(start->tick, 1U); from_tick <= MIN(start->tick, MAX_TICK); from_tick++)
         FOR_EACH (witness, *witnesses) {
             const StoredTick* its = witness_tick(*witness, start->tick);
-            if (*witness != side && *witness != authority && (!its || its->row.hash != start->hash))
+            bool is_promising = *witness == side || *witness == authority || (its && its->row.hash == start->hash);
+            if (!is_promising && !authority->is_log)
                 continue;
             bool is_reached = reach(&sequel->replay, *witness, from_tick, start, error);
             sequel->has_inputs |= sequel->replay.last != NULL;
