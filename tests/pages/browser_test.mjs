@@ -132,12 +132,14 @@ pageTest("names stay text", async () => {
 });
 
 pageTest("logs give a plot of sections, and no picture", async () => {
-    for (const name of ["server", "client-0"])
-        writeFileSync(join(folder, `${name}.log`), retick(`hashes exact/${name}.rtk`));
+    writeFileSync(join(folder, "server.log"), retick("hashes exact/server.rtk"));
+    // A long stretch, which the plot's own mark could not be taken for.
+    writeFileSync(join(folder, "client-0.log"),
+        retick("hashes exact/client-0.rtk").replace(/^(tick=1\d\d .* motion=)\w+/gm, (_, start) => `${start}0000`));
     retick("diff server.log client-0.log --html logs.html", 1);
     await open("logs.html");
     assert.match(await textOf("aside"), /Sections that differ: motion.*To go further/s);
-    assert.ok((await pixelsOf("highlight", "#plot")).count > 100);
+    assert.ok((await pixelsOf("highlight", "#plot")).count > 2000);
     assert.equal(await browser.run(() => document.querySelector("#world").clientWidth), 0);
     retick("diff server.log server.log --html same-logs.html");
     await open("same-logs.html");

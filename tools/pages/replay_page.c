@@ -88,7 +88,7 @@ static uint32_t stride_from(const Filming* it, uint32_t place)
             && keyframe->tick <= recording->ticks.items[it->end - 1].row.tick;
     keyframes_left = MIN(MAX(keyframes_left, 1U), ticks_left);
     uint32_t stride = page_stride(it->page, keyframes_left);
-    return stride > 1 ? stride * (ticks_left / keyframes_left) : stride;
+    return stride > 1 ? stride * (ticks_left / MAX(keyframes_left, 1U)) : stride;
 }
 
 bool page_add_recording(
