@@ -75,7 +75,8 @@ TEST(bench_reports_each_figure)
 TEST(every_command_has_help)
 {
     const char* commands[] = { "retickd", "retick", "retick step", "retick bots", "retick sim", "retick synctest",
-        "retick bench", "retick relay", "retick hashes", "retick diff", "retick verify", "retick dump" };
+        "retick replay", "retick bench", "retick relay", "retick hashes", "retick diff", "retick verify",
+        "retick dump" };
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         Program* program = program_wait(program_start("%s --help", commands[i]));
         assert_int_equal(program->status, 0);

@@ -202,9 +202,6 @@ void page_of_finding(WebPage* page, const Finding* finding, const Witnesses* wit
         json_object_set_new(page->data, "why_odd", json_string(finding->why_odd ? finding->why_odd : ""));
         show_divergence(&(Filming) { page, finding, witnesses, .rules = rules });
     }
-    /* A long message may have been cut within a character, which JSON cannot hold. */
-    Finding printable = *finding;
-    text_make_printable(printable.further.message);
-    json_object_set_new(page->data, "finding", json_of_finding(&printable, witnesses));
+    json_object_set_new(page->data, "finding", json_of_finding(finding, witnesses));
     page_finish(page);
 }
