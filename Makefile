@@ -20,7 +20,8 @@ endif
 .SECONDARY:
 
 PACKAGES := gcc g++ libc6-dev pkg-config xz-utils libuv1-dev 'libmsgpack-c-dev|libmsgpack-dev' libxxhash-dev \
-	libsodium-dev libjansson-dev libexpat1-dev zlib1g-dev libzstd-dev libcmocka-dev
+	libsodium-dev libjansson-dev libexpat1-dev zlib1g-dev libzstd-dev libmicrohttpd-dev \
+	'libcurl4-openssl-dev|libcurl4-gnutls-dev' libinih-dev libsystemd-dev libcmocka-dev
 
 # Make builds this first and starts again, so that everything below finds its dependencies in place.
 $(DEPS)/ready.mk: Makefile tools/build/fetch-sources.sh
@@ -47,7 +48,7 @@ CXX_LANGUAGE := -std=c++17 -DNDEBUG -fno-exceptions -fno-rtti -fno-threadsafe-st
 C_FLAGS = $(C_LANGUAGE) $(COMMON) $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes $(CFLAGS)
 # Game modules find the rtk_ functions in the program that loads them.
 LINK = $(CC) $(OPTIMIZE) $(SANITIZE) -rdynamic -Wl,--gc-sections $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
-LIBRARIES = $(MSGPACK) -lsodium -ljansson -lexpat -lz -lzstd -luv -lm
+LIBRARIES = -Wl,--as-needed $(MSGPACK) -lsodium -ljansson -lexpat -lz -lzstd -luv -lmicrohttpd -lcurl -linih -lsystemd -lm
 
 # On Windows gcc aligns the stack to 16 bytes only, which is too little for aligned moves of wider vectors.
 UNALIGNED_MOVES := -Wa,-muse-unaligned-vector-move

@@ -3,9 +3,10 @@
 
 #include "box2d/state/snapshot.h"
 
+#include <sodium.h>
 #include <stdio.h>
 
-enum { START_US = 1000000, ANSWER_LIMIT_US = 5000000, DATAGRAMS_PER_UPDATE = 4096, MAX_CLOCK_STEP_US = 60000000 };
+enum { START_US = 1000000, ANSWER_LIMIT_US = 5000000, DATAGRAMS_PER_UPDATE = 4096, MAX_CLOCK_STEP_US = 60000000, MAX_MOVES_IN_A_ROW = 8 };
 
 _Static_assert(sizeof(rtk_resume_token) == TOKEN_BYTES, "a token is copied whole");
 
@@ -22,12 +23,24 @@ static bool check_desc(const rtk_client_desc* desc, rtk_error* error)
             RTK_MAX_INPUT_DELAY_MS);
 }
 
+static bool find_match(const rtk_client_desc* desc, Token* token, rtk_error* error)
+{
+    if (desc->match && !match_name_check(desc->match, error))
+        return false;
+    (void)snprintf(token->match, sizeof token->match, "%s", desc->match ? desc->match : "default");
+    if (desc->token && !(token_parse(desc->token, token, error) && match_name_check(token->match, error)))
+        return false;
+    return !desc->match || strcmp(desc->match, token->match) == 0
+        || FAIL(error, RTK_ERROR_ARGUMENT, "the token is for the match \"%s\", not \"%s\"", token->match, desc->match);
+}
+
 static bool prepare(rtk_client* client, const rtk_client_desc* desc, rtk_error* error)
 {
     Follower* follower = &client->follower;
+    Token token = { .match = "" };
+    const char* match = token.match;
     follower->schema = check_desc(desc, error) ? schema_create(desc->game, error) : NULL;
-    const char* match = follower->schema && desc->match ? desc->match : "default";
-    if (!follower->schema || !match_name_check(match, error))
+    if (!follower->schema || !find_match(desc, &token, error) || !uplink_open(&client->uplink, desc, &token, error))
         return false;
     follower->is_exact = desc->mode == RTK_EXACT;
     follower->player = RTK_NOBODY;
@@ -39,14 +52,19 @@ static bool prepare(rtk_client* client, const rtk_client_desc* desc, rtk_error* 
             .is_exact = follower->is_exact,
             .spectates = desc->spectates,
             .max_kbits = desc->max_kbits,
-            .token = blob_of(&desc->resume, memory_is_zero(&desc->resume, TOKEN_BYTES) ? 0 : TOKEN_BYTES) } };
+            .game_hash = desc->game_hash,
+            .is_resuming = !memory_is_zero(&desc->resume, TOKEN_BYTES),
+            .token = blob_of(&desc->resume, TOKEN_BYTES),
+            .claims = token.sealed_claims } };
+    /* Since the client names its seat, asking twice takes only one. */
+    if (!client->request.join.is_resuming)
+        randombytes_buf(client->request.join.token.bytes, TOKEN_BYTES);
     (void)snprintf(client->request.join.game, sizeof client->request.join.game, "%s", desc->game->name);
     (void)snprintf(client->request.join.match, sizeof client->request.join.match, "%s", match);
     client->gives_up_us = START_US + ANSWER_LIMIT_US;
     (void)snprintf(follower->label.name, sizeof follower->label.name, "%s", match);
     follower->evidence.recorder.preface.game_hash = desc->game_hash;
-    return uplink_open(&client->uplink, desc, error)
-        && evidence_open(&follower->evidence, follower->schema, follower->is_exact, desc->record_path, error);
+    return evidence_open(&follower->evidence, follower->schema, follower->is_exact, desc->record_path, error);
 }
 
 rtk_client* rtk_client_open(const rtk_client_desc* desc, rtk_error* error)
@@ -78,7 +96,7 @@ static bool handle_welcome(rtk_client* client, const Control* control)
         || control->welcome.tick > MAX_TICK || control->welcome.tick_rate < RTK_MIN_TICK_RATE
         || control->welcome.tick_rate > RTK_MAX_TICK_RATE || control->welcome.send_rate == 0
         || control->welcome.send_rate > control->welcome.tick_rate
-        || control->welcome.late_window_ticks > control->welcome.tick_rate || control->welcome.token.size != TOKEN_BYTES
+        || control->welcome.late_window_ticks > control->welcome.tick_rate
         || control->welcome.match_id.size != MATCH_ID_BYTES)
         return FAIL(&client->error, RTK_ERROR_FORMAT, "the server's welcome is invalid");
     follower->player = (rtk_player)control->welcome.player - 1;
@@ -91,21 +109,39 @@ static bool handle_welcome(rtk_client* client, const Control* control)
     follower->evidence.handover.count = 0;
     follower->stats.reconnects += client->play != NULL;
     client->reconnect_seconds = (uint32_t)MIN(control->welcome.reconnect_seconds, LONGEST_WAIT_SECONDS);
-    client->request.join.token = control->welcome.token;
     client->has_seat = true;
+    client->moves_in_a_row = 0;
     play_destroy(client->play);
     client->play = play_create(follower, (uint32_t)control->welcome.tick);
     return true;
+}
+
+static void lose_seat(rtk_client* client)
+{
+    if (client->has_seat)
+        client->gives_up_us = client->now_us + (uint64_t)client->reconnect_seconds * 1000000;
+    client->has_asked = client->has_seat = false;
+}
+
+static bool follow_match(rtk_client* client, char* address)
+{
+    text_make_printable(address);
+    lose_seat(client);
+    client->gives_up_us = MAX(client->gives_up_us, client->now_us + ANSWER_LIMIT_US);
+    return (++client->moves_in_a_row <= MAX_MOVES_IN_A_ROW || FAIL(&client->error, RTK_ERROR_NETWORK, "servers keep sending the client on to each other"))
+        && uplink_move(&client->uplink, address, &client->error);
 }
 
 static bool handle_control(rtk_client* client, const Message* message)
 {
     Control control;
     if (!control_read(message->bytes, message->size, &control)
-        || (control.type != CONTROL_WELCOME && control.type != CONTROL_FAREWELL))
+        || (control.type != CONTROL_WELCOME && control.type != CONTROL_FAREWELL && control.type != CONTROL_MOVED))
         return FAIL(&client->error, RTK_ERROR_FORMAT, "the server sent a malformed message");
     if (control.type == CONTROL_WELCOME)
         return handle_welcome(client, &control);
+    if (control.type == CONTROL_MOVED)
+        return follow_match(client, control.moved.address);
     bool is_known = control.farewell.code > RTK_OK && control.farewell.code <= RTK_ENDED;
     return FAIL(&client->error, is_known ? (rtk_error_code)control.farewell.code : RTK_ERROR_REFUSED, "%s",
         control.farewell.reason);
@@ -116,9 +152,11 @@ static bool receive(rtk_client* client)
     Message message;
     for (uint32_t left = DATAGRAMS_PER_UPDATE;;) {
         UplinkResult result = uplink_receive(&client->uplink, client->now_us, &left, &message, &client->error);
-        if (result != UPLINK_MESSAGE)
+        if (result == UPLINK_CONNECTED)
+            lose_seat(client);
+        else if (result != UPLINK_MESSAGE)
             return result == UPLINK_IDLE;
-        if (message.channel == CHANNEL_CONTROL
+        else if (message.channel == CHANNEL_CONTROL
                 ? !handle_control(client, &message)
                 : client->has_seat && !play_receive(client->play, client->now_us, &message, &client->error))
             return false;
@@ -133,10 +171,9 @@ static bool recover(rtk_client* client)
         return was_closed ? FAIL(&client->error, RTK_ERROR_NETWORK, "the server closed the connection")
                           : FAIL(&client->error, RTK_ERROR_NETWORK, "the server has been silent for %d s",
                               SILENCE_LIMIT_US / 1000000);
-    if (client->has_seat)
-        client->gives_up_us = client->now_us + (uint64_t)client->reconnect_seconds * 1000000;
-    client->has_asked = client->has_seat = false;
-    return uplink_redial(&client->uplink, &client->error);
+    lose_seat(client);
+    uplink_redial(&client->uplink);
+    return true;
 }
 
 static bool give_up(rtk_client* client)
@@ -200,6 +237,7 @@ rtk_client_state rtk_client_update(rtk_client* client, uint64_t now_us, const vo
         news_settle_all(&client->follower.news);
     } else if (client->has_seat) {
         client->state = client->play->is_playing ? RTK_PLAYING : RTK_LOADING;
+        client->request.join.is_resuming |= client->play->is_playing;
     } else {
         client->state = client->play ? RTK_RECONNECTING : RTK_CONNECTING;
     }

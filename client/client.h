@@ -11,7 +11,7 @@ struct rtk_client {
     Uplink uplink;
     bool has_asked, has_seat; /* on this connection */
     uint64_t gives_up_us; /* unless it has a seat by then */
-    uint32_t reconnect_seconds;
+    uint32_t reconnect_seconds, moves_in_a_row;
     Allowance commands, sayings, seat_requests;
 
     /* The caller's clock, counted from a second before the first update. */

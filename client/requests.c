@@ -30,9 +30,9 @@ bool rtk_client_command(rtk_client* client, const void* command, rtk_error* erro
         return FAIL(error, RTK_ERROR_STATE, "only a player who has entered the match can give commands");
     Input settled = { 0 };
     Bits bits;
-    command_settle(schema, memcpy(&settled, command, schema->rules->game->command.size));
+    notice_settle(schema, NOTICE_COMMAND, memcpy(&settled, command, schema->rules->game->command.size));
     bits_begin_writing(&bits);
-    put_record(&bits, schema->command, &settled);
+    put_record(&bits, schema->notices[NOTICE_COMMAND], &settled);
     Control request = { CONTROL_COMMAND,
         .command = { client->play->is_playing ? client->play->predictor->queued_tick + 1 : 0,
             blob_of(bits.bytes, bits_size(&bits)) } };

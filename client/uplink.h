@@ -12,21 +12,22 @@ typedef struct {
     Dialer dialer;
     Connection connection;
     bool is_connected;
+    bool is_wondering; /* the server is silent, so it also asks for a new connection, in case that has restarted */
     uint64_t earlier_bytes_sent, earlier_bytes_received;
 } Uplink;
 
 /* It must not move afterwards. Whether or not it succeeds, close it. */
-bool uplink_open(Uplink* uplink, const rtk_client_desc* desc, rtk_error* error);
+bool uplink_open(Uplink* uplink, const rtk_client_desc* desc, const Token* token, rtk_error* error);
 void uplink_close(Uplink* uplink);
 
-/* Drops the connection without a goodbye, which would give up the seat, and starts another. */
-bool uplink_redial(Uplink* uplink, rtk_error* error);
+/* Both drop the connection without a goodbye, which would give up the seat, and start another. */
+void uplink_redial(Uplink* uplink);
+bool uplink_move(Uplink* uplink, const char* address, rtk_error* error);
 
-typedef enum { UPLINK_MESSAGE, UPLINK_IDLE, UPLINK_REFUSED } UplinkResult;
+typedef enum { UPLINK_MESSAGE, UPLINK_CONNECTED, UPLINK_IDLE, UPLINK_REFUSED } UplinkResult;
 
-/* Takes datagrams, but no more than `datagrams_left`, until one brings a message. */
-UplinkResult uplink_receive(
-    Uplink* uplink, uint64_t now_us, uint32_t* datagrams_left, Message* message, rtk_error* error);
+/* Takes datagrams, but no more than `datagrams_left`, until one brings a message or a new connection. */
+UplinkResult uplink_receive(Uplink* uplink, uint64_t now_us, uint32_t* datagrams_left, Message* message, rtk_error* error);
 
 void uplink_flush(Uplink* uplink, uint64_t now_us);
 

@@ -71,6 +71,14 @@ void field_write(const rtk_field* field, void* scalar, double value)
         memcpy(scalar, &whole, field_scalar_size(field));
 }
 
+const rtk_field* field_named(const rtk_layout* layout, const char* name)
+{
+    for (uint32_t i = 0; i < layout->field_count; i++)
+        if (strcmp(layout->fields[i].name, name) == 0)
+            return &layout->fields[i];
+    return NULL;
+}
+
 bool field_check(const rtk_field* field, uint32_t record_size, rtk_error* error)
 {
     if (field->type < RTK_BOOL || field->type > RTK_TEXT)

@@ -27,6 +27,9 @@ static inline bool field_has_range(const rtk_field* field)
     return field->min < field->max;
 }
 
+/* NULL if there is none. */
+const rtk_field* field_named(const rtk_layout* layout, const char* name);
+
 /* Whether it is well formed, and lies within a record of that size. */
 bool field_check(const rtk_field* field, uint32_t record_size, rtk_error* error);
 

@@ -62,6 +62,12 @@ size_t snapshot_write(const Ring* ring, uint32_t tick, void* buffer, size_t capa
     return size;
 }
 
+void snapshot_append(Bytes* to, const Ring* ring, uint32_t tick)
+{
+    size_t size = snapshot_write(ring, tick, NULL, 0);
+    snapshot_write(ring, tick, bytes_append(to, NULL, size), size);
+}
+
 static bool check_header(const Store* store, const Header* header, rtk_error* error)
 {
     if (memcmp(header->magic, MAGIC, sizeof MAGIC) != 0)

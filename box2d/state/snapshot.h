@@ -20,6 +20,8 @@ uint64_t store_schema_hash(const Store* store);
 /* Returns the size, and writes the snapshot if it fits. The tick must be in the ring. */
 size_t snapshot_write(const Ring* ring, uint32_t tick, void* buffer, size_t capacity);
 
+void snapshot_append(Bytes* to, const Ring* ring, uint32_t tick);
+
 /* Fills an empty store, checking the framing, the hash and every field. References between records are the caller's
  * to check. */
 bool snapshot_read(Store* store, HashFunction* hash, const void* snapshot, size_t size, rtk_error* error);

@@ -15,6 +15,8 @@ typedef enum {
     NOTICE_AWAY,
     NOTICE_BACK,
     NOTICE_COMMAND,
+    NOTICE_TICKET, /* comes before its player's join */
+    NOTICE_BACKEND_COMMAND, /* its player is 0, and means nothing */
     NOTICE_KIND_COUNT
 } NoticeKind;
 
@@ -22,8 +24,11 @@ typedef enum {
 typedef struct {
     NoticeKind kind;
     rtk_player player;
-    _Alignas(8) uint8_t command[RTK_MAX_INPUT_BYTES];
+    _Alignas(8) uint8_t data[sizeof(TicketHeader) + RTK_MAX_INPUT_BYTES];
 } Notice;
+
+/* Of its data. For most kinds it is empty. */
+const rtk_layout* notice_layout(const Rules* rules, NoticeKind kind);
 
 enum { MAX_NOTICES_PER_TICK = 1024 };
 

@@ -95,9 +95,14 @@ static void run_for_player(
         function(match, player);
 }
 
-void match_begin(rtk_match* match, uint64_t secret_seed, uint64_t shared_seed)
+void match_begin(rtk_match* match, uint64_t secret_seed, uint64_t shared_seed, const void* parameters)
 {
     STANDARD_FLOAT_MODE;
+    const rtk_layout* layout = &match->rules->game->parameters;
+    void* kept = (PlainHeader*)table_edit(&match->world->tables[PARAMETERS], 0) + 1;
+    if (parameters)
+        memcpy(kept, parameters, layout->size);
+    input_sanitize(layout, kept);
     *(MatchHeader*)table_edit(&match->world->tables[MATCH], 0) = (MatchHeader) { secret_seed, shared_seed, "" };
     run_for_match(match, IN_SETUP, match->rules->game->setup);
     save(match);
@@ -124,7 +129,10 @@ void match_begin_level(rtk_match* match, const rtk_match* last, const char* leve
     FOR_EACH_LIVE (player, &last->world->tables[PLAYERS]) {
         ObjectHeader* carried = carry_over(match, last, PLAYERS, player);
         carried->is_away = !carried->is_bot;
+        carry_over(match, last, TICKETS, player);
     }
+    carry_over(match, last, PARAMETERS, 0);
+    carry_over(match, last, RESULT, 0);
     run_for_match(match, IN_SETUP, match->rules->game->setup);
     FOR_EACH_LIVE (player, &match->world->tables[PLAYERS])
         run_for_player(match, IN_JOIN, match->rules->game->join, player, MAX_NOTICES_PER_TICK);
@@ -151,6 +159,7 @@ static void leave(rtk_match* match, rtk_player player, uint32_t place)
     else if (!RTK_IS_NULL(body))
         rtk_body_destroy(match->world, body);
     disown_entities(match, player);
+    table_write(&match->world->tables[TICKETS], player, NULL);
     Table* players = &match->world->tables[PLAYERS];
     table_release(players, player, table_generation(players, player) + 1);
 }
@@ -160,7 +169,13 @@ static void take_notice(rtk_match* match, const Notice* notice, uint32_t place)
     const rtk_game* game = match->rules->game;
     rtk_player player = notice->player;
     bool is_join = notice->kind == NOTICE_JOIN || notice->kind == NOTICE_JOIN_BOT;
-    if (is_join == (player_header(match, player) != NULL))
+    if (notice->kind == NOTICE_BACKEND_COMMAND && game->obey_backend) {
+        enter(match, IN_OBEY, (uint64_t)place << 32 | RTK_NOBODY, 0);
+        game->obey_backend(match, notice->data);
+    }
+    if (notice->kind == NOTICE_TICKET && !player_header(match, player))
+        table_write(&match->world->tables[TICKETS], player, notice->data);
+    if (notice->kind >= NOTICE_TICKET || is_join == (player_header(match, player) != NULL))
         return;
     ObjectHeader* header = table_edit(&match->world->tables[PLAYERS], player);
     if (is_join) {
@@ -174,7 +189,7 @@ static void take_notice(rtk_match* match, const Notice* notice, uint32_t place)
         header->is_away = notice->kind == NOTICE_AWAY;
     } else if (game->obey) {
         run_for_player(match, IN_OBEY, NULL, player, place);
-        game->obey(match, player, notice->command);
+        game->obey(match, player, notice->data);
     }
 }
 

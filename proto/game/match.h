@@ -28,8 +28,8 @@ struct rtk_match {
 rtk_match* match_create(const Rules* rules, const rtk_world_desc* desc, rtk_error* error);
 void match_destroy(rtk_match* match);
 
-/* Runs the game's set-up on whatever the world holds by now, and saves tick 0. */
-void match_begin(rtk_match* match, uint64_t secret_seed, uint64_t shared_seed);
+/* Runs the game's set-up on whatever the world holds by now, and saves tick 0. The parameters may be NULL. */
+void match_begin(rtk_match* match, uint64_t secret_seed, uint64_t shared_seed, const void* parameters);
 
 /* The same for a later level, which carries on from the last one's present tick. All but bots start away. */
 void match_begin_level(rtk_match* match, const rtk_match* last, const char* level);

@@ -26,6 +26,16 @@ void* rtk_match_data(rtk_match* match)
     return match ? (MatchHeader*)table_edit(&match->world->tables[MATCH], 0) + 1 : NULL;
 }
 
+const void* rtk_match_parameters(rtk_match* match)
+{
+    return match ? (const PlainHeader*)table_read(&match->world->tables[PARAMETERS], 0) + 1 : NULL;
+}
+
+void* rtk_match_result(rtk_match* match)
+{
+    return match ? (PlainHeader*)table_edit(&match->world->tables[RESULT], 0) + 1 : NULL;
+}
+
 static bool accepts_player(rtk_match* match, rtk_player player)
 {
     return match
@@ -42,6 +52,16 @@ rtk_player rtk_player_next(rtk_match* match, rtk_player previous)
 void* rtk_player_data(rtk_match* match, rtk_player player)
 {
     return accepts_player(match, player) ? edit_data(match, PLAYERS, player) : NULL;
+}
+
+const char* rtk_player_account(rtk_match* match, rtk_player player)
+{
+    return accepts_player(match, player) ? ((const TicketHeader*)table_read(&match->world->tables[TICKETS], player))->account : "";
+}
+
+const void* rtk_player_ticket(rtk_match* match, rtk_player player)
+{
+    return accepts_player(match, player) ? (const TicketHeader*)table_read(&match->world->tables[TICKETS], player) + 1 : NULL;
 }
 
 rtk_body rtk_player_body(rtk_match* match, rtk_player player)

@@ -25,6 +25,8 @@ static const rtk_field OBJECT_FIELDS[] = {
     { RTK_FIELD(ObjectHeader, identity, RTK_U64) },
 };
 
+static const rtk_field TICKET_FIELDS[] = { { RTK_FIELD(TicketHeader, account, RTK_TEXT) } };
+static const rtk_field PLAIN_FIELDS[] = { { RTK_FIELD(PlainHeader, spare, RTK_U64), .server_only = true } };
 static const rtk_field BODY_ENTITY_FIELDS[] = { { "entity", RTK_HANDLE, .offset = 0, .size = sizeof(rtk_entity) } };
 
 static const rtk_field SHOWING_FIELDS[] = {
@@ -57,7 +59,7 @@ static bool check_layout(const rtk_layout* layout, uint32_t max_size, unsigned a
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const rtk_field* field = &layout->fields[i];
         const char* misplaced = field->rewinds && !(allowed & MAY_REWIND) ? "rewinds, which is for an input"
-            : field->server_only && !(allowed & MAY_BE_SERVER_ONLY)       ? "server_only, since it comes from a client"
+            : field->server_only && !(allowed & MAY_BE_SERVER_ONLY)       ? "server_only, which is for data that thin clients are sent"
             : field->owner_only && !(allowed & MAY_BE_OWNER_ONLY) ? "owner_only, which is for a player or an entity"
                                                                   : NULL;
         if (misplaced)
@@ -89,14 +91,19 @@ static bool check_game(const rtk_game* game, rtk_error* error)
 {
     if (!check_limits(game, error))
         return false;
-    if (!check_layout(&game->input, RTK_MAX_INPUT_BYTES, MAY_REWIND, error))
-        return FAIL_AT(error, "input");
-    if (!check_layout(&game->command, RTK_MAX_INPUT_BYTES, 0, error))
-        return FAIL_AT(error, "command");
-    if (!check_layout(&game->match_data, MAX_RECORD_BYTES, MAY_BE_SERVER_ONLY, error))
-        return FAIL_AT(error, "match_data");
-    if (!check_layout(&game->player_data, MAX_RECORD_BYTES, MAY_BE_SERVER_ONLY | MAY_BE_OWNER_ONLY, error))
-        return FAIL_AT(error, "player_data");
+    const struct {
+        const char* name;
+        const rtk_layout* layout;
+        uint32_t max_size;
+        unsigned allowed;
+    } layouts[] = { { "input", &game->input, RTK_MAX_INPUT_BYTES, MAY_REWIND }, { "command", &game->command, RTK_MAX_INPUT_BYTES, 0 },
+        { "match_data", &game->match_data, MAX_RECORD_BYTES, MAY_BE_SERVER_ONLY },
+        { "player_data", &game->player_data, MAX_RECORD_BYTES, MAY_BE_SERVER_ONLY | MAY_BE_OWNER_ONLY },
+        { "parameters", &game->parameters, MAX_RECORD_BYTES, MAY_BE_SERVER_ONLY }, { "ticket", &game->ticket, RTK_MAX_INPUT_BYTES, 0 },
+        { "backend_command", &game->backend_command, RTK_MAX_INPUT_BYTES, 0 }, { "result", &game->result, MAX_RECORD_BYTES, 0 } };
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        if (!check_layout(layouts[i].layout, layouts[i].max_size, layouts[i].allowed, error))
+            return FAIL_AT(error, "%s", layouts[i].name);
     for (uint32_t kind = 0; kind < game->kind_count; kind++) {
         if (!game->kinds[kind].name)
             return FAIL(error, RTK_ERROR_ARGUMENT, "kind %u has no name", kind);
@@ -132,6 +139,13 @@ static rtk_layout joined(rtk_layout first, rtk_layout second)
     return (rtk_layout) { fields, first.field_count + second.field_count, padded(first.size) + padded(second.size) };
 }
 
+static rtk_layout kept_from_clients(rtk_layout layout)
+{
+    for (uint32_t i = 0; i < layout.field_count; i++)
+        ((rtk_field*)layout.fields)[i].server_only = true;
+    return layout;
+}
+
 static void add_table(Rules* rules, TableDesc table)
 {
     rules->tables[rules->table_count++] = table;
@@ -150,6 +164,11 @@ static void add_tables(Rules* rules)
         rules, (TableDesc) { "entity of body", TABLE_SLOTS, RTK_LAYOUT(rtk_entity, BODY_ENTITY_FIELDS), MAX_IDS, 0 });
     add_table(rules, (TableDesc) { "showing of body", TABLE_SLOTS, RTK_LAYOUT(Showing, SHOWING_FIELDS), MAX_IDS, 0 });
     add_table(rules, (TableDesc) { "game event", TABLE_LISTS, RTK_LAYOUT(GameEvent, GAME_EVENT_FIELDS), 1, 0 });
+    const rtk_layout plain = RTK_LAYOUT(PlainHeader, PLAIN_FIELDS), ticket = RTK_LAYOUT(TicketHeader, TICKET_FIELDS);
+    add_table(rules, (TableDesc) { "parameters", TABLE_SLOTS, joined(plain, game->parameters), 1, 0 });
+    add_table(rules, (TableDesc) { "result", TABLE_SLOTS, kept_from_clients(joined(plain, game->result)), 1, 0 });
+    add_table(rules, (TableDesc) { "ticket of player", TABLE_SLOTS, kept_from_clients(joined(ticket, game->ticket)), rules->max_players, 0 });
+    rules->ticket = joined(ticket, game->ticket);
     for (const rtk_kind* kind = game->kinds; rules->table_count < FIRST_KIND + game->kind_count; kind++)
         add_table(rules, (TableDesc) { kind->name, TABLE_OBJECTS, joined(object, kind->data), MAX_IDS, 0 });
 }
@@ -171,10 +190,11 @@ Rules* rules_create(const rtk_game* game, rtk_error* error)
         rules->has_viewpoint |= game->input.fields[i].rewinds;
     rules->input = joined(
         game->input, rules->has_viewpoint ? (rtk_layout)RTK_LAYOUT(Viewpoint, VIEWPOINT_FIELDS) : (rtk_layout) { 0 });
-    rules->tables_hash = layout_hash(&game->command, layout_hash(&rules->input, 0));
+    rules->tables_hash = layout_hash(&game->backend_command, layout_hash(&game->command, layout_hash(&rules->input, 0)));
     for (uint32_t type = 0; type < game->event_count; type++)
         rules->tables_hash =
             layout_hash(&game->events[type].data, hash_text(game->events[type].name, rules->tables_hash));
+    rules->tables_hash = hash_bytes(&rules->max_players, sizeof rules->max_players, rules->tables_hash);
     add_tables(rules);
     return rules;
 }
@@ -184,9 +204,10 @@ void rules_destroy(Rules* rules)
     if (!rules)
         return;
     for (uint32_t table = MATCH; table < rules->table_count; table++)
-        if (table <= PLAYERS || table >= FIRST_KIND)
+        if (table <= PLAYERS || table >= PARAMETERS)
             memory_free((void*)rules->tables[table].layout.fields);
     memory_free((void*)rules->input.fields);
+    memory_free((void*)rules->ticket.fields);
     memory_free(rules);
 }
 

@@ -6,7 +6,7 @@
 #include <retick/game.h>
 
 /* These follow the world's tables, and are followed by one for each kind of entity. */
-enum { MATCH = WORLD_TABLE_COUNT, PLAYERS, BODY_ENTITIES, SHOWINGS, GAME_EVENTS, FIRST_KIND };
+enum { MATCH = WORLD_TABLE_COUNT, PLAYERS, BODY_ENTITIES, SHOWINGS, GAME_EVENTS, PARAMETERS, RESULT, TICKETS, FIRST_KIND };
 
 /* The game's data follows a header in each record. */
 typedef struct {
@@ -23,6 +23,16 @@ typedef struct {
     uint8_t spare;
     uint64_t identity;
 } ObjectHeader;
+
+/* The game's ticket follows it. */
+typedef struct {
+    char account[RTK_MAX_NAME_BYTES + 1];
+} TicketHeader;
+
+/* Before the parameters or the result, which may be empty where a record may not. */
+typedef struct {
+    uint64_t spare;
+} PlainHeader;
 
 /* By body. It outlasts the body, and then has the wrong generation. */
 typedef struct {
@@ -53,6 +63,7 @@ typedef struct {
     const rtk_game* game;
     uint32_t max_players;
     rtk_layout input; /* with the viewpoint */
+    rtk_layout ticket; /* with its header, as a notice has it */
     bool has_viewpoint;
     uint32_t table_count;
     TableDesc tables[MAX_TABLES]; /* the world's included */

@@ -8,10 +8,20 @@
 #pragma once
 
 #include "proto/link/connection.h"
+#include "proto/link/token.h"
 
 #include <string.h>
 
-enum { PROTOCOL_VERSION = 1, COOKIE_BYTES = 16 };
+enum { PROTOCOL_VERSION = 1, COOKIE_BYTES = 16, PROOF_BYTES = 16 };
+
+typedef enum { NOT_REFUSED, REFUSAL_FULL, REFUSAL_NEEDS_TOKEN, REFUSAL_TAKES_NO_TOKENS, REFUSAL_OTHER_KEY, REFUSAL_VERSION } Refusal;
+
+/* A hash of a match's name, by which a hello finds the process that has it. */
+typedef struct {
+    uint8_t bytes[16];
+} MatchKey;
+
+MatchKey match_key_of(const char* name);
 
 typedef enum { HANDSHAKE_HELLO = 1, HANDSHAKE_COOKIE, HANDSHAKE_ACCEPT, HANDSHAKE_REFUSE } HandshakeType;
 
@@ -25,7 +35,11 @@ typedef struct {
 
     uint8_t cookie[COOKIE_BYTES];
     uint8_t server_key[KEY_BYTES];
-    uint32_t connection_id;
+    uint32_t connection_id, refusal;
+    MatchKey match_key;
+    uint8_t token_nonce[NONCE_BYTES]; /* zeros for no token */
+    uint8_t last_client_key[16]; /* the start of it, from a client that only wonders whether it is still connected */
+    uint8_t proof[PROOF_BYTES]; /* of a hello or an accept: that its sender has the token's secret */
 } Handshake;
 
 enum { HANDSHAKE_LASTING_BYTES = offsetof(Handshake, cookie) };
@@ -45,3 +59,15 @@ static inline bool handshake_read(const uint8_t* datagram, size_t size, Handshak
     return size >= HANDSHAKE_LASTING_BYTES && handshake->zero == 0 && memcmp(handshake->magic, "RTK", 3) == 0
         && (handshake->protocol_version != PROTOCOL_VERSION || size == sizeof *handshake);
 }
+
+static inline bool handshake_has_token(const Handshake* hello)
+{
+    return !memory_is_zero(hello->token_nonce, NONCE_BYTES);
+}
+
+/* With no token, the secret is zeros. */
+void handshake_prove(Handshake* handshake, const Key* secret);
+bool handshake_is_proven(const Handshake* handshake, const Key* secret);
+
+/* The one that made a hello's token, or NULL. The ring may be NULL. */
+const Key* handshake_find_key(const Handshake* hello, const KeyRing* ring);

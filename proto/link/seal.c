@@ -26,13 +26,15 @@ void key_pair_create(KeyPair* keys)
     crypto_kx_keypair(keys->public_key, keys->secret_key);
 }
 
-bool seal_init(Seal* seal, uint32_t connection_id, bool is_server, KeyPair* ours, const uint8_t* their_public_key)
+bool seal_init(Seal* seal, uint32_t connection_id, bool is_server, KeyPair* ours, const uint8_t* their_public_key, const uint8_t* token_secret)
 {
     *seal = (Seal) { .connection_id = connection_id };
     if ((is_server ? crypto_kx_server_session_keys : crypto_kx_client_session_keys)(
             seal->receive_key, seal->send_key, ours->public_key, ours->secret_key, their_public_key)
         != 0)
         return false;
+    crypto_generichash(seal->receive_key, KEY_BYTES, seal->receive_key, KEY_BYTES, token_secret, KEY_BYTES);
+    crypto_generichash(seal->send_key, KEY_BYTES, seal->send_key, KEY_BYTES, token_secret, KEY_BYTES);
     sodium_memzero(ours->secret_key, sizeof ours->secret_key);
     return true;
 }

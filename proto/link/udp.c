@@ -86,11 +86,31 @@ AddressText udp_format_address(const rtk_address* address)
     return formatted;
 }
 
+rtk_address udp_host_of(const rtk_address* address)
+{
+    SocketAddress it = to_socket(address);
+    if (it.any.sa_family != AF_INET6)
+        return from_socket(&it.v4.sin_addr, 4);
+    return IN6_IS_ADDR_V4MAPPED(&it.v6.sin6_addr) ? from_socket(it.v6.sin6_addr.s6_addr + 12, 4) : from_socket(&it.v6.sin6_addr, 8);
+}
+
 bool udp_is_loopback(const rtk_address* address)
 {
     SocketAddress it = to_socket(address);
-    return it.any.sa_family == AF_INET6 ? IN6_IS_ADDR_LOOPBACK(&it.v6.sin6_addr)
-                                        : ntohl(it.v4.sin_addr.s_addr) >> 24 == 127;
+    rtk_address host = udp_host_of(address);
+    return host.size == 4 ? host.bytes[0] == 127 : IN6_IS_ADDR_LOOPBACK(&it.v6.sin6_addr);
+}
+
+bool udp_is_wildcard(const rtk_address* address)
+{
+    SocketAddress it = to_socket(address);
+    return it.any.sa_family == AF_INET6 ? IN6_IS_ADDR_UNSPECIFIED(&it.v6.sin6_addr) : it.v4.sin_addr.s_addr == INADDR_ANY;
+}
+
+uint16_t udp_port_of(const rtk_address* address)
+{
+    SocketAddress it = to_socket(address);
+    return ntohs(it.any.sa_family == AF_INET6 ? it.v6.sin6_port : it.v4.sin_port);
 }
 
 /* A datagram that cannot be sent is lost like any other. */
@@ -112,30 +132,55 @@ static bool receive_datagram(void* context, rtk_address* from, void* buffer, siz
     return true;
 }
 
+void udp_adopt(Udp* udp, int socket)
+{
+    *udp = (Udp) { socket, { udp, send_datagram, receive_datagram } };
+}
+
 bool udp_open_towards(Udp* udp, const rtk_address* address, rtk_error* error)
 {
-    *udp = (Udp) { socket(to_socket(address).any.sa_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0),
-        { udp, send_datagram, receive_datagram } };
+    udp_adopt(udp, socket(to_socket(address).any.sa_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
     return udp->socket >= 0 || FAIL(error, RTK_ERROR_SYSTEM, "cannot open a UDP socket: %s", strerror(errno));
 }
 
-bool udp_listen(Udp* udp, rtk_address* address, rtk_error* error)
+static void set_flag(const Udp* udp, int level, int option, int value)
+{
+    (void)setsockopt(udp->socket, level, option, &value, sizeof value);
+}
+
+static bool listen_on(Udp* udp, rtk_address* address, bool joins_others, rtk_error* error)
 {
     if (!udp_open_towards(udp, address, error))
         return false;
     SocketAddress it = to_socket(address);
     socklen_t length = address->size;
+    set_flag(udp, SOL_SOCKET, SO_REUSEPORT, joins_others);
+    /* So that [::] takes IPv4 too, whatever the system's default. */
+    set_flag(udp, IPPROTO_IPV6, IPV6_V6ONLY, false);
     if (bind(udp->socket, &it.any, length) != 0 || getsockname(udp->socket, &it.any, &length) != 0) {
         int cause = errno;
         udp_close(udp);
-        return FAIL(
-            error, RTK_ERROR_SYSTEM, "cannot listen on %s: %s", udp_format_address(address).text, strerror(cause));
+        error_set(error, RTK_ERROR_SYSTEM, "cannot listen on %s: %s", udp_format_address(address).text, strerror(cause));
+        errno = cause;
+        return false;
     }
     /* The system grants what its limits allow. */
-    int size = SERVER_BUFFER_BYTES;
-    (void)setsockopt(udp->socket, SOL_SOCKET, SO_RCVBUF, &size, sizeof size);
-    (void)setsockopt(udp->socket, SOL_SOCKET, SO_SNDBUF, &size, sizeof size);
+    set_flag(udp, SOL_SOCKET, SO_RCVBUF, SERVER_BUFFER_BYTES);
+    set_flag(udp, SOL_SOCKET, SO_SNDBUF, SERVER_BUFFER_BYTES);
     *address = from_socket(&it, length);
+    return true;
+}
+
+bool udp_listen(Udp* udp, rtk_address* address, rtk_error* error)
+{
+    return listen_on(udp, address, false, error);
+}
+
+bool udp_listen_shared(Udp* udp, rtk_address* address, bool is_first, rtk_error* error)
+{
+    if (!listen_on(udp, address, !is_first, error))
+        return false;
+    set_flag(udp, SOL_SOCKET, SO_REUSEPORT, true);
     return true;
 }
 

@@ -20,9 +20,20 @@ bool udp_parse_address(
     const char* text, uint16_t default_port, bool may_look_up, rtk_address* address, rtk_error* error);
 AddressText udp_format_address(const rtk_address* address);
 bool udp_is_loopback(const rtk_address* address);
+bool udp_is_wildcard(const rtk_address* address);
+uint16_t udp_port_of(const rtk_address* address);
+
+/* Just the bytes that one subscriber is sure to share: an IPv4 address, or an IPv6 /64. */
+rtk_address udp_host_of(const rtk_address* address);
 
 /* Binds to the address, and writes back the port that it got. */
 bool udp_listen(Udp* udp, rtk_address* address, rtk_error* error);
+
+/* The same for each of several sockets on one port. The first fails if anything else has that. */
+bool udp_listen_shared(Udp* udp, rtk_address* address, bool is_first, rtk_error* error);
+
+/* For a socket that another process opened. */
+void udp_adopt(Udp* udp, int socket);
 
 /* Opens a socket from which that address can be reached. */
 bool udp_open_towards(Udp* udp, const rtk_address* address, rtk_error* error);

@@ -48,6 +48,18 @@ bool draft_next(const Bytes* drafts, uint32_t* at, Block* block)
     return true;
 }
 
+uint32_t drafts_sound_size(const uint8_t* bytes, uint32_t size)
+{
+    uint32_t at = 0;
+    while (size - at >= DRAFT_HEAD_BYTES) {
+        uint32_t kind = load_u32(bytes + at), length = load_u32(bytes + at + sizeof kind);
+        if (kind >= COUNT_OF(PACKING) || length < PACKING[kind].plain_bytes || length > size - at - DRAFT_HEAD_BYTES)
+            break;
+        at += DRAFT_HEAD_BYTES + length;
+    }
+    return at;
+}
+
 void sealer_free(Sealer* sealer)
 {
     ZSTD_freeCCtx(sealer->compressor);

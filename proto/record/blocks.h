@@ -10,7 +10,7 @@
 
 enum { RECORDING_FORMAT = 1, OPENING_BYTES = 12, DRAFT_HEAD_BYTES = 8, MAX_BLOCK_BYTES = (1 << 28) - 1 };
 
-/* A keyframe, a tick and a patch each start with their tick. */
+/* A keyframe, a tick, a patch, a seat and an outcome each start with their tick. */
 typedef enum {
     BLOCK_HEADER = 1,
     BLOCK_KEYFRAME,
@@ -19,6 +19,8 @@ typedef enum {
     BLOCK_NOTE,
     BLOCK_ENCLOSURE, /* another recording, whole */
     BLOCK_END,
+    BLOCK_SEAT, /* these two let a server carry on with the match */
+    BLOCK_OUTCOME,
 } BlockKind;
 
 typedef struct {
@@ -36,6 +38,9 @@ void draft_add(Bytes* drafts, Block block);
 
 /* Moves `at` past it. Returns false at the end. */
 bool draft_next(const Bytes* drafts, uint32_t* at, Block* block);
+
+/* How many of the bytes are whole drafts that can be sealed, for those that may be cut short or wrecked. */
+uint32_t drafts_sound_size(const uint8_t* bytes, uint32_t size);
 
 typedef struct {
     struct ZSTD_CCtx_s* compressor;

@@ -1,8 +1,6 @@
 #include "proto/record/description.h"
 
 #include "box2d/base/error.h"
-#include "box2d/state/layout.h"
-#include "proto/game/input.h"
 #include "proto/record/header.h"
 #include "proto/wire/unpack.h"
 
@@ -140,8 +138,9 @@ static void read_member(Reader* reader, const char* key)
             read_event(reader);
     } else if (strcmp(key, "input") == 0) {
         it->input = read_layout(reader, sizeof(Input));
-    } else if (strcmp(key, "command") == 0) {
-        it->command = read_layout(reader, RTK_MAX_INPUT_BYTES);
+    } else if (strcmp(key, "command") == 0 || strcmp(key, "ticket") == 0 || strcmp(key, "backend_command") == 0) {
+        NoticeKind kind = key[0] == 'c' ? NOTICE_COMMAND : key[0] == 't' ? NOTICE_TICKET : NOTICE_BACKEND_COMMAND;
+        it->notices[kind] = read_layout(reader, sizeof(((Notice*)0)->data));
     } else {
         unpack_skip(&reader->unpacker, 1);
     }
@@ -222,10 +221,3 @@ uint32_t table_named(const Description* description, const char* name)
     return NO_ID;
 }
 
-const rtk_field* field_named(const rtk_layout* layout, const char* name)
-{
-    for (uint32_t i = 0; i < layout->field_count; i++)
-        if (strcmp(layout->fields[i].name, name) == 0)
-            return &layout->fields[i];
-    return NULL;
-}

@@ -1,7 +1,8 @@
 /* A recording's header, as read. It need not be of this version or of any game that we have, and is not trusted. */
 #pragma once
 
-#include "box2d/state/store.h"
+#include "box2d/state/layout.h"
+#include "proto/game/input.h"
 #include "proto/record/blocks.h"
 
 enum { MAX_SECTIONS = 32, MAX_FACTS = 64 };
@@ -32,7 +33,7 @@ typedef struct {
     uint32_t max_players;
     ARRAY(const char*) sections;
     ARRAY(TableInfo) tables;
-    rtk_layout input, command;
+    rtk_layout input, notices[NOTICE_KIND_COUNT];
     ARRAY(EventInfo) events;
     ARRAY(void*) allocations;
 } Description;
@@ -44,6 +45,5 @@ void description_destroy(Description* description);
 const char* fact_of(const Facts* facts, const char* name);
 void facts_add(Facts* facts, const char* name, const char* value);
 
-/* NO_ID and NULL if there is none. */
+/* NO_ID if there is none. */
 uint32_t table_named(const Description* description, const char* name);
-const rtk_field* field_named(const rtk_layout* layout, const char* name);

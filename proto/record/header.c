@@ -50,7 +50,7 @@ static uint32_t section_of_table(uint32_t table)
         [EVENTS] = IN_EVENTS,
         [GAME_EVENTS] = IN_EVENTS,
         [MATCH] = IN_MATCH,
-        [PLAYERS] = IN_PLAYERS,
+        [PARAMETERS] = IN_MATCH, [RESULT] = IN_MATCH, [PLAYERS] = IN_PLAYERS, [TICKETS] = IN_PLAYERS,
         [BODY_ENTITIES] = IN_ENTITIES };
     return table < FIRST_KIND ? sections[table] : IN_ENTITIES;
 }
@@ -174,7 +174,7 @@ void header_write(Bytes* drafts, const Preface* preface, const Store* store, boo
     uint32_t start = draft_begin(drafts, BLOCK_HEADER);
     msgpack_packer packer;
     msgpack_packer_init(&packer, drafts, append_packed_bytes);
-    msgpack_pack_map(&packer, 8);
+    msgpack_pack_map(&packer, 10);
     pack_all_facts(&packer, preface, is_view);
     pack_text(&packer, "sections");
     msgpack_pack_array(&packer, SECTION_COUNT);
@@ -193,6 +193,8 @@ void header_write(Bytes* drafts, const Preface* preface, const Store* store, boo
     }
     pack_layout(&packer, "input", &preface->rules->input);
     pack_layout(&packer, "command", &game->command);
+    pack_layout(&packer, "ticket", &preface->rules->ticket);
+    pack_layout(&packer, "backend_command", &game->backend_command);
     pack_text(&packer, "events");
     msgpack_pack_array(&packer, game->event_count);
     for (uint32_t type = 0; type < game->event_count; type++) {

@@ -49,10 +49,9 @@ bool recorder_add_keyframe(Recorder* recorder, const Ring* ring, uint32_t tick)
         return false;
     Bytes* tape = &recorder->tape;
     uint32_t start = draft_begin(tape, BLOCK_KEYFRAME);
-    size_t size = snapshot_write(ring, tick, NULL, 0);
     bytes_append(tape, &tick, sizeof tick);
     bytes_append(tape, &frame->hash, sizeof frame->hash);
-    snapshot_write(ring, tick, bytes_append(tape, NULL, size), size);
+    snapshot_append(tape, ring, tick);
     draft_end(tape, start);
     stream_from(recorder, start);
     return true;
@@ -83,19 +82,33 @@ static void add_starting_keyframe(Recorder* recorder, const Ring* ring, uint32_t
     recorder->last_inputs.count = 0;
 }
 
-void recorder_begin(Recorder* recorder, const Ring* ring, uint32_t tick, uint8_t row_flags)
+static void begin(Recorder* recorder, const Ring* ring, uint32_t tick, uint8_t row_flags, const Bytes* drafts)
 {
     offer_cut(recorder, tick);
     uint32_t start = recorder->tape.count;
     header_write(&recorder->tape, &recorder->preface, ring->store, recorder->is_view);
+    bytes_append(&recorder->tape, drafts->items, drafts->count);
     stream_from(recorder, start);
     add_starting_keyframe(recorder, ring, tick);
     add_row(recorder, ring, tick, row_flags, NULL);
+    /* A server that crashed may go back a little. Those ticks stand as they first were, and a keyframe follows them. */
+    if (tick < recorder->tick)
+        recorder->keyframe_tick = recorder->tick - keyframe_interval(recorder);
+}
+
+void recorder_begin(Recorder* recorder, const Ring* ring, uint32_t tick, uint8_t row_flags)
+{
+    begin(recorder, ring, tick, row_flags, &(Bytes) { 0 });
+}
+
+void recorder_begin_with(Recorder* recorder, const Ring* ring, uint32_t tick, const Bytes* drafts)
+{
+    begin(recorder, ring, tick, 0, drafts);
 }
 
 static void add_keyframe_if_due(Recorder* recorder, const Ring* ring, uint32_t tick)
 {
-    if (tick - recorder->keyframe_tick < keyframe_interval(recorder))
+    if (tick < recorder->tick || tick - recorder->keyframe_tick < keyframe_interval(recorder))
         return;
     offer_cut(recorder, tick);
     add_starting_keyframe(recorder, ring, tick);

@@ -27,6 +27,9 @@ void recorder_free(Recorder* recorder);
 /* Starts an epoch from a tick in the ring. */
 void recorder_begin(Recorder* recorder, const Ring* ring, uint32_t tick, uint8_t row_flags);
 
+/* The same, with more drafts between its header and its keyframe. */
+void recorder_begin_with(Recorder* recorder, const Ring* ring, uint32_t tick, const Bytes* drafts);
+
 /* The tick after the last. */
 void recorder_add_tick(Recorder* recorder, const Ring* ring, uint32_t tick, const TickInput* input);
 

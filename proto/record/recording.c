@@ -28,6 +28,8 @@ static bool take_block(Recording* recording, Block block, Block* patch)
         *patch = (Block) { 0 };
     } else if (block.kind == BLOCK_KEYFRAME || block.kind == BLOCK_TICK) {
         return false;
+    } else if (block.kind == BLOCK_SEAT || block.kind == BLOCK_OUTCOME) {
+        ARRAY_PUSH(recording->seats) = block;
     } else if (block.kind == BLOCK_NOTE) {
         (void)snprintf(recording->note, sizeof recording->note, "%.*s", (int)block.size, (const char*)block.bytes);
         text_make_printable(recording->note);
@@ -73,6 +75,7 @@ void recording_free(Recording* recording)
     ARRAY_FREE(recording->epochs);
     ARRAY_FREE(recording->ticks);
     ARRAY_FREE(recording->keyframes);
+    ARRAY_FREE(recording->seats);
 }
 
 const Description* recording_description(Recording* recording, uint32_t epoch, rtk_error* error)

@@ -25,6 +25,7 @@ typedef struct {
     ARRAY(Epoch) epochs; /* at least one */
     ARRAY(StoredTick) ticks; /* in rising order */
     ARRAY(StoredKeyframe) keyframes;
+    ARRAY(Block) seats; /* and outcomes, in order */
     char note[256];
     Block enclosure; /* of an incident: what the client handed over, if it did */
     bool has_end; /* if not, it was cut short or is still being written */

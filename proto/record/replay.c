@@ -77,7 +77,7 @@ static void sanitize(Replay* replay)
     const Rules* rules = replay->rules;
     tick_input_copy(&replay->sanitized, &replay->input, rules);
     FOR_EACH (notice, replay->sanitized.notices) {
-        input_sanitize(&rules->game->command, notice->command);
+        input_sanitize(notice_layout(rules, notice->kind), notice->data);
         if (notice->kind == NOTICE_JOIN)
             input_sanitize(&rules->game->input, input_of(&replay->sanitized, rules, notice->player));
     }
@@ -123,7 +123,7 @@ bool replay_verify(Replay* replay, Verdict* verdict, void (*progress)(uint64_t d
              reached = next) {
             if (!replay_step(replay, error))
                 return false;
-            if (replay_frame(replay)->hash != next->row.hash)
+            if (replay_frame(replay)->hash != next->row.hash && !(next->row.flags & ROW_IS_UNFINISHED))
                 return verdict->first_bad = next, true;
             verdict->ticks++;
             if (progress)

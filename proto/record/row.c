@@ -20,7 +20,7 @@ static uint32_t hash_inputs(const Rules* rules, const TickInput* input)
 {
     uint64_t hash = hash_bytes(input->inputs, inputs_size(rules), 0);
     FOR_EACH (notice, input->notices)
-        hash = hash_bytes(notice->command, notice->kind == NOTICE_COMMAND ? rules->game->command.size : 0,
+        hash = hash_bytes(notice->data, notice_layout(rules, notice->kind)->size,
             hash + (notice->kind << 8 | notice->player) + 1);
     return (uint32_t)hash;
 }
@@ -45,7 +45,7 @@ static void write_changes(Bytes* drafts, const Rules* rules, const uint8_t* befo
     static const Input zeros;
     FOR_EACH (notice, input->notices) {
         bytes_append(drafts, (uint8_t[]) { (uint8_t)(FIRST_NOTICE + notice->kind), (uint8_t)notice->player }, 2);
-        bytes_append(drafts, notice->command, notice->kind == NOTICE_COMMAND ? rules->game->command.size : 0);
+        bytes_append(drafts, notice->data, notice_layout(rules, notice->kind)->size);
     }
     for (rtk_player player = 0; player < rules->max_players; player++) {
         const uint8_t* old = before ? before + (size_t)player * rules->input.size : zeros.bytes;
@@ -70,6 +70,15 @@ void row_write(Bytes* drafts, const Ring* ring, uint32_t tick, uint8_t flags, co
     draft_end(drafts, start);
 }
 
+void row_write_unfinished(Bytes* drafts, uint32_t tick, const Rules* rules, const TickInput* input)
+{
+    uint32_t start = draft_begin(drafts, BLOCK_TICK);
+    Head head = { tick, 0, hash_inputs(rules, input), ROW_HAS_INPUTS | ROW_IS_FRESH | ROW_IS_UNFINISHED, 0 };
+    bytes_append(drafts, &head, sizeof head);
+    write_changes(drafts, rules, NULL, input);
+    draft_end(drafts, start);
+}
+
 bool row_read(Block block, Row* row)
 {
     const Head* head = (const Head*)block.bytes;
@@ -91,13 +100,12 @@ void row_inputs_init(TickInput* input)
 static uint32_t apply_notice(const uint8_t* change, uint32_t left, const Description* description, TickInput* input)
 {
     Notice notice = { (NoticeKind)(change[0] - FIRST_NOTICE), change[1], { 0 } };
-    uint32_t command_size = notice.kind == NOTICE_COMMAND ? description->command.size : 0;
-    if (notice.kind >= NOTICE_KIND_COUNT || notice.player >= description->max_players || 2 + command_size > left
-        || input->notices.count == MAX_NOTICES_PER_TICK)
+    uint32_t size = notice.kind < NOTICE_KIND_COUNT ? description->notices[notice.kind].size : left;
+    if (2 + size > left || notice.player >= description->max_players || input->notices.count == MAX_NOTICES_PER_TICK)
         return 0;
-    memcpy(notice.command, change + 2, command_size);
+    memcpy(notice.data, change + 2, size);
     ARRAY_PUSH(input->notices) = notice;
-    return 2 + command_size;
+    return 2 + size;
 }
 
 static uint32_t apply_run(const uint8_t* change, uint32_t left, const Description* description, const TickInput* input)

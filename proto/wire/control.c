@@ -15,13 +15,13 @@ typedef struct {
 #define TEXT(member) PART(STR, member)
 #define BLOB(member) PART(BIN, member)
 
-static const Part FORMS[][12] = {
+static const Part FORMS[][14] = {
     [CONTROL_JOIN] = { { NUMBER(join.simulation_version) }, { TEXT(join.game) }, { NUMBER(join.game_version) },
         { NUMBER(join.tables_hash) }, { TEXT(join.match) }, { NUMBER(join.is_exact) }, { NUMBER(join.spectates) },
-        { NUMBER(join.max_kbits) }, { BLOB(join.token) } },
+        { NUMBER(join.max_kbits) }, { NUMBER(join.game_hash) }, { NUMBER(join.is_resuming) }, { BLOB(join.token) }, { BLOB(join.claims) } },
     [CONTROL_WELCOME] = { { NUMBER(welcome.player) }, { NUMBER(welcome.tick) }, { NUMBER(welcome.tick_rate) },
         { NUMBER(welcome.send_rate) }, { NUMBER(welcome.late_window_ticks) }, { NUMBER(welcome.reconnect_seconds) },
-        { BLOB(welcome.token) }, { BLOB(welcome.match_id) }, { NUMBER(welcome.started_utc) } },
+        { BLOB(welcome.match_id) }, { NUMBER(welcome.started_utc) } },
     [CONTROL_FAREWELL] = { { NUMBER(farewell.code) }, { TEXT(farewell.reason) } },
     [CONTROL_RESYNC] = { { NUMBER(resync.epoch) }, { NUMBER(resync.tick) }, { NUMBER(resync.sequence) },
         { BLOB(resync.hashes) } },
@@ -34,6 +34,7 @@ static const Part FORMS[][12] = {
     [CONTROL_HEARD] = { { NUMBER(say.from) }, { BLOB(say.message) } },
     [CONTROL_SEAT] = { { NUMBER(seat.player) }, { TEXT(seat.refusal) } },
     [CONTROL_HANDOVER] = { { NUMBER(handover.total_size) }, { BLOB(handover.bytes) } },
+    [CONTROL_MOVED] = { { TEXT(moved.address) } },
 };
 
 static uint32_t part_count(const Part* form)
@@ -112,6 +113,7 @@ bool match_name_check(const char* name, rtk_error* error)
     char copy[MAX_MATCH_NAME_BYTES + 1] = "";
     size_t length = strlen(name);
     memcpy(copy, name, MIN(length, sizeof copy - 1));
-    return (length > 0 && length < sizeof copy && text_make_printable(copy))
-        || FAIL(error, RTK_ERROR_ARGUMENT, "a match's name is 1 to %d bytes of printable UTF-8", MAX_MATCH_NAME_BYTES);
+    /* Logs quote it. */
+    return (length > 0 && length < sizeof copy && text_make_printable(copy) && !strchr(copy, '"'))
+        || FAIL(error, RTK_ERROR_ARGUMENT, "a match's name is 1 to %d bytes of printable UTF-8, with no quotation mark", MAX_MATCH_NAME_BYTES);
 }

@@ -31,6 +31,7 @@ typedef enum {
     CONTROL_HEARD,
     CONTROL_SEAT,
     CONTROL_HANDOVER, /* from a client: the next part of its side of an incident */
+    CONTROL_MOVED, /* the match, to another server */
 } ControlType;
 
 typedef struct {
@@ -45,11 +46,13 @@ typedef struct {
             uint64_t simulation_version, game_version, tables_hash;
             char game[RTK_MAX_NAME_BYTES + 1], match[MAX_MATCH_NAME_BYTES + 1];
             uint64_t is_exact, spectates, max_kbits;
-            Blob token; /* empty, or that of a seat to go back to */
+            uint64_t game_hash, is_resuming; /* the second: it takes no seat but the one that it had */
+            Blob token; /* of its own choosing, and the name of its seat from then on */
+            Blob claims; /* from its connect token, if it has one */
         } join;
         struct {
             uint64_t player, tick, tick_rate, send_rate, late_window_ticks, reconnect_seconds, started_utc;
-            Blob token, match_id;
+            Blob match_id;
         } welcome;
         struct {
             uint64_t code; /* an rtk_error_code */
@@ -64,6 +67,9 @@ typedef struct {
             uint64_t total_size;
             Blob bytes;
         } handover;
+        struct {
+            char address[72];
+        } moved;
         struct {
             uint64_t tick;
             Blob words;

@@ -76,8 +76,7 @@ void tick_write(Bytes* to, const Schema* schema, const TickInput* before, const 
         bits_begin_writing(&bits);
         put_bits(&bits, notice->kind, KIND_BITS);
         put_bits(&bits, notice->player, PLAYER_BITS);
-        if (notice->kind == NOTICE_COMMAND)
-            put_record(&bits, schema->command, notice->command);
+        put_record(&bits, schema->notices[notice->kind], notice->data);
         write_bits(to, ENTRY_NOTICE, &bits);
     }
     write_inputs(to, ENTRY_TICK, schema, before, tick);
@@ -94,10 +93,9 @@ static bool read_notice(Bits* bits, const Schema* schema, TickInput* tick)
     notice.player = get_bits(bits, PLAYER_BITS);
     if (notice.kind >= NOTICE_KIND_COUNT || notice.player >= schema->rules->max_players
         || tick->notices.count == MAX_NOTICES_PER_TICK
-        || (notice.kind == NOTICE_COMMAND && !get_record(bits, schema->command, notice.command)))
+        || !get_record(bits, schema->notices[notice.kind], notice.data))
         return false;
-    if (notice.kind == NOTICE_COMMAND)
-        input_sanitize(&schema->rules->game->command, notice.command);
+    input_sanitize(notice_layout(schema->rules, notice.kind), notice.data);
     ARRAY_PUSH(tick->notices) = notice;
     return bits_are_used_up(bits);
 }

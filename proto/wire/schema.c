@@ -1,6 +1,6 @@
 #include "proto/wire/schema.h"
 
-_Static_assert(RTK_MAX_INPUT_BYTES + sizeof(Viewpoint) / 4 <= MAX_WORDS, "an input is never divided");
+_Static_assert(RTK_MAX_INPUT_BYTES + sizeof(TicketHeader) / 4 <= MAX_WORDS && sizeof(Viewpoint) <= sizeof(TicketHeader), "an input or a notice is never divided");
 
 static const rtk_field MOTION_UNIT_FIELDS[] = { { RTK_FIELD(MotionUnit, generation, RTK_U32) },
     { RTK_FIELD(MotionUnit, teleports, RTK_U8) }, { RTK_FIELD(MotionUnit, asleep, RTK_BOOL) } };
@@ -49,7 +49,9 @@ static void point_packers(Schema* schema)
     FOR_EACH (event, schema->events)
         event->rules = next, next += event->count;
     schema->input.rules = next;
-    schema->command.rules = next + schema->input.count;
+    next += schema->input.count;
+    for (NoticeKind kind = 0; kind < NOTICE_KIND_COUNT; kind++)
+        schema->notices[kind].rules = next, next += schema->notices[kind].count;
 }
 
 Schema* schema_create(const rtk_game* game, rtk_error* error)
@@ -72,7 +74,8 @@ Schema* schema_create(const rtk_game* game, rtk_error* error)
         ARRAY_PUSH(schema->events) = packer;
     }
     schema->input = add_packer(schema, &rules->input);
-    schema->command = add_packer(schema, &game->command);
+    for (NoticeKind kind = 0; kind < NOTICE_KIND_COUNT; kind++)
+        schema->notices[kind] = add_packer(schema, notice_layout(rules, kind));
     point_packers(schema);
     input_settle(schema, &schema->neutral_input);
     return schema;
@@ -146,11 +149,11 @@ static void round_trip(const rtk_layout* layout, Packer packer, void* record)
 /* A value that rounding could not settle would come out differently on an exact client. */
 static void settle(const rtk_layout* layout, Packer packer, void* record)
 {
-    Input again;
+    _Alignas(8) uint8_t again[MAX(sizeof(Input), sizeof(Notice))];
     input_sanitize(layout, record);
     round_trip(layout, packer, record);
-    round_trip(layout, packer, memcpy(&again, record, layout->size));
-    if (memcmp(&again, record, layout->size) != 0) {
+    round_trip(layout, packer, memcpy(again, record, layout->size));
+    if (memcmp(again, record, layout->size) != 0) {
         input_sanitize(layout, memset(record, 0, layout->size));
         round_trip(layout, packer, record);
     }
@@ -161,7 +164,7 @@ void input_settle(const Schema* schema, void* input)
     settle(&schema->rules->input, schema->input, input);
 }
 
-void command_settle(const Schema* schema, void* command)
+void notice_settle(const Schema* schema, NoticeKind kind, void* data)
 {
-    settle(&schema->rules->game->command, schema->command, command);
+    settle(notice_layout(schema->rules, kind), schema->notices[kind], data);
 }

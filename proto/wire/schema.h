@@ -66,7 +66,7 @@ typedef struct {
     ARRAY(Stream) streams;
     /* A table's streams run from its first, which has any header, up to the next table's. */
     uint32_t first_streams[MAX_TABLES + 1];
-    Packer input, command;
+    Packer input, notices[NOTICE_KIND_COUNT];
     ARRAY(Packer) events;
     Input neutral_input; /* what zeros come to */
     WordRules words;
@@ -87,4 +87,4 @@ uint32_t stream_next_changed_page(const Stream* stream, const Store* store, uint
 
 /* Each makes its argument valid, and such that it crosses the wire unchanged. */
 void input_settle(const Schema* schema, void* input);
-void command_settle(const Schema* schema, void* command);
+void notice_settle(const Schema* schema, NoticeKind kind, void* data);

@@ -3,7 +3,6 @@
 #include "box2d/base/bytes.h"
 #include "box2d/base/error.h"
 #include "proto/record/blocks.h"
-#include "server/archive/retention.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,14 +14,14 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { MAX_QUEUED_BYTES = 256 << 20, MAX_REPORTS = 64, MAX_FOLDER_BYTES = PATH_MAX - 512, PRUNINGS_PER_LIMIT = 32 };
+enum { MAX_QUEUED_BYTES = 256 << 20, MAX_REPORTS = 64, MAX_FOLDER_BYTES = PATH_MAX - 512 };
 
 struct ArchiveFile {
     Archive* archive;
     atomic_bool has_lost; /* since the last header */
 
     /* The writer's. */
-    bool is_skipping, was_reported;
+    bool is_skipping, was_reported, was_opened;
     off_t size;
     char path[];
 };
@@ -39,7 +38,6 @@ typedef ARRAY(Job) Jobs;
 
 struct Archive {
     char folder[MAX_FOLDER_BYTES];
-    uint64_t limit_bytes;
     uv_thread_t writer;
 
     uv_mutex_t lock;
@@ -52,8 +50,6 @@ struct Archive {
     /* The writer's. */
     Sealer sealer;
     Bytes sealed;
-    Paths unfinished;
-    uint64_t unpruned_bytes;
 };
 
 bool make_folders(const char* folder, rtk_error* error)
@@ -72,9 +68,8 @@ bool make_folders(const char* folder, rtk_error* error)
 
 /* ---- The writer ---- */
 
-static void report(void* context, const rtk_error* what)
+static void report(Archive* archive, const rtk_error* what)
 {
-    Archive* archive = context;
     uv_mutex_lock(&archive->lock);
     if (archive->reports.count < MAX_REPORTS)
         ARRAY_PUSH(archive->reports) = *what;
@@ -95,6 +90,9 @@ static void note_loss(ArchiveFile* file, const char* why)
 /* Opening it for each write costs little, needs no descriptor for each match, and notices a file that was moved. */
 static int open_to_append(ArchiveFile* file)
 {
+    if (file->size > 0 && !file->was_opened && truncate(file->path, file->size) != 0)
+        return -1;
+    file->was_opened = true;
     if (file->size > 0)
         return open(file->path, O_WRONLY | O_APPEND | O_CLOEXEC);
     char* slash = strrchr(file->path, '/');
@@ -122,7 +120,6 @@ static void write_drafts(Archive* archive, ArchiveFile* file, const Bytes* draft
     int descriptor = open_to_append(file);
     if (descriptor >= 0 && write_all(descriptor, &archive->sealed)) {
         file->size += archive->sealed.count;
-        archive->unpruned_bytes += archive->sealed.count;
     } else {
         file->size = errno == ENOENT ? 0 : file->size;
         note_loss(file, strerror(errno));
@@ -140,7 +137,6 @@ static void append(Archive* archive, ArchiveFile* file, const Bytes* drafts)
     file->is_skipping &= !restarts;
     if (file->is_skipping)
         return;
-    paths_add(&archive->unfinished, file->path);
     write_drafts(archive, file, drafts);
     if (!restarts || file->is_skipping)
         return;
@@ -157,18 +153,8 @@ static void do_job(Archive* archive, Job* job)
     else
         append(archive, job->file, &job->drafts);
     ARRAY_FREE(job->drafts);
-    if (job->kind == JOB_FINISH) {
-        paths_remove(&archive->unfinished, job->file->path);
+    if (job->kind == JOB_FINISH)
         memory_free(job->file);
-    }
-}
-
-static void prune_if_due(Archive* archive)
-{
-    if (archive->limit_bytes == 0 || archive->unpruned_bytes < archive->limit_bytes / PRUNINGS_PER_LIMIT)
-        return;
-    archive->unpruned_bytes = 0;
-    prune_folder(archive->folder, archive->limit_bytes, &archive->unfinished, report, archive);
 }
 
 static void run_writer(void* context)
@@ -180,7 +166,6 @@ static void run_writer(void* context)
     sigfillset(&signals);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     for (uint64_t batch_bytes = 0;; batch.count = 0) {
-        prune_if_due(archive);
         uv_mutex_lock(&archive->lock);
         archive->queued_bytes -= batch_bytes;
         archive->is_writing = false;
@@ -203,14 +188,13 @@ static void run_writer(void* context)
 
 /* ---- The caller ---- */
 
-Archive* archive_open(const char* folder, uint64_t limit_bytes, rtk_error* error)
+Archive* archive_open(const char* folder, rtk_error* error)
 {
     if (!(strlen(folder) < MAX_FOLDER_BYTES || FAIL(error, RTK_ERROR_LIMIT, "the folder's path is too long"))
         || !make_folders(folder, error))
         return NULL;
     Archive* archive = NEW(Archive);
     memcpy(archive->folder, folder, strlen(folder));
-    archive->limit_bytes = archive->unpruned_bytes = limit_bytes;
     archive->is_writing = true;
     if (uv_mutex_init(&archive->lock) == 0 && uv_cond_init(&archive->changed) == 0
         && uv_thread_create(&archive->writer, run_writer, archive) == 0)
@@ -235,15 +219,15 @@ void archive_close(Archive* archive)
     ARRAY_FREE(archive->sealed);
     ARRAY_FREE(archive->jobs);
     ARRAY_FREE(archive->reports);
-    ARRAY_FREE(archive->unfinished);
     memory_free(archive);
 }
 
-ArchiveFile* archive_create(Archive* archive, const char* name)
+ArchiveFile* archive_create(Archive* archive, const char* name, size_t kept_size)
 {
     size_t capacity = strlen(archive->folder) + strlen(name) + 2;
     ArchiveFile* file = memory_zeroed(sizeof *file + capacity);
     file->archive = archive;
+    file->size = (off_t)kept_size;
     (void)snprintf(file->path, capacity, "%s/%s", archive->folder, name);
     return file;
 }

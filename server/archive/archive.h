@@ -11,14 +11,14 @@
 typedef struct Archive Archive;
 typedef struct ArchiveFile ArchiveFile;
 
-/* Makes the folder if it is missing. With a limit, the oldest finished files are deleted to keep within it. */
-Archive* archive_open(const char* folder, uint64_t limit_bytes, rtk_error* error);
+/* Makes the folder if it is missing. */
+Archive* archive_open(const char* folder, rtk_error* error);
 
 /* Waits for all to be written. Every file has been finished. */
 void archive_close(Archive* archive);
 
-/* The name is within the folder. A file of that name is replaced. */
-ArchiveFile* archive_create(Archive* archive, const char* name);
+/* The name is within the folder. Of a file that has it already, only the first `kept_size` bytes stay. */
+ArchiveFile* archive_create(Archive* archive, const char* name, size_t kept_size);
 const char* archive_path(const ArchiveFile* file);
 
 /* Takes the drafts, and leaves them empty. Returns false once anything has been lost, as to a full disk. All is then
@@ -31,7 +31,7 @@ void archive_finish(ArchiveFile* file);
 /* Waits until all that has been appended is written or lost. */
 void archive_drain(Archive* archive);
 
-/* Takes the next thing that an operator should know: a failure, a recovery or a deletion. */
+/* Takes the next thing that an operator should know: a failure, or a recovery. */
 bool archive_next_report(Archive* archive, rtk_error* report);
 
 bool make_folders(const char* folder, rtk_error* error);

@@ -3,6 +3,7 @@
 #include "server/archive/archive.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
@@ -10,15 +11,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define PLAIN_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
 #define DIGITS_2 "[0-9][0-9]"
 #define NAME_PATTERN DIGITS_2 DIGITS_2 DIGITS_2 DIGITS_2 "T" DIGITS_2 DIGITS_2 DIGITS_2 "Z-*.rtk"
 
 FileName file_name_for(const MatchLabel* label, const char* ending)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
     char match[sizeof label->name] = "";
     for (size_t i = 0; label->name[i]; i++)
-        match[i] = (char)(strchr(plain, label->name[i]) ? label->name[i] : '_');
+        match[i] = (char)(strchr(PLAIN_LETTERS, label->name[i]) ? label->name[i] : '_');
     LabelText start = match_start_text(label);
     FileName name;
     (void)snprintf(name.text, sizeof name.text, "%.4s%.2s%.5s%.2s%.3s-%s-%.8s%s.rtk", start.text, start.text + 5,
@@ -26,46 +27,23 @@ FileName file_name_for(const MatchLabel* label, const char* ending)
     return name;
 }
 
-static uint32_t place_of(const Paths* paths, const char* path)
+bool is_archived_name(const char* name)
 {
-    uint32_t place = 0;
-    while (place < paths->count && paths->items[place] != path)
-        place++;
-    return place;
+    return strlen(name) < sizeof(FileName) && !name[strspn(name, PLAIN_LETTERS ".")] && fnmatch(NAME_PATTERN, name, 0) == 0;
 }
 
-void paths_add(Paths* paths, const char* path)
-{
-    if (place_of(paths, path) == paths->count)
-        ARRAY_PUSH(*paths) = path;
-}
-
-void paths_remove(Paths* paths, const char* path)
-{
-    uint32_t place = place_of(paths, path);
-    if (place < paths->count)
-        paths->items[place] = paths->items[--paths->count];
-}
-
-typedef struct {
-    char* path;
-    uint64_t size;
-    int64_t written_ns;
-} Found;
-
-typedef ARRAY(Found) Finds;
-
-static void find_files(const char* folder, const char* inner, Finds* finds)
+static void list_folder(const char* folder, bool is_incidents, ArchivedFiles* files)
 {
     char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s%s", folder, inner);
+    (void)snprintf(path, sizeof path, is_incidents ? "%s/" INCIDENTS_FOLDER : "%s", folder);
     DIR* listing = opendir(path);
     for (const struct dirent* entry = NULL; listing && (entry = readdir(listing)) != NULL;) {
         struct stat status;
-        size_t size = (size_t)snprintf(path, sizeof path, "%s%s/%s", folder, inner, entry->d_name) + 1;
-        if (fnmatch(NAME_PATTERN, entry->d_name, 0) == 0 && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
-            ARRAY_PUSH(*finds) = (Found) { memcpy(memory_allocate(size), path, size), (uint64_t)status.st_size,
-                status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec };
+        if (!is_archived_name(entry->d_name) || fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode))
+            continue;
+        ArchivedFile file = { .is_incident = is_incidents, .size = (uint64_t)status.st_size, .written_ns = status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec };
+        memcpy(file.name.text, entry->d_name, strlen(entry->d_name));
+        ARRAY_PUSH(*files) = file;
     }
     if (listing)
         closedir(listing);
@@ -73,37 +51,31 @@ static void find_files(const char* folder, const char* inner, Finds* finds)
 
 static int compare_ages(const void* a, const void* b)
 {
-    const Found *left = a, *right = b;
+    const ArchivedFile *left = a, *right = b;
     return (left->written_ns > right->written_ns) - (left->written_ns < right->written_ns);
 }
 
-static bool is_spared(const Paths* spared, const char* path)
+ArchivedFiles list_archive(const char* folder)
 {
-    FOR_EACH (other, *spared)
-        if (strcmp(*other, path) == 0)
-            return true;
-    return false;
+    ArchivedFiles files = { 0 };
+    list_folder(folder, false, &files);
+    list_folder(folder, true, &files);
+    if (files.count > 0)
+        qsort(files.items, files.count, sizeof *files.items, compare_ages);
+    return files;
 }
 
-void prune_folder(const char* folder, uint64_t limit_bytes, const Paths* spared,
-    void (*report)(void* context, const rtk_error* what), void* context)
+void prune_archive(const char* folder, uint64_t limit_bytes, bool (*may_delete)(void* context, const char* name), void* context)
 {
-    Finds finds = { 0 };
-    find_files(folder, "", &finds);
-    find_files(folder, "/" INCIDENTS_FOLDER, &finds);
+    ArchivedFiles files = list_archive(folder);
     uint64_t total = 0;
-    FOR_EACH (found, finds)
-        total += found->size;
-    if (total > limit_bytes)
-        qsort(finds.items, finds.count, sizeof *finds.items, compare_ages);
-    FOR_EACH (found, finds) {
-        rtk_error news;
-        if (total > limit_bytes && !is_spared(spared, found->path) && unlink(found->path) == 0) {
-            total -= found->size;
-            error_set(&news, RTK_OK, "deleted %s, to keep within the limit on recordings", found->path);
-            report(context, &news);
-        }
-        memory_free(found->path);
+    FOR_EACH (file, files)
+        total += file->size;
+    FOR_EACH (file, files) {
+        char path[PATH_MAX];
+        (void)snprintf(path, sizeof path, file->is_incident ? "%s/" INCIDENTS_FOLDER "/%s" : "%s/%s", folder, file->name.text);
+        if (total > limit_bytes && may_delete(context, file->name.text) && unlink(path) == 0)
+            total -= file->size;
     }
-    ARRAY_FREE(finds);
+    ARRAY_FREE(files);
 }

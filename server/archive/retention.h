@@ -11,13 +11,20 @@ typedef struct {
  * digits, - and _ of the match's name are kept. */
 FileName file_name_for(const MatchLabel* label, const char* ending);
 
-/* A set of pointers, which stay their owners'. */
-typedef ARRAY(const char*) Paths;
+/* Whether it is such a name. */
+bool is_archived_name(const char* name);
 
-void paths_add(Paths* paths, const char* path);
-void paths_remove(Paths* paths, const char* path);
+typedef struct {
+    FileName name;
+    bool is_incident;
+    uint64_t size;
+    int64_t written_ns;
+} ArchivedFile;
 
-/* Deletes the recordings and incidents that were least recently written, until the rest are within the limit. Files
- * that have other names are neither counted nor touched. */
-void prune_folder(const char* folder, uint64_t limit_bytes, const Paths* spared,
-    void (*report)(void* context, const rtk_error* what), void* context);
+typedef ARRAY(ArchivedFile) ArchivedFiles;
+
+/* The recordings and incidents that have such names, the least recently written first. The caller frees the list. */
+ArchivedFiles list_archive(const char* folder);
+
+/* Deletes the oldest of those until the rest are within the limit. `may_delete` is asked before each. */
+void prune_archive(const char* folder, uint64_t limit_bytes, bool (*may_delete)(void* context, const char* name), void* context);

@@ -10,11 +10,16 @@
 #include <unistd.h>
 #include <uv.h>
 
-/* Bundled games lie in ../lib/retick, as seen from the program. */
-static bool find_module(const char* name, char* path, size_t capacity, rtk_error* error)
+bool names_a_file(const char* name)
 {
     size_t length = strlen(name);
-    if (strchr(name, '/') || (length > 3 && strcmp(name + length - 3, ".so") == 0)) {
+    return strchr(name, '/') || (length > 3 && strcmp(name + length - 3, ".so") == 0);
+}
+
+/* Bundled games lie in ../lib/retick, as seen from the program. */
+bool find_module(const char* name, char* path, size_t capacity, rtk_error* error)
+{
+    if (names_a_file(name)) {
         (void)snprintf(path, capacity, "%s%s", strchr(name, '/') ? "" : "./", name);
         return true;
     }
@@ -69,11 +74,7 @@ static bool load_game(GameFiles* files, rtk_error* error)
 
 bool game_files_open(GameFiles* files, rtk_error* error)
 {
-    if (!kernels_from_environment(error) || !load_game(files, error))
-        return false;
-    files->levels.first = files->scene_path ? scene_open(files->scene_path, error) : NULL;
-    return (files->levels.first || !files->scene_path)
-        && (!files->levels_path || levels_add_folder(&files->levels, files->levels_path, error));
+    return kernels_from_environment(error) && load_game(files, error) && levels_open(&files->levels, files->scene_path, files->levels_path, error);
 }
 
 void game_files_close(GameFiles* files)

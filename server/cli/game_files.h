@@ -32,3 +32,7 @@ bool game_files_open(GameFiles* files, rtk_error* error);
 void game_files_close(GameFiles* files);
 
 bool is_bundled_game(const char* name);
+
+/* Whether a --game is a path, and the path that it stands for. */
+bool names_a_file(const char* name);
+bool find_module(const char* name, char* path, size_t capacity, rtk_error* error);

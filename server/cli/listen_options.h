@@ -7,6 +7,8 @@ typedef struct {
     const char* host;
     uint32_t port;
     bool is_open;
+    bool is_guarded; /* by tokens, so that it need not be open */
+    const char* other_way; /* to guard it, for the error to suggest; or NULL */
 } ListenOptions;
 
 // clang-format off

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_KEY = 0x100, MAX_OPTIONS = 48 };
+enum { FIRST_KEY = 0x100 };
 
 int report_error(const char* program, const rtk_error* error)
 {
@@ -16,7 +16,7 @@ int report_error(const char* program, const rtk_error* error)
     return EXIT_BAD_INPUT;
 }
 
-static bool set_option(const Option* option, const char* text, rtk_error* error)
+bool option_set(const Option* option, const char* text, rtk_error* error)
 {
     char* end = NULL;
     errno = 0;
@@ -50,7 +50,7 @@ static error_t handle_argument(int key, char* text, struct argp_state* state)
     const CommandLine* command = state->input;
     rtk_error error = { .code = RTK_OK };
     if (key >= FIRST_KEY && key < FIRST_KEY + (int)command->option_count)
-        set_option(&command->options[key - FIRST_KEY], text, &error);
+        option_set(&command->options[key - FIRST_KEY], text, &error);
     else if (key == ARGP_KEY_ARG && command->operand && state->arg_num < MAX(command->max_operands, 1U))
         command->operand[state->arg_num] = text;
     else if (key == ARGP_KEY_ARG)

@@ -3,7 +3,7 @@
 
 #include <retick/base.h>
 
-enum { EXIT_DIFFERENCE = 1, EXIT_BAD_INPUT = 2 };
+enum { EXIT_DIFFERENCE = 1, EXIT_BAD_INPUT = 2, MAX_OPTIONS = 48 };
 
 /* Exactly one of the pointers is set. What it points to is the default, which --help shows. */
 typedef struct {
@@ -29,6 +29,9 @@ typedef struct {
 } CommandLine;
 
 void options_parse(const CommandLine* command, int argc, char** argv);
+
+/* The text must last. */
+bool option_set(const Option* option, const char* text, rtk_error* error);
 
 /* Prints "program: message" to standard error, and returns EXIT_BAD_INPUT. */
 int report_error(const char* program, const rtk_error* error);

@@ -60,14 +60,14 @@ static void write_servers_side(Seat* seat, const Control* resync, Divergence div
     Room* room = seat->room;
     char ending[48], name[sizeof(FileName) + 16];
     (void)snprintf(ending, sizeof ending, "-incident-%u-tick-%u", ++room->incident_count, divergence.first_bad_tick);
-    (void)snprintf(name, sizeof name, INCIDENTS_FOLDER "/%s", file_name_for(room_label(room), ending).text);
+    (void)snprintf(name, sizeof name, INCIDENTS_FOLDER "/%s", file_name_for(&room->label, ending).text);
     Bytes drafts = { 0 };
     if (seat->outlet.is_exact)
         copy_last_seconds(room, divergence, &drafts);
     else
         copy_sent_view(seat, resync, divergence.first_bad_tick, &drafts);
     draft_add(&drafts, (Block) { BLOCK_NOTE, (uint32_t)strlen(note), (const uint8_t*)note });
-    seat->incident.file = archive_create(room->config->archive, name);
+    seat->incident.file = archive_create(room->config->archive, name, 0);
     archive_append(seat->incident.file, &drafts);
     ARRAY_FREE(drafts);
 }

@@ -42,7 +42,7 @@ static bool add_file(Levels* levels, const char* folder, const char* file, rtk_e
     return level.scene != NULL;
 }
 
-bool levels_add_folder(Levels* levels, const char* folder, rtk_error* error)
+static bool add_folder(Levels* levels, const char* folder, rtk_error* error)
 {
     struct dirent** files = NULL;
     int count = scandir(folder, &files, is_level_file, alphasort);
@@ -55,6 +55,12 @@ bool levels_add_folder(Levels* levels, const char* folder, rtk_error* error)
     }
     free(files);
     return is_good;
+}
+
+bool levels_open(Levels* levels, const char* first, const char* folder, rtk_error* error)
+{
+    levels->first = first ? scene_open(first, error) : NULL;
+    return (levels->first || !first) && (!folder || add_folder(levels, folder, error));
 }
 
 void levels_free(Levels* levels)

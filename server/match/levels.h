@@ -15,8 +15,9 @@ typedef struct {
     ARRAY(NamedScene) named;
 } Levels;
 
-/* Adds each scene and Tiled map in a folder, named as its file is without the ending. */
-bool levels_add_folder(Levels* levels, const char* folder, rtk_error* error);
+/* Either path may be NULL. Each scene and Tiled map in the folder is named as its file is, without the ending. Whether or
+ * not it succeeds, free them. */
+bool levels_open(Levels* levels, const char* first, const char* folder, rtk_error* error);
 void levels_free(Levels* levels);
 
 /* A match that holds the level's scene, and has yet to begin. Its ring holds a second, and at least 64 ticks. */

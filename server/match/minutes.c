@@ -1,50 +1,75 @@
 #include "server/match/minutes.h"
 
 #include "server/archive/retention.h"
+#include "server/match/roster.h"
 
 /* A crash of the process loses what has not been handed to the archive. */
-enum { HANDOVERS_PER_SECOND = 10, RESTART_SECONDS = 5 };
+enum { HANDOVERS_PER_SECOND = 15, RESTART_SECONDS = 5 };
 
-void minutes_open(Minutes* minutes, const ServerConfig* config, const MatchLabel* label, const rtk_match* match)
+void minutes_open(Room* room, const char* file, size_t size, const uint32_t* last_tick)
 {
-    *minutes = (Minutes) { .recorder = { { match->rules, *label, config->game_hash, "server" },
-                               .is_streamed = config->archive != NULL } };
+    const ServerConfig* config = room->config;
+    Minutes* minutes = &room->minutes;
+    FileName name = file_name_for(&room->label, "");
     if (config->archive)
-        minutes->file = archive_create(
-            config->archive, config->recording_name ? config->recording_name : file_name_for(label, "").text);
-    minutes_begin_level(minutes, match);
+        minutes->file = archive_create(config->archive, file ? file : config->recording_name ? config->recording_name : name.text, file ? size : 0);
+    minutes->recorder = (Recorder) { .is_streamed = minutes->file != NULL, .has_row = last_tick != NULL, .tick = last_tick ? *last_tick : 0 };
+    minutes_begin_epoch(room);
 }
 
-void minutes_close(Minutes* minutes, const rtk_match* match)
+void minutes_close(Room* room)
 {
-    Recorder* recorder = &minutes->recorder;
-    if (minutes->file) {
+    Recorder* recorder = &room->minutes.recorder;
+    if (room->minutes.file) {
         if (recorder->keyframe_tick != recorder->tick)
-            recorder_add_keyframe(recorder, &match->world->ring, recorder->tick);
-        archive_append(minutes->file, &recorder->fresh);
-        archive_finish(minutes->file);
+            recorder_add_keyframe(recorder, &room->match->world->ring, recorder->tick);
+        archive_append(room->minutes.file, &recorder->fresh);
+        archive_finish(room->minutes.file);
     }
     recorder_free(recorder);
 }
 
-void minutes_add_tick(Minutes* minutes, const rtk_match* match, uint32_t tick, const TickInput* input)
+/* The seats come before the keyframe, so that a file which has that has them. */
+void minutes_begin_epoch(Room* room)
 {
-    Recorder* recorder = &minutes->recorder;
-    uint32_t tick_rate = recorder->preface.label.tick_rate;
-    recorder_add_tick(recorder, &match->world->ring, tick, input);
+    Recorder* recorder = &room->minutes.recorder;
+    Bytes seats = { 0 };
+    recorder->preface = (Preface) { room->match->rules, room->label, room->config->game_hash, "server" };
+    roster_write_all(&seats, room);
+    recorder_begin_with(recorder, &room->match->world->ring, room->timeline.final_tick, &seats);
+    ARRAY_FREE(seats);
+    if (room->minutes.file)
+        archive_append(room->minutes.file, &recorder->fresh);
+}
+
+void minutes_add_tick(Room* room, const TickInput* input)
+{
+    Minutes* minutes = &room->minutes;
+    uint32_t tick = room->timeline.final_tick, tick_rate = room->config->tick_rate;
+    recorder_add_tick(&minutes->recorder, &room->match->world->ring, tick, input);
     if (!minutes->file || tick % (tick_rate / HANDOVERS_PER_SECOND) != 0)
         return;
-    if (archive_append(minutes->file, &recorder->fresh)) {
+    if (archive_append(minutes->file, &minutes->recorder.fresh)) {
         minutes->restart_tick = 0;
     } else if (minutes->restart_tick == 0) {
         minutes->restart_tick = tick + RESTART_SECONDS * tick_rate;
     } else if (tick >= minutes->restart_tick) {
         minutes->restart_tick = 0;
-        recorder_begin(recorder, &match->world->ring, tick, 0);
+        minutes_begin_epoch(room);
     }
 }
 
-void minutes_begin_level(Minutes* minutes, const rtk_match* match)
+void minutes_note_seat(const Seat* seat, bool is_gone)
 {
-    recorder_begin(&minutes->recorder, &match->world->ring, match_tick_number(match), 0);
+    Minutes* minutes = &seat->room->minutes;
+    if (!minutes->file)
+        return;
+    roster_write_seat(&minutes->recorder.fresh, seat, is_gone);
+    archive_append(minutes->file, &minutes->recorder.fresh);
+}
+
+void minutes_note_outcome(Room* room)
+{
+    if (room->minutes.file)
+        roster_write_outcome(&room->minutes.recorder.fresh, room);
 }

@@ -3,6 +3,7 @@
 
 #include "proto/record/recorder.h"
 #include "server/match/config.h"
+#include "server/match/incident.h"
 
 typedef struct {
     Recorder recorder;
@@ -10,12 +11,15 @@ typedef struct {
     uint32_t restart_tick; /* after a loss, when to start it again; 0 if nothing is lost */
 } Minutes;
 
-/* The match has begun. */
-void minutes_open(Minutes* minutes, const ServerConfig* config, const MatchLabel* label, const rtk_match* match);
+/* In a new file, or else after so many bytes of one that has ticks up to `last_tick`. */
+void minutes_open(Room* room, const char* file, size_t size, const uint32_t* last_tick);
 
 /* Ends with a keyframe, so that how the match ended can be read without its game. */
-void minutes_close(Minutes* minutes, const rtk_match* match);
+void minutes_close(Room* room);
 
-/* For each final tick, and for each later level. */
-void minutes_add_tick(Minutes* minutes, const rtk_match* match, uint32_t tick, const TickInput* input);
-void minutes_begin_level(Minutes* minutes, const rtk_match* match);
+/* For each final tick, and whenever the match has been replaced. */
+void minutes_add_tick(Room* room, const TickInput* input);
+void minutes_begin_epoch(Room* room);
+
+void minutes_note_seat(const Seat* seat, bool is_gone);
+void minutes_note_outcome(Room* room);

@@ -63,6 +63,12 @@ static void admit(Seat* seat)
     seat->is_admitted = true;
     if (seat->player == RTK_NOBODY)
         return;
+    Notice ticket;
+    if (!seat->joined_tick && (seat->claims.account[0] || seat->claims.ticket[0])) {
+        ticket_from_text(timeline->schema, &seat->claims, &ticket, NULL);
+        ticket.player = seat->player;
+        timeline_post(timeline, &ticket);
+    }
     timeline_notify(timeline, seat->joined_tick ? NOTICE_BACK : NOTICE_JOIN, seat->player);
     seat->joined_tick = seat->joined_tick ? seat->joined_tick : timeline_tick(timeline) + 1;
 }
@@ -123,9 +129,9 @@ static Drop take_command(Seat* seat, uint64_t now_us, const Control* request)
     Bits bits;
     Input command = { 0 };
     bits_begin_reading(&bits, request->command.words.bytes, (size_t)request->command.words.size);
-    if (!get_record(&bits, timeline->schema->command, &command) || !bits_are_used_up(&bits))
+    if (!get_record(&bits, timeline->schema->notices[NOTICE_COMMAND], &command) || !bits_are_used_up(&bits))
         return DROP_BAD_MESSAGE;
-    command_settle(timeline->schema, &command);
+    notice_settle(timeline->schema, NOTICE_COMMAND, &command);
     if (!keeps_rate(seat, &seat->commands, now_us, COMMANDS_PER_SECOND, COMMAND_BURST, "commands")
         || !seat->joined_tick)
         return NOT_DROPPED;
@@ -173,6 +179,7 @@ static Drop change_seat(Seat* seat, uint64_t now_us, const Control* request)
     SeatName before = seat_name(seat);
     seat->followed = (rtk_player)request->ask_seat.followed - 1;
     seat_change_role(seat, request->ask_seat.spectates, &refusal);
+    minutes_note_seat(seat, false);
     if (strcmp(before.text, seat_name(seat).text) != 0)
         server_log(
             seat->room->config, "match \"%s\": %s became %s", seat->room->name, before.text, seat_name(seat).text);

@@ -14,47 +14,48 @@ static rtk_match* build_level(const ServerConfig* config, const char* name, rtk_
     return levels_build(&config->levels, name, config->schema->rules, config->tick_rate, error);
 }
 
-static void open_minutes(Room* room, uint64_t now_us)
+/* Its next tick is due at once, so that there is a world for the first client to load. */
+Room* room_around(rtk_match* match, const RoomSetup* setup, MatchLabel label)
 {
-    const ServerConfig* config = room->config;
-    MatchLabel label = { .started_utc = (now_us + (uint64_t)config->utc_offset_us) / 1000000,
-        .tick_rate = config->tick_rate,
-        .send_rate = server_send_rate(config),
-        .late_window_ticks = room->timeline.late_window_ticks };
-    randombytes_buf(label.id, sizeof label.id);
-    memcpy(label.name, room->name, sizeof label.name);
-    minutes_open(&room->minutes, config, &label, room->match);
+    Room* room = NEW(Room);
+    (void)snprintf(room->name, sizeof room->name, "%s", setup->name);
+    room->own_config = setup->config;
+    const ServerConfig* config = room->config = &room->own_config;
+    room->counts = setup->counts;
+    room->match = match;
+    room->empty_since_us = setup->now_us;
+    timeline_init(&room->timeline, config->schema, match, config->late_window_ms, setup->budget, &setup->counts->timeline);
+    room->start_us = setup->now_us - room_next_tick_us(room);
+    tick_input_init(&room->journal.last, match->rules);
+    publisher_init(&room->publisher, config->schema, match);
+    room->label = label;
+    memcpy(room->label.name, room->name, sizeof room->name);
+    room->label.tick_rate = config->tick_rate;
+    room->label.send_rate = server_send_rate(config);
+    room->label.late_window_ticks = room->timeline.late_window_ticks;
+    return room;
 }
 
-Room* room_create(const char* name, const ServerConfig* config, ServerCounts* counts, ReplayBudget* budget,
-    uint64_t now_us, rtk_error* error)
+Room* room_create(const RoomSetup* setup, rtk_error* error)
 {
+    const ServerConfig* config = &setup->config;
     rtk_match* match = build_level(config, "", error);
     if (!match)
         return NULL;
     uint64_t seeds[2];
+    MatchLabel label = { .started_utc = server_utc(config, setup->now_us) };
     randombytes_buf(seeds, sizeof seeds);
-    match_begin(match, config->seed ? *config->seed : seeds[0], config->seed ? ~*config->seed : seeds[1]);
-
-    Room* room = NEW(Room);
-    (void)snprintf(room->name, sizeof room->name, "%s", name);
-    room->config = config;
-    room->counts = counts;
-    room->match = match;
-    room->start_us = room->empty_since_us = now_us;
-    timeline_init(&room->timeline, config->schema, match, config->late_window_ms, budget, &counts->timeline);
-    tick_input_init(&room->journal.last, match->rules);
-    open_minutes(room, now_us);
-    publisher_init(&room->publisher, config->schema, match);
-    /* The first tick runs at once, so that there is a world for the first client to load. */
-    room->start_us -= 1000000 / config->tick_rate;
-    room_tick(room, now_us);
+    randombytes_buf(label.id, sizeof label.id);
+    match_begin(match, config->seed ? *config->seed : seeds[0], config->seed ? ~*config->seed : seeds[1], config->parameters);
+    Room* room = room_around(match, setup, label);
+    minutes_open(room, NULL, 0, NULL);
+    room_tick(room, setup->now_us);
     return room;
 }
 
 void room_destroy(Room* room)
 {
-    minutes_close(&room->minutes, room->match);
+    minutes_close(room);
     publisher_free(&room->publisher);
     sender_scratch_free(&room->scratch);
     tick_input_free(&room->journal.last);
@@ -169,39 +170,64 @@ static const GameEvent* take_events(Room* room, uint32_t tick)
             room->last_tick = timeline_tick(&room->timeline) + room->config->tick_rate;
             memcpy(room->outcome, event->data, RTK_MAX_NAME_BYTES);
             text_make_printable(room->outcome);
+            minutes_note_outcome(room);
         }
     }
     return change;
 }
 
 /* A level ends at the present tick, so then nothing more is waited for. */
-static const GameEvent* take_final_ticks(Room* room)
+static const GameEvent* take_final_ticks(Room* room, bool gives_up)
 {
     const GameEvent* change = NULL;
-    for (const TickInput* input; (input = timeline_next_final(&room->timeline, change != NULL)) != NULL;) {
+    for (const TickInput* input; (input = timeline_next_final(&room->timeline, gives_up || change)) != NULL;) {
         write_journal(room, room->timeline.final_tick, input);
-        minutes_add_tick(&room->minutes, room->match, room->timeline.final_tick, input);
+        minutes_add_tick(room, input);
         const GameEvent* order = take_events(room, room->timeline.final_tick);
         change = change ? change : order;
     }
     return room->last_tick ? NULL : change;
 }
 
-static void change_level(Room* room, const char* name)
+void room_replace_match(Room* room, rtk_match* match)
 {
-    rtk_match *last = room->match, *match = build_level(room->config, name, NULL);
-    match_begin_level(match, last, name);
-    server_log(room->config, "match \"%s\": level \"%s\" began at tick %u", room->name, name, match_tick_number(match));
-    room->counts->level_changes++;
+    rtk_match* last = room->match;
     room->match = match;
     room->failures_seen = 0;
-    timeline_change_match(&room->timeline, match);
-    minutes_begin_level(&room->minutes, match);
+    timeline_change_match(&room->timeline, room->config->schema, match);
+    FOR_EACH (seat, room->seats)
+        seat_forget_match(*seat);
     publisher_free(&room->publisher);
     publisher_init(&room->publisher, room->config->schema, match);
+    if (match->rules->tables_hash != last->rules->tables_hash) {
+        room->events.count = 0;
+        tick_input_free(&room->journal.last);
+        tick_input_init(&room->journal.last, match->rules);
+    }
     match_destroy(last);
+    minutes_begin_epoch(room);
+}
+
+static void change_level(Room* room, const char* name)
+{
+    rtk_match* match = build_level(room->config, name, NULL);
+    match_begin_level(match, room->match, name);
+    server_log(room->config, "match \"%s\": level \"%s\" began at tick %u", room->name, name, match_tick_number(match));
+    room->counts->level_changes++;
+    room_replace_match(room, match);
     FOR_EACH (seat, room->seats)
         seat_begin_level(*seat);
+}
+
+void room_settle(Room* room)
+{
+    STANDARD_FLOAT_MODE;
+    timeline_replay(&room->timeline);
+    const GameEvent* change = take_final_ticks(room, true);
+    if (change) {
+        room->events.count = 0;
+        change_level(room, (const char*)change->data);
+    }
 }
 
 /* ---- Sending ---- */
@@ -250,7 +276,7 @@ void room_tick(Room* room, uint64_t now_us)
     balance_bots(room);
     timeline_advance(&room->timeline);
     log_failed_calls(room);
-    const GameEvent* change = take_final_ticks(room);
+    const GameEvent* change = take_final_ticks(room, false);
     bool sends = is_sent(room, timeline_tick(&room->timeline));
     if (sends || change)
         prepare_thin_clients(room);

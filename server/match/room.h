@@ -19,7 +19,9 @@ typedef struct {
 
 struct Room {
     char name[MAX_MATCH_NAME_BYTES + 1];
-    const ServerConfig* config;
+    MatchLabel label;
+    ServerConfig own_config;
+    const ServerConfig* config; /* that one */
     ServerCounts* counts;
     rtk_match* match;
     Timeline timeline;
@@ -37,14 +39,25 @@ struct Room {
 
     /* Tick n is due at start_us + n / rate, so rounding never adds up. */
     uint64_t start_us, empty_since_us;
+    bool is_frozen; /* no tick runs while it is being moved */
     uint32_t last_tick; /* 0 until the game ends the match */
     char outcome[RTK_MAX_NAME_BYTES + 1];
     uint32_t failures_seen, failures_logged;
     Room* next;
 };
 
-Room* room_create(const char* name, const ServerConfig* config, ServerCounts* counts, ReplayBudget* budget,
-    uint64_t now_us, rtk_error* error);
+typedef struct {
+    const char* name;
+    ServerConfig config;
+    ServerCounts* counts;
+    ReplayBudget* budget;
+    uint64_t now_us;
+} RoomSetup;
+
+Room* room_create(const RoomSetup* setup, rtk_error* error);
+
+/* For a match that has begun. The label has its id and start. Its minutes have yet to be opened. */
+Room* room_around(rtk_match* match, const RoomSetup* setup, MatchLabel label);
 
 /* Every seat has been left. */
 void room_destroy(Room* room);
@@ -58,10 +71,11 @@ void room_tick(Room* room, uint64_t now_us);
 rtk_player room_take_slot(Room* room, Seat* seat);
 void room_free_slot(Room* room, rtk_player player);
 
-static inline const MatchLabel* room_label(const Room* room)
-{
-    return &room->minutes.recorder.preface.label;
-}
+/* Waits for no more input, and makes every tick that has run final. */
+void room_settle(Room* room);
+
+/* After that, and with the config's schema. The last match is destroyed, and no client has been told. */
+void room_replace_match(Room* room, rtk_match* match);
 
 static inline uint32_t room_spectator_count(const Room* room)
 {

@@ -1,12 +1,54 @@
 /* A seat's life, and what its client is sent. */
 #include "proto/wire/entries.h"
+#include "server/json/record.h"
 #include "server/match/room.h"
 
-#include <sodium.h>
 #include <stdio.h>
 
 /* What the largest unit takes. */
 enum { LARGEST_UNIT_BYTES = MAX_WORDS * 5 + 16 };
+
+/* A caller's `user` is NULL until it asks to join, and then its Seat or this. */
+static char dismissed;
+
+Seat* seat_of_caller(const Caller* caller)
+{
+    return caller->user == &dismissed ? NULL : caller->user;
+}
+
+static void say_last(Caller* caller, uint64_t now_us, const Control* control)
+{
+    connection_send_control(&caller->connection, control);
+    connection_flush(&caller->connection, now_us);
+    caller->user = &dismissed;
+    caller->accepted_at_us = now_us;
+}
+
+void caller_dismiss(Caller* caller, uint64_t now_us, rtk_error_code code, const char* why)
+{
+    Control farewell = { CONTROL_FAREWELL, .farewell.code = code };
+    (void)snprintf(farewell.farewell.reason, sizeof farewell.farewell.reason, "%.255s", why);
+    say_last(caller, now_us, &farewell);
+}
+
+void caller_send_on(Caller* caller, uint64_t now_us, const char* address)
+{
+    Control moved = { .type = CONTROL_MOVED };
+    (void)snprintf(moved.moved.address, sizeof moved.moved.address, "%.71s", address);
+    say_last(caller, now_us, &moved);
+}
+
+bool ticket_from_text(const Schema* schema, const Claims* claims, Notice* notice, rtk_error* error)
+{
+    json_t* json = claims->ticket[0] ? json_loads(claims->ticket, 0, NULL) : NULL;
+    *notice = (Notice) { .kind = NOTICE_TICKET };
+    memcpy(notice->data, claims->account, sizeof claims->account);
+    bool is_read = (json || !claims->ticket[0] || FAIL(error, RTK_ERROR_FORMAT, "it is not JSON"))
+        && record_from_json(&schema->rules->game->ticket, json, notice->data + sizeof(TicketHeader), error);
+    json_decref(json);
+    notice_settle(schema, NOTICE_TICKET, notice->data);
+    return is_read;
+}
 
 SeatName seat_name(const Seat* seat)
 {
@@ -44,33 +86,65 @@ static void give_up_slot(Seat* seat)
     seat->joined_tick = 0;
 }
 
-Seat* seat_create(Room* room, bool spectates, rtk_error* error)
+static Seat* new_seat(Room* room, const uint8_t* token_hash, const Claims* claims)
 {
     Seat* seat = NEW(Seat);
     seat->room = room;
     seat->player = seat->followed = RTK_NOBODY;
+    seat->claims = *claims;
+    memcpy(seat->token_hash, token_hash, sizeof seat->token_hash);
+    return seat;
+}
+
+Seat* seat_create(Room* room, const uint8_t* token_hash, const Claims* claims, bool spectates, rtk_error* error)
+{
+    Seat* seat = new_seat(room, token_hash, claims);
     if (!(spectates ? has_room_to_watch(room, error) : take_slot(seat, error))) {
         memory_free(seat);
         return NULL;
     }
-    randombytes_buf(seat->token, sizeof seat->token);
-    ARRAY_PUSH(room->seats) = seat;
-    return seat;
+    minutes_note_seat(seat, false);
+    return ARRAY_PUSH(room->seats) = seat;
+}
+
+Seat* seat_restore(Room* room, const uint8_t* token_hash, const Claims* claims, rtk_player player, uint64_t now_us)
+{
+    Seat* seat = new_seat(room, token_hash, claims);
+    seat->player = player;
+    seat->waiting_since_us = now_us;
+    if (player != RTK_NOBODY) {
+        room->taken |= (uint64_t)1 << player;
+        room->players[player] = seat;
+    }
+    return ARRAY_PUSH(room->seats) = seat;
+}
+
+void seat_rename(Seat* seat, const uint8_t* token_hash)
+{
+    minutes_note_seat(seat, true);
+    memcpy(seat->token_hash, token_hash, sizeof seat->token_hash);
+    minutes_note_seat(seat, false);
+}
+
+void seat_forget_match(Seat* seat)
+{
+    sender_free(&seat->sender);
+    seat->sender = (Sender) { 0 };
 }
 
 static void free_connection_state(Seat* seat)
 {
     incident_finish(&seat->incident);
-    sender_free(&seat->sender);
+    seat_forget_match(seat);
     ARRAY_FREE(seat->keyframe.snapshot);
     outlet_free(&seat->outlet);
-    seat->sender = (Sender) { 0 };
     seat->caller = NULL;
 }
 
 void seat_destroy(Seat* seat, uint64_t now_us)
 {
     Room* room = seat->room;
+    minutes_note_seat(seat, true);
     give_up_slot(seat);
     free_connection_state(seat);
     uint32_t kept = 0;
@@ -86,6 +160,8 @@ bool seat_change_role(Seat* seat, bool spectates, rtk_error* error)
 {
     if (spectates == (seat->player == RTK_NOBODY))
         return true;
+    if (seat->claims.only_watches)
+        return FAIL(error, RTK_ERROR_REFUSED, "the token was only for watching");
     if (!(spectates ? has_room_to_watch(seat->room, error) : take_slot(seat, error)))
         return false;
     if (spectates)
@@ -131,6 +207,8 @@ void seat_connect(Seat* seat, Caller* caller, const Control* request, uint64_t n
     const ServerConfig* config = room->config;
     uint64_t wanted_kbits = request->join.max_kbits ? request->join.max_kbits : config->client_kbits;
     seat->caller = caller;
+    caller->user = seat;
+    seat->game_hash = request->join.game_hash;
     seat->epoch = 0;
     seat->echo = (Echo) { 0 };
     seat->waiting_since_us = now_us;
@@ -139,8 +217,7 @@ void seat_connect(Seat* seat, Caller* caller, const Control* request, uint64_t n
     connection_send_control(&caller->connection,
         &(Control) { CONTROL_WELCOME,
             .welcome = { seat->player + 1U, timeline_tick(&room->timeline), config->tick_rate, server_send_rate(config),
-                room->timeline.late_window_ticks, config->reconnect_seconds, room_label(room)->started_utc,
-                blob_of(seat->token, TOKEN_BYTES), blob_of(room_label(room)->id, MATCH_ID_BYTES) } });
+                room->timeline.late_window_ticks, config->reconnect_seconds, room->label.started_utc, blob_of(room->label.id, MATCH_ID_BYTES) } });
     seat_begin_epoch(seat, NULL);
 }
 
@@ -151,6 +228,13 @@ void seat_disconnect(Seat* seat, uint64_t now_us)
     free_connection_state(seat);
     seat->is_admitted = false;
     seat->waiting_since_us = now_us;
+}
+
+void seat_send_away(Seat* seat, uint64_t now_us)
+{
+    caller_dismiss(seat->caller, now_us, seat->verdict.code, seat->verdict.message);
+    seat->verdict.code = RTK_OK;
+    seat_disconnect(seat, now_us);
 }
 
 void seat_follow(Seat* seat)

@@ -2,17 +2,33 @@
 #pragma once
 
 #include "proto/link/listener.h"
+#include "proto/record/recording.h"
 #include "server/match/room.h"
+
+/* What a supervisor knows of a caller and its match. Zeros are no objection. */
+typedef struct {
+    bool is_token_spent;
+    rtk_error if_new; /* why the match may not be started */
+    rtk_error if_resuming; /* what became of it */
+    char moved_to[72];
+} Advice;
+
+typedef struct {
+    uint8_t nonce[NONCE_BYTES];
+    uint64_t forget_utc;
+} SpentToken;
 
 typedef struct {
     ServerConfig config;
+    ARRAY(ServerConfig) offers; /* the games that a client can start a match of; at first, the config's */
+    rtk_error no_new_matches; /* why, unless its code is RTK_OK */
     ServerCounts counts;
     Listener listener;
     ReplayBudget replay_budget;
+    ARRAY(SpentToken) spent_tokens;
 
-    /* All matches have one rate, so the one that has just ticked is always the last that is due. */
-    Room *first_room, *last_room;
-    uint32_t room_count, seat_count;
+    Room *first_room, *last_room; /* in the order in which they are due */
+    uint32_t room_count;
     uint64_t next_rounds_us;
 } Server;
 
@@ -25,7 +41,21 @@ void server_destroy(Server* server, uint64_t now_us);
 /* Handles waiting datagrams, but not so many that a flood could hold up a tick. */
 void server_receive(Server* server, uint64_t now_us);
 
+/* For a hello that has passed another process's gate. */
+void server_accept(Server* server, uint64_t now_us, const rtk_address* from, const Handshake* hello, const Advice* advice);
+
 /* Runs at most one tick of each match that is due, and returns when it should be called next. */
 uint64_t server_advance(Server* server, uint64_t now_us);
 
 Room* server_find_room(const Server* server, const char* name);
+
+/* The config is copied. Both fail if the name is taken. `file` is as for room_revive. */
+Room* server_start_room(Server* server, const char* name, const ServerConfig* config, uint64_t now_us, rtk_error* error);
+Room* server_revive_room(Server* server, const char* name, const ServerConfig* config, Recording* recording, const char* file, uint64_t now_us, rtk_error* error);
+
+void server_end_room(Server* server, Room* room, uint64_t now_us, rtk_error_code code, const char* why);
+
+/* Ends it here, and sends its clients on to where it has been taken up. */
+void server_hand_over_room(Server* server, Room* room, uint64_t now_us, const char* address);
+
+uint32_t server_seat_count(const Server* server);

@@ -77,6 +77,23 @@ void timeline_notify(Timeline* timeline, NoticeKind kind, rtk_player player)
     timeline->voices[player].has_started = false;
 }
 
+void timeline_post(Timeline* timeline, const Notice* notice)
+{
+    ARRAY_PUSH(tick_at(timeline, timeline_tick(timeline) + 1)->notices) = *notice;
+}
+
+void timeline_adopt(Timeline* timeline, rtk_player player)
+{
+    timeline->speakers |= (uint64_t)1 << player;
+    timeline->voices[player] = (Voice) { .heard_until = timeline_tick(timeline) + 1, .last = timeline->schema->neutral_input };
+    timeline_notify(timeline, NOTICE_AWAY, player);
+}
+
+const TickInput* timeline_input_at(const Timeline* timeline, uint32_t tick)
+{
+    return tick_at(timeline, tick);
+}
+
 static bool is_crowded(const TickInput* tick)
 {
     return tick->notices.count >= MAX_NOTICES_PER_TICK / 2;
@@ -95,7 +112,7 @@ bool timeline_command(Timeline* timeline, rtk_player player, uint32_t tick, cons
         if (tick == last_tick_in_reach(timeline))
             return false;
     Notice notice = { .kind = NOTICE_COMMAND, .player = player };
-    memcpy(notice.command, command, rules_of(timeline)->game->command.size);
+    memcpy(notice.data, command, rules_of(timeline)->game->command.size);
     ARRAY_PUSH(tick_at(timeline, tick)->notices) = notice;
     voice->command_tick = tick;
     return true;
@@ -179,18 +196,25 @@ static void run(Timeline* timeline, uint32_t tick)
     match_tick(timeline->match, tick_at(timeline, tick));
 }
 
-void timeline_advance(Timeline* timeline)
+void timeline_replay(Timeline* timeline)
 {
-    const Rules* rules = rules_of(timeline);
     uint32_t next = timeline_tick(timeline) + 1;
     if (timeline->replay_from) {
         world_restore(timeline->match->world, timeline->replay_from - 1);
         for (uint32_t tick = timeline->replay_from; tick < next; tick++)
             run(timeline, tick);
         timeline->counts->rollbacks++;
+        timeline->counts->depths[MIN(bit_length(next - timeline->replay_from - 1), DEPTH_CLASSES - 1U)]++;
         timeline->counts->replayed_ticks += next - timeline->replay_from;
         timeline->replay_from = 0;
     }
+}
+
+void timeline_advance(Timeline* timeline)
+{
+    const Rules* rules = rules_of(timeline);
+    uint32_t next = timeline_tick(timeline) + 1;
+    timeline_replay(timeline);
     FOR_EACH_BIT (player, ~timeline->speakers & UINT64_MAX >> (RTK_MAX_PLAYERS - rules->max_players))
         memcpy(input_at(timeline, next, (rtk_player)player), &timeline->schema->neutral_input, rules->input.size);
     run(timeline, next);
@@ -217,9 +241,28 @@ const TickInput* timeline_next_final(Timeline* timeline, bool gives_up)
     return tick_at(timeline, ++timeline->final_tick);
 }
 
-void timeline_change_match(Timeline* timeline, rtk_match* match)
+/* Joins and leaves stay, since seats count on them. */
+static void forget_what_is_to_come(Timeline* timeline)
 {
+    FOR_EACH (tick, timeline->ticks) {
+        TickInput old = *tick;
+        tick_input_init(tick, rules_of(timeline));
+        FOR_EACH (notice, old.notices)
+            if (notice->kind < NOTICE_COMMAND)
+                ARRAY_PUSH(tick->notices) = *notice;
+        tick_input_free(&old);
+    }
+    FOR_EACH_BIT (player, timeline->speakers)
+        timeline->voices[player] = (Voice) { .heard_until = timeline_tick(timeline) + 1, .last = timeline->schema->neutral_input };
+}
+
+void timeline_change_match(Timeline* timeline, const Schema* schema, rtk_match* match)
+{
+    bool has_same_tables = schema->rules->tables_hash == rules_of(timeline)->tables_hash;
+    timeline->schema = schema;
     timeline->match = match;
+    if (!has_same_tables)
+        forget_what_is_to_come(timeline);
     FOR_EACH_BIT (player, timeline->speakers)
         timeline->voices[player].has_started = false;
 }

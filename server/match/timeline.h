@@ -6,13 +6,14 @@
 #include "proto/game/match.h"
 #include "proto/wire/schema.h"
 
-enum { MAX_LATE_WINDOW_MS = 1000, MAX_INPUT_LEAD_SECONDS = 2 };
+enum { MAX_LATE_WINDOW_MS = 1000, MAX_INPUT_LEAD_SECONDS = 2, DEPTH_CLASSES = 9 };
 
 typedef struct {
     uint64_t inputs; /* ticks for which a player that had started to send should have had one */
     uint64_t late_inputs; /* came after their tick had run, and still counted */
     uint64_t lost_inputs; /* came too late or never, so the guess stood */
     uint64_t rollbacks, replayed_ticks;
+    uint64_t depths[DEPTH_CLASSES]; /* rollbacks of up to 1 tick, 2, 4 and so on */
 } TimelineCounts;
 
 /* Replayed ticks that all the matches of one server share. */
@@ -52,6 +53,15 @@ void timeline_free(Timeline* timeline);
 void timeline_notify(Timeline* timeline, NoticeKind kind, rtk_player player);
 bool timeline_is_crowded(const Timeline* timeline);
 
+/* The same, with its data. */
+void timeline_post(Timeline* timeline, const Notice* notice);
+
+/* For a player who was in the match before this timeline, and is away until it is heard of. */
+void timeline_adopt(Timeline* timeline, rtk_player player);
+
+/* Of a tick that has run and is not yet final, or is running. */
+const TickInput* timeline_input_at(const Timeline* timeline, uint32_t tick);
+
 /* It lands on that tick or the first that it still can, and never before the player's last. Returns false if every
  * tick within reach is crowded. */
 bool timeline_command(Timeline* timeline, rtk_player player, uint32_t tick, const void* command);
@@ -61,15 +71,17 @@ bool timeline_command(Timeline* timeline, rtk_player player, uint32_t tick, cons
 bool timeline_hear(
     Timeline* timeline, uint64_t now_us, rtk_player player, uint32_t first_tick, const Input* inputs, uint32_t count);
 
-/* Rolls back if late input calls for it, then runs one new tick. */
+/* Both roll back if late input calls for it, and the second then runs one new tick. */
+void timeline_replay(Timeline* timeline);
 void timeline_advance(Timeline* timeline);
 
 /* After advancing, call this until it is NULL. Each call makes one more tick final, and gives what entered it, which
  * lasts until the next. With `gives_up`, it waits for no input. */
 const TickInput* timeline_next_final(Timeline* timeline, bool gives_up);
 
-/* Carries on in another level, from a final tick. */
-void timeline_change_match(Timeline* timeline, rtk_match* match);
+/* Carries on in another level or under another schema, from a final tick. With other field tables, what players have sent
+ * for the ticks to come is dropped. */
+void timeline_change_match(Timeline* timeline, const Schema* schema, rtk_match* match);
 
 static inline uint32_t timeline_tick(const Timeline* timeline)
 {

@@ -33,6 +33,7 @@ typedef struct {
     bool was_slow; /* the last one */
     Episode episode;
     uint32_t lossy_periods;
+    float loss_percent; /* smoothed */
     uint64_t lossy_until_us; /* a while after the last message that was lost */
 } Budget;
 

@@ -1,5 +1,6 @@
 #include "server/stream/keyframe.h"
 
+#include "box2d/state/snapshot.h"
 #include "proto/wire/entries.h"
 
 #include <zstd.h>
@@ -11,9 +12,8 @@ _Static_assert(ZSTD_COMPRESSBOUND(SLICE_BYTES) <= MAX_ENTRY_BYTES, "a slice alwa
 
 void keyframe_take(Keyframe* keyframe, rtk_world* world, uint32_t tick)
 {
-    uint32_t size = (uint32_t)rtk_world_serialize(world, tick, NULL, 0);
-    ARRAY_RESIZE(keyframe->snapshot, size);
-    rtk_world_serialize(world, tick, keyframe->snapshot.items, size);
+    keyframe->snapshot.count = 0;
+    snapshot_append(&keyframe->snapshot, &world->ring, tick);
     keyframe->sliced = 0;
 }
 

@@ -16,7 +16,7 @@ static Bench begin(const rtk_game* game)
     Bench bench = { .rules = rules_create(game, NULL) };
     assert_non_null(bench.rules);
     bench.match = match_create(bench.rules, NULL, NULL);
-    match_begin(bench.match, 1, 2);
+    match_begin(bench.match, 1, 2, NULL);
     tick_input_init(&bench.tick, bench.rules);
     return bench;
 }

@@ -16,7 +16,7 @@ static Authority* begin(void)
     it->schema = schema_create(&WORKSHOP, NULL);
     it->budget.ticks_per_second = 1e6;
     rtk_match* match = match_create(it->schema->rules, NULL, NULL);
-    match_begin(match, 1, 2);
+    match_begin(match, 1, 2, NULL);
     timeline_init(&it->timeline, it->schema, match, 100, &it->budget, &it->counts);
     timeline_notify(&it->timeline, NOTICE_JOIN, 0);
     timeline_notify(&it->timeline, NOTICE_JOIN, 1);

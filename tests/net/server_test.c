@@ -89,7 +89,7 @@ TEST(both_ends_notice_silence)
     assert_true(player->state == RTK_RECONNECTING && rtk_player_is_away(room_of(sim)->match, 0));
     sim_run(sim, 30 * SECOND);
     expect_closed(player, RTK_ERROR_NETWORK, "gave no answer in 30 s more");
-    assert_true(sim->server->seat_count == 0 && sim->server->listener.caller_count == 0);
+    assert_true(server_seat_count(sim->server) == 0 && sim->server->listener.caller_count == 0);
     stop_sim(sim);
 }
 

@@ -103,7 +103,7 @@ static void fill_at_random(const Schema* schema, Random* random, TickInput* tick
     while (random_below(random, 2)) {
         Notice notice = { (NoticeKind)random_below(random, NOTICE_KIND_COUNT), random_below(random, RTK_MAX_PLAYERS),
             { 0 } };
-        notice.command[77] = notice.kind == NOTICE_COMMAND ? (uint8_t)random_next(random) : 0;
+        notice.data[77] = notice.kind == NOTICE_COMMAND ? (uint8_t)random_next(random) : 0;
         ARRAY_PUSH(tick->notices) = notice;
     }
 }

@@ -128,7 +128,7 @@ TEST(a_different_game_build)
 TEST(an_altered_input)
 {
     ServerConfig config = server_defaults();
-    config.archive = archive_open(scratch_path("input"), 0, NULL);
+    config.archive = archive_open(scratch_path("input"), NULL);
     Sim* sim = start_sim_with(config, (Conditions) { .rtt_ms = 150 }, 1);
     add_player(sim);
     SimClient* client = await_state(sim, add_client_with(sim, (rtk_client_desc) { .mode = RTK_EXACT }), RTK_PLAYING);

@@ -1,5 +1,7 @@
 #include "tests/support/sims.h"
 
+#include <sodium.h>
+
 const Conditions CLEAN_LINK = { .rtt_ms = 40 }, BAD_LINK = { .rtt_ms = 150, .jitter_ms = 20, .loss_percent = 5 };
 const WorkshopInput NO_INPUT;
 
@@ -156,8 +158,10 @@ uint64_t final_hash_at(const Sim* sim, uint32_t tick)
 Seat* seat_of(const Sim* sim, const SimClient* client)
 {
     rtk_resume_token token = rtk_client_resume_token(client->client);
+    uint8_t hash[SEAT_NAME_BYTES];
+    crypto_generichash(hash, sizeof hash, token.bytes, sizeof token, NULL, 0);
     FOR_EACH (seat, room_of(sim)->seats)
-        if (memcmp((*seat)->token, &token, sizeof token) == 0)
+        if (memcmp((*seat)->token_hash, hash, sizeof hash) == 0)
             return *seat;
     fail_msg("the client has no seat");
     return NULL;

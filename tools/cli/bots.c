@@ -1,7 +1,7 @@
 #include "proto/game/bot.h"
 #include "proto/link/udp.h"
 #include "server/cli/game_files.h"
-#include "server/daemon/loop.h"
+#include "server/daemon/clock.h"
 #include "tools/cli/client_options.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/interrupt.h"

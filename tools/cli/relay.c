@@ -1,7 +1,7 @@
 #include "tools/sim/relay.h"
 
 #include "server/cli/listen_options.h"
-#include "server/daemon/loop.h"
+#include "server/daemon/clock.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/interrupt.h"
 #include "tools/cli/link_options.h"

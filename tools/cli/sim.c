@@ -140,7 +140,7 @@ static bool simulate(SimOptions* options, SimReport* report, rtk_error* error)
         return false;
     options->server.schema = files->schema;
     options->server.levels = files->levels;
-    options->server.archive = options->record_folder ? archive_open(options->record_folder, 0, error) : NULL;
+    options->server.archive = options->record_folder ? archive_open(options->record_folder, error) : NULL;
     if (options->record_folder && !options->server.archive)
         return FAIL_AT(error, "--record");
     options->server.recording_name = "server.rtk";

@@ -190,10 +190,9 @@ void compare_inputs(const Description* const descriptions[2], const TickInput in
                      *b = i < inputs[1].notices.count ? &inputs[1].notices.items[i] : NULL;
         bool is_alike = a && b && a->kind == b->kind && a->player == b->player;
         it.index = a ? a->player : inputs[1].notices.items[i].player;
-        it.table_name = is_alike ? "command" : "notice";
+        it.table_name = is_alike ? NOTICE_NAMES[a->kind] : "notice";
         if (is_alike)
-            compare_records(&it, (const rtk_layout*[]) { &descriptions[0]->command, &descriptions[1]->command },
-                a->command, b->command);
+            compare_records(&it, (const rtk_layout*[]) { &descriptions[0]->notices[a->kind], &descriptions[1]->notices[a->kind] }, a->data, b->data);
         else
             add_values(&it, "kind", json_of_notice(a), json_of_notice(b));
     }

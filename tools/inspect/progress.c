@@ -1,6 +1,6 @@
 #include "tools/inspect/progress.h"
 
-#include "server/daemon/loop.h"
+#include "server/daemon/clock.h"
 
 #include <stdio.h>
 #include <unistd.h>

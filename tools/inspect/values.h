@@ -3,11 +3,7 @@
 
 #include "proto/record/row.h"
 #include "proto/record/still.h"
-
-#include <jansson.h>
-
-/* One scalar, or for text all of the field. What JSON cannot hold exactly, such as NaN or 2^63, is a string. */
-json_t* json_of_scalar(const rtk_field* field, const uint8_t* scalar);
+#include "server/json/record.h"
 
 /* Every record that is in use: the engine's under "tables", and the game's under "entities". */
 void json_add_still(json_t* object, const Still* still);

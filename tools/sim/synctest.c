@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 /* How often a snapshot is also loaded into a new match, a player comes or goes, and one gives a command. */
-enum { FRESH_MATCH_EVERY = 50, TURNOVER_EVERY = 97, COMMAND_EVERY = 23 };
+enum { FRESH_MATCH_EVERY = 50, TURNOVER_EVERY = 97, COMMAND_EVERY = 23, BACKEND_COMMAND_EVERY = 8 * COMMAND_EVERY };
 
 typedef struct {
     TickInput input;
@@ -50,9 +50,13 @@ static void choose_notices(const SyncTest* test, uint32_t tick, Random* random, 
     if (tick % COMMAND_EVERY != 0)
         return;
     Notice command = { .kind = NOTICE_COMMAND, .player = random_below(random, test->players) };
-    press_at_random(&test->rules->game->command, random, command.command);
+    press_at_random(&test->rules->game->command, random, command.data);
     ARRAY_PUSH(input->notices) = (Notice) { .kind = NOTICE_BACK, .player = command.player };
     ARRAY_PUSH(input->notices) = command;
+    Notice order = { .kind = NOTICE_BACKEND_COMMAND };
+    press_at_random(&test->rules->game->backend_command, random, order.data);
+    if (tick % BACKEND_COMMAND_EVERY == 0)
+        ARRAY_PUSH(input->notices) = order;
 }
 
 static void play_new_tick(const Run* run)
@@ -128,7 +132,7 @@ static rtk_match* begin_level(const SyncTest* test, const rtk_match* last, const
     if (match && last)
         match_begin_level(match, last, level);
     else if (match)
-        match_begin(match, test->seed, ~test->seed);
+        match_begin(match, test->seed, ~test->seed, NULL);
     return match;
 }
 

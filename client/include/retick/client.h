@@ -32,6 +32,7 @@ typedef struct rtk_client_desc {
     const rtk_game* game; /* the one that the server runs; it must outlive the client */
     const char* address; /* "192.0.2.1:7777", "[::1]:7777" or "localhost:7777"; the port is 7777 if left out */
     const char* match; /* started if the server has none of this name; NULL for "default" */
+    const char* token; /* from your backend, for a server with a key. It names the match, and is good for one seat. */
     rtk_mode mode;
     bool spectates;
     rtk_resume_token resume; /* to take up the seat of a client that is gone, as after a crash */
@@ -45,7 +46,7 @@ typedef struct rtk_client_desc {
     void* stopwatch_context;
 
     const char* record_path; /* a file to record the match in, for `retick diff`; NULL for none */
-    uint64_t game_hash; /* of the game's binary if you know it, for recordings to name */
+    uint64_t game_hash; /* of the game's module if you load one; recordings name it, and a reload compares it */
 
     /* In place of UDP and `address`. The transport must outlive the client. */
     const rtk_transport* transport;
@@ -56,7 +57,7 @@ typedef enum rtk_client_state {
     RTK_CONNECTING,
     RTK_LOADING, /* it has a seat, and is being sent a level */
     RTK_PLAYING, /* or watching */
-    RTK_RECONNECTING, /* the connection was lost, and the server keeps its seat for a while */
+    RTK_RECONNECTING, /* the connection was lost or the match is moving, and its seat is kept for a while */
     RTK_CLOSED /* for good; rtk_client_error says why */
 } rtk_client_state;
 

@@ -43,6 +43,9 @@ typedef struct rtk_game {
     uint32_t rewind_ms; /* how far back rtk_player_view reaches; 0 for 500 */
 
     rtk_layout input, command, match_data, player_data;
+    /* These cross to and from a backend as JSON, by their fields' names. What it leaves out is zero, or the nearest
+     * value in range. A ticket and a command have at most RTK_MAX_INPUT_BYTES. */
+    rtk_layout parameters, ticket, backend_command, result;
     const rtk_kind* kinds; /* an entity's kind is its index here */
     uint32_t kind_count;
     const rtk_event_type* events; /* and likewise an event's type */
@@ -61,6 +64,8 @@ typedef struct rtk_game {
     /* Once for each rtk_client_command, in order, and checked against the field table as an input is. No client
      * predicts it. */
     void (*obey)(rtk_match* match, rtk_player player, const void* command);
+
+    void (*obey_backend)(rtk_match* match, const void* command);
 
     void (*before_step)(rtk_match* match);
     void (*after_step)(rtk_match* match);

@@ -27,6 +27,12 @@ typedef struct rtk_entity {
 RTK_API rtk_world* rtk_match_world(rtk_match* match);
 RTK_API void* rtk_match_data(rtk_match* match);
 
+/* The game's `parameters`, as the backend gave them when it made the match. */
+RTK_API const void* rtk_match_parameters(rtk_match* match);
+
+/* The game's `result`, which the backend can read once the match is over. Thin clients see zeros. */
+RTK_API void* rtk_match_result(rtk_match* match);
+
 /* From `low` up to `high`, and the same whenever the tick is run again. A thin client can foresee what control and
  * update draw, but not what the other callbacks do. */
 RTK_API float rtk_match_random(rtk_match* match, float low, float high);
@@ -61,6 +67,11 @@ RTK_API bool rtk_player_kick(rtk_match* match, rtk_player player, const char* re
 RTK_API rtk_player rtk_player_next(rtk_match* match, rtk_player previous);
 
 RTK_API void* rtk_player_data(rtk_match* match, rtk_player player);
+
+/* From its connect token: who the backend says it is, and the game's `ticket`. With no token, and on thin clients, they
+ * are "" and zeros, so copy into the player's data whatever its client should know. */
+RTK_API const char* rtk_player_account(rtk_match* match, rtk_player player);
+RTK_API const void* rtk_player_ticket(rtk_match* match, rtk_player player);
 
 /* The body that stands for a player. Its client predicts it and what is near it. Null if there is none. */
 RTK_API rtk_body rtk_player_body(rtk_match* match, rtk_player player);

@@ -1,0 +1,74 @@
+/* Which worker has which match, and what became of those that are over. Each running match has a file in the live folder,
+ * from which the next daemon takes it up. */
+#pragma once
+
+#include "proto/link/handshake.h"
+#include "server/supervisor/pool.h"
+
+/* One name, be it of a match that runs, that someone is about to start, or that has lately gone. */
+typedef struct {
+    MatchKey key;
+    WorkerProcess* worker;
+    uint64_t kept_until_us; /* if it is not running, so that all who ask for it meet on one worker */
+    uint64_t asked_us; /* when it last was */
+    bool is_refused; /* for want of room, then */
+
+    json_t* about; /* its name, id, game and recording; NULL unless it is running */
+    json_t* spec;
+    uint32_t game, strikes;
+    uint64_t started_us;
+    uint32_t tick, players, spectators, mean_tick_us, worst_tick_us;
+
+    json_t* fate; /* the error for those who try to go back to it */
+    bool is_banned; /* and for those who would start it anew */
+    char moved_to[72];
+} Listing;
+
+typedef struct {
+    ARRAY(Listing*) listings; /* in order of key */
+    json_t* results; /* of the latest matches to end, oldest first */
+    uint64_t crashes, closures;
+} Ledger;
+
+void ledger_free(Ledger* ledger);
+
+/* NULL unless it is running. */
+Listing* ledger_find(const Ledger* ledger, const char* name);
+
+/* A new name goes to the least loaded worker. NULL if there are too many names. */
+Listing* ledger_route(Supervisor* supervisor, MatchKey key, uint64_t now_us);
+
+/* Whether a match of that name could be started. */
+bool ledger_has_room(const Supervisor* supervisor, Listing* listing, rtk_error* error);
+
+/* To the order that passes a hello on. */
+void ledger_add_advice(const Supervisor* supervisor, Listing* listing, json_t* order);
+
+uint32_t ledger_running_count(const Ledger* ledger);
+uint32_t ledger_client_count(const Ledger* ledger);
+bool ledger_is_recording(const Ledger* ledger, const char* file_name);
+
+/* By its id, or the latest of that name since the daemon started. The caller frees it. */
+json_t* ledger_result(const Supervisor* supervisor, const char* id_or_name);
+
+/* ---- News from workers ---- */
+
+void ledger_note_start(Supervisor* supervisor, WorkerProcess* worker, json_t* news);
+void ledger_note_end(Supervisor* supervisor, json_t* about, rtk_error_code code);
+void ledger_note_figures(Supervisor* supervisor, const json_t* matches);
+
+/* Once a second. */
+void ledger_sweep(Supervisor* supervisor, uint64_t now_us);
+
+/* ---- Recovery ---- */
+
+/* Those that the last daemon in this folder left, and those of a worker that has been started again. */
+void ledger_take_up_matches(Supervisor* supervisor);
+void ledger_resume_matches(Supervisor* supervisor, WorkerProcess* worker);
+
+/* The game crashed or hung in this match. The second time, the match is closed. */
+void ledger_blame(Supervisor* supervisor, const char* match, const char* how, const Bytes* last_words);
+
+/* For recovery.c. */
+void ledger_save(Supervisor* supervisor, const Listing* listing);
+Listing* ledger_find_any(const Ledger* ledger, MatchKey key);
