@@ -6,7 +6,13 @@
 #include <sodium.h>
 #include <stdio.h>
 
-enum { START_US = 1000000, ANSWER_LIMIT_US = 5000000, DATAGRAMS_PER_UPDATE = 4096, MAX_CLOCK_STEP_US = 60000000, MAX_MOVES_IN_A_ROW = 8 };
+enum {
+    START_US = 1000000,
+    ANSWER_LIMIT_US = 5000000,
+    DATAGRAMS_PER_UPDATE = 4096,
+    MAX_CLOCK_STEP_US = 60000000,
+    MAX_MOVES_IN_A_ROW = 8
+};
 
 _Static_assert(sizeof(rtk_resume_token) == TOKEN_BYTES, "a token is copied whole");
 
@@ -128,7 +134,8 @@ static bool follow_match(rtk_client* client, char* address)
     text_make_printable(address);
     lose_seat(client);
     client->gives_up_us = MAX(client->gives_up_us, client->now_us + ANSWER_LIMIT_US);
-    return (++client->moves_in_a_row <= MAX_MOVES_IN_A_ROW || FAIL(&client->error, RTK_ERROR_NETWORK, "servers keep sending the client on to each other"))
+    return (++client->moves_in_a_row <= MAX_MOVES_IN_A_ROW
+               || FAIL(&client->error, RTK_ERROR_NETWORK, "servers keep sending the client on to each other"))
         && uplink_move(&client->uplink, address, &client->error);
 }
 

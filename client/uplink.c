@@ -40,7 +40,8 @@ void uplink_redial(Uplink* uplink)
 bool uplink_move(Uplink* uplink, const char* address, rtk_error* error)
 {
     if (uplink->transport != &uplink->udp.transport)
-        return FAIL(error, RTK_ERROR_NETWORK, "the match has moved to %s; connect there with the resume token", address);
+        return FAIL(
+            error, RTK_ERROR_NETWORK, "the match has moved to %s; connect there with the resume token", address);
     uplink_redial(uplink);
     udp_close(&uplink->udp);
     return (udp_parse_address(address, DEFAULT_PORT, false, &uplink->dialer.server, error)
@@ -51,7 +52,8 @@ bool uplink_move(Uplink* uplink, const char* address, rtk_error* error)
 static UplinkResult take_answer(Uplink* uplink, uint64_t now_us, const uint8_t* datagram, size_t size, rtk_error* error)
 {
     Connection fresh;
-    DialResult result = dialer_receive(&uplink->dialer, now_us, datagram, size, &fresh, uplink->is_wondering ? NULL : error);
+    DialResult result =
+        dialer_receive(&uplink->dialer, now_us, datagram, size, &fresh, uplink->is_wondering ? NULL : error);
     if (result != DIAL_CONNECTED)
         return result == DIAL_REFUSED && !uplink->is_wondering ? UPLINK_REFUSED : UPLINK_IDLE;
     drop_connection(uplink);
@@ -60,7 +62,8 @@ static UplinkResult take_answer(Uplink* uplink, uint64_t now_us, const uint8_t* 
     return UPLINK_CONNECTED;
 }
 
-UplinkResult uplink_receive(Uplink* uplink, uint64_t now_us, uint32_t* datagrams_left, Message* message, rtk_error* error)
+UplinkResult uplink_receive(
+    Uplink* uplink, uint64_t now_us, uint32_t* datagrams_left, Message* message, rtk_error* error)
 {
     for (; !(uplink->is_connected && connection_next_message(&uplink->connection, message)); --*datagrams_left) {
         uint8_t datagram[RTK_MAX_DATAGRAM_BYTES + 1];
@@ -69,7 +72,8 @@ UplinkResult uplink_receive(Uplink* uplink, uint64_t now_us, uint32_t* datagrams
         if (*datagrams_left == 0 || !uplink->transport->receive(uplink->transport->context, &from, datagram, &size))
             return UPLINK_IDLE;
         size = MIN(size, sizeof datagram);
-        bool is_answer = !uplink->is_connected || (uplink->is_wondering && size >= sizeof(uint32_t) && load_u32(datagram) == 0);
+        bool is_answer =
+            !uplink->is_connected || (uplink->is_wondering && size >= sizeof(uint32_t) && load_u32(datagram) == 0);
         UplinkResult result = is_answer ? take_answer(uplink, now_us, datagram, size, error) : UPLINK_IDLE;
         if (result != UPLINK_IDLE)
             return result;

@@ -27,7 +27,8 @@ bool uplink_move(Uplink* uplink, const char* address, rtk_error* error);
 typedef enum { UPLINK_MESSAGE, UPLINK_CONNECTED, UPLINK_IDLE, UPLINK_REFUSED } UplinkResult;
 
 /* Takes datagrams, but no more than `datagrams_left`, until one brings a message or a new connection. */
-UplinkResult uplink_receive(Uplink* uplink, uint64_t now_us, uint32_t* datagrams_left, Message* message, rtk_error* error);
+UplinkResult uplink_receive(
+    Uplink* uplink, uint64_t now_us, uint32_t* datagrams_left, Message* message, rtk_error* error);
 
 void uplink_flush(Uplink* uplink, uint64_t now_us);
 

@@ -9,7 +9,10 @@ enum { BRIEF_HOLD_MS = 150 };
 const rtk_layout* notice_layout(const Rules* rules, NoticeKind kind)
 {
     static const rtk_layout empty;
-    return kind == NOTICE_COMMAND ? &rules->game->command : kind == NOTICE_TICKET ? &rules->ticket : kind == NOTICE_BACKEND_COMMAND ? &rules->game->backend_command : &empty;
+    return kind == NOTICE_COMMAND        ? &rules->game->command
+        : kind == NOTICE_TICKET          ? &rules->ticket
+        : kind == NOTICE_BACKEND_COMMAND ? &rules->game->backend_command
+                                         : &empty;
 }
 
 void tick_input_init(TickInput* tick, const Rules* rules)

@@ -11,9 +11,12 @@ bool migration_is_possible(const Rules* from, const Rules* to, rtk_error* error)
         return FAIL(error, RTK_ERROR_VERSION, "it is the game \"%s\", not \"%s\"", to->game->name, from->game->name);
     for (uint32_t kind = 0; kind < from->game->kind_count; kind++)
         if (kind >= to->game->kind_count || strcmp(from->game->kinds[kind].name, to->game->kinds[kind].name) != 0)
-            return FAIL(error, RTK_ERROR_VERSION, "kind %u is no longer \"%s\"; running matches can take new kinds only at the end", kind, from->game->kinds[kind].name);
+            return FAIL(error, RTK_ERROR_VERSION,
+                "kind %u is no longer \"%s\"; running matches can take new kinds only at the end", kind,
+                from->game->kinds[kind].name);
     return to->max_players >= from->max_players
-        || FAIL(error, RTK_ERROR_VERSION, "it takes %u players, and running matches may have %u", to->max_players, from->max_players);
+        || FAIL(error, RTK_ERROR_VERSION, "it takes %u players, and running matches may have %u", to->max_players,
+            from->max_players);
 }
 
 /* A game's field may have the name of one in its record's header, and then comes second on both sides. */
@@ -39,10 +42,15 @@ static void migrate_field(const rtk_field* old, const uint8_t* from, const rtk_f
         memcpy(to, from, MIN(old->size, field->size));
         return;
     }
-    uint32_t count = is_number(old) && is_number(field) ? MIN(old->size / field_scalar_size(old), field->size / field_scalar_size(field)) : 0;
+    uint32_t count = is_number(old) && is_number(field)
+        ? MIN(old->size / field_scalar_size(old), field->size / field_scalar_size(field))
+        : 0;
     for (size_t i = 0; i < count; i++) {
         double value = field_read(old, from + i * field_scalar_size(old));
-        field_write(field, to + i * field_scalar_size(field), !isfinite(value) ? 0 : field->type == RTK_BOOL ? value != 0 : value);
+        field_write(field, to + i * field_scalar_size(field),
+            !isfinite(value)              ? 0
+                : field->type == RTK_BOOL ? value != 0
+                                          : value);
     }
 }
 
@@ -53,7 +61,8 @@ static void migrate_table(const Table* from, Table* to)
         const rtk_field* forebear = find_forebear(old, layout, field);
         for (uint32_t page = 0; forebear && page < from->pages.count; page++)
             for (uint32_t id = page * PAGE_SLOTS; id < page * PAGE_SLOTS + from->pages.items[page].count; id++)
-                migrate_field(forebear, (const uint8_t*)table_find(from, id) + forebear->offset, field, (uint8_t*)table_edit(to, id) + field->offset);
+                migrate_field(forebear, (const uint8_t*)table_find(from, id) + forebear->offset, field,
+                    (uint8_t*)table_edit(to, id) + field->offset);
     }
 }
 
@@ -82,7 +91,8 @@ bool match_migrate(rtk_match* match, const rtk_match* last, rtk_error* error)
     Bytes snapshot = { 0 };
     ring_save(&ring, match_tick_number(last));
     snapshot_append(&snapshot, &ring, match_tick_number(last));
-    bool is_loaded = world_load(match->world, snapshot.items, snapshot.count) || FAIL(error, RTK_ERROR_FORMAT, "%s", match->world->error.message);
+    bool is_loaded = world_load(match->world, snapshot.items, snapshot.count)
+        || FAIL(error, RTK_ERROR_FORMAT, "%s", match->world->error.message);
     ARRAY_FREE(snapshot);
     ring_free(&ring);
     store_free(&store);

@@ -56,12 +56,15 @@ void* rtk_player_data(rtk_match* match, rtk_player player)
 
 const char* rtk_player_account(rtk_match* match, rtk_player player)
 {
-    return accepts_player(match, player) ? ((const TicketHeader*)table_read(&match->world->tables[TICKETS], player))->account : "";
+    return accepts_player(match, player)
+        ? ((const TicketHeader*)table_read(&match->world->tables[TICKETS], player))->account
+        : "";
 }
 
 const void* rtk_player_ticket(rtk_match* match, rtk_player player)
 {
-    return accepts_player(match, player) ? (const TicketHeader*)table_read(&match->world->tables[TICKETS], player) + 1 : NULL;
+    return accepts_player(match, player) ? (const TicketHeader*)table_read(&match->world->tables[TICKETS], player) + 1
+                                         : NULL;
 }
 
 rtk_body rtk_player_body(rtk_match* match, rtk_player player)

@@ -59,7 +59,8 @@ static bool check_layout(const rtk_layout* layout, uint32_t max_size, unsigned a
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const rtk_field* field = &layout->fields[i];
         const char* misplaced = field->rewinds && !(allowed & MAY_REWIND) ? "rewinds, which is for an input"
-            : field->server_only && !(allowed & MAY_BE_SERVER_ONLY)       ? "server_only, which is for data that thin clients are sent"
+            : field->server_only && !(allowed & MAY_BE_SERVER_ONLY)
+            ? "server_only, which is for data that thin clients are sent"
             : field->owner_only && !(allowed & MAY_BE_OWNER_ONLY) ? "owner_only, which is for a player or an entity"
                                                                   : NULL;
         if (misplaced)
@@ -96,11 +97,14 @@ static bool check_game(const rtk_game* game, rtk_error* error)
         const rtk_layout* layout;
         uint32_t max_size;
         unsigned allowed;
-    } layouts[] = { { "input", &game->input, RTK_MAX_INPUT_BYTES, MAY_REWIND }, { "command", &game->command, RTK_MAX_INPUT_BYTES, 0 },
+    } layouts[] = { { "input", &game->input, RTK_MAX_INPUT_BYTES, MAY_REWIND },
+        { "command", &game->command, RTK_MAX_INPUT_BYTES, 0 },
         { "match_data", &game->match_data, MAX_RECORD_BYTES, MAY_BE_SERVER_ONLY },
         { "player_data", &game->player_data, MAX_RECORD_BYTES, MAY_BE_SERVER_ONLY | MAY_BE_OWNER_ONLY },
-        { "parameters", &game->parameters, MAX_RECORD_BYTES, MAY_BE_SERVER_ONLY }, { "ticket", &game->ticket, RTK_MAX_INPUT_BYTES, 0 },
-        { "backend_command", &game->backend_command, RTK_MAX_INPUT_BYTES, 0 }, { "result", &game->result, MAX_RECORD_BYTES, 0 } };
+        { "parameters", &game->parameters, MAX_RECORD_BYTES, MAY_BE_SERVER_ONLY },
+        { "ticket", &game->ticket, RTK_MAX_INPUT_BYTES, 0 },
+        { "backend_command", &game->backend_command, RTK_MAX_INPUT_BYTES, 0 },
+        { "result", &game->result, MAX_RECORD_BYTES, 0 } };
     for (size_t i = 0; i < COUNT_OF(layouts); i++)
         if (!check_layout(layouts[i].layout, layouts[i].max_size, layouts[i].allowed, error))
             return FAIL_AT(error, "%s", layouts[i].name);
@@ -167,7 +171,9 @@ static void add_tables(Rules* rules)
     const rtk_layout plain = RTK_LAYOUT(PlainHeader, PLAIN_FIELDS), ticket = RTK_LAYOUT(TicketHeader, TICKET_FIELDS);
     add_table(rules, (TableDesc) { "parameters", TABLE_SLOTS, joined(plain, game->parameters), 1, 0 });
     add_table(rules, (TableDesc) { "result", TABLE_SLOTS, kept_from_clients(joined(plain, game->result)), 1, 0 });
-    add_table(rules, (TableDesc) { "ticket of player", TABLE_SLOTS, kept_from_clients(joined(ticket, game->ticket)), rules->max_players, 0 });
+    add_table(rules,
+        (TableDesc) {
+            "ticket of player", TABLE_SLOTS, kept_from_clients(joined(ticket, game->ticket)), rules->max_players, 0 });
     rules->ticket = joined(ticket, game->ticket);
     for (const rtk_kind* kind = game->kinds; rules->table_count < FIRST_KIND + game->kind_count; kind++)
         add_table(rules, (TableDesc) { kind->name, TABLE_OBJECTS, joined(object, kind->data), MAX_IDS, 0 });
@@ -190,7 +196,8 @@ Rules* rules_create(const rtk_game* game, rtk_error* error)
         rules->has_viewpoint |= game->input.fields[i].rewinds;
     rules->input = joined(
         game->input, rules->has_viewpoint ? (rtk_layout)RTK_LAYOUT(Viewpoint, VIEWPOINT_FIELDS) : (rtk_layout) { 0 });
-    rules->tables_hash = layout_hash(&game->backend_command, layout_hash(&game->command, layout_hash(&rules->input, 0)));
+    rules->tables_hash =
+        layout_hash(&game->backend_command, layout_hash(&game->command, layout_hash(&rules->input, 0)));
     for (uint32_t type = 0; type < game->event_count; type++)
         rules->tables_hash =
             layout_hash(&game->events[type].data, hash_text(game->events[type].name, rules->tables_hash));

@@ -6,7 +6,17 @@
 #include <retick/game.h>
 
 /* These follow the world's tables, and are followed by one for each kind of entity. */
-enum { MATCH = WORLD_TABLE_COUNT, PLAYERS, BODY_ENTITIES, SHOWINGS, GAME_EVENTS, PARAMETERS, RESULT, TICKETS, FIRST_KIND };
+enum {
+    MATCH = WORLD_TABLE_COUNT,
+    PLAYERS,
+    BODY_ENTITIES,
+    SHOWINGS,
+    GAME_EVENTS,
+    PARAMETERS,
+    RESULT,
+    TICKETS,
+    FIRST_KIND
+};
 
 /* The game's data follows a header in each record. */
 typedef struct {

@@ -6,7 +6,8 @@
 
 enum { HELLO_INTERVAL_US = 200000 };
 
-bool dialer_init(Dialer* dialer, const rtk_transport* transport, const rtk_address* server, const Token* token, rtk_error* error)
+bool dialer_init(
+    Dialer* dialer, const rtk_transport* transport, const rtk_address* server, const Token* token, rtk_error* error)
 {
     if (sodium_init() < 0)
         return FAIL(error, RTK_ERROR_SYSTEM, "libsodium could not start");

@@ -13,7 +13,8 @@ typedef struct {
     uint64_t next_hello_us;
 } Dialer;
 
-bool dialer_init(Dialer* dialer, const rtk_transport* transport, const rtk_address* server, const Token* token, rtk_error* error);
+bool dialer_init(
+    Dialer* dialer, const rtk_transport* transport, const rtk_address* server, const Token* token, rtk_error* error);
 
 /* With new keys. If it `only_wonders`, the server accepts only if it no longer has the last connection. */
 void dialer_restart(Dialer* dialer, bool only_wonders);
@@ -24,4 +25,5 @@ void dialer_update(Dialer* dialer, uint64_t now_us);
 typedef enum { DIAL_WAITING, DIAL_CONNECTED, DIAL_REFUSED } DialResult;
 
 /* Opens the connection once the server accepts. */
-DialResult dialer_receive(Dialer* dialer, uint64_t now_us, const uint8_t* datagram, size_t size, Connection* connection, rtk_error* error);
+DialResult dialer_receive(
+    Dialer* dialer, uint64_t now_us, const uint8_t* datagram, size_t size, Connection* connection, rtk_error* error);

@@ -16,7 +16,8 @@ bool gate_init(Gate* gate, const rtk_transport* transport, const KeyRing* keys, 
     return true;
 }
 
-static void bake_cookie(const Gate* gate, const rtk_address* from, const Handshake* hello, uint64_t period, uint8_t* cookie)
+static void bake_cookie(
+    const Gate* gate, const rtk_address* from, const Handshake* hello, uint64_t period, uint8_t* cookie)
 {
     struct {
         uint64_t period;
@@ -25,7 +26,8 @@ static void bake_cookie(const Gate* gate, const rtk_address* from, const Handsha
     } dough = { .period = period, .address.size = from->size };
     memcpy(dough.address.bytes, from->bytes, MIN(from->size, sizeof from->bytes));
     memcpy(dough.client_key, hello->client_key, KEY_BYTES);
-    crypto_generichash(cookie, COOKIE_BYTES, (const uint8_t*)&dough, sizeof dough, gate->cookie_key, sizeof gate->cookie_key);
+    crypto_generichash(
+        cookie, COOKIE_BYTES, (const uint8_t*)&dough, sizeof dough, gate->cookie_key, sizeof gate->cookie_key);
 }
 
 static bool has_cookie_of(const Gate* gate, const rtk_address* from, const Handshake* hello, uint64_t period)
@@ -39,17 +41,21 @@ void gate_refuse(const Gate* gate, const rtk_address* to, const Handshake* hello
 {
     Handshake reply = handshake_of(HANDSHAKE_REFUSE, hello->client_key);
     reply.refusal = refusal;
-    gate->transport->send(gate->transport->context, to, &reply, refusal == REFUSAL_VERSION ? HANDSHAKE_LASTING_BYTES : sizeof reply);
+    gate->transport->send(
+        gate->transport->context, to, &reply, refusal == REFUSAL_VERSION ? HANDSHAKE_LASTING_BYTES : sizeof reply);
 }
 
 static Refusal judge_token(const Gate* gate, const Handshake* hello)
 {
     if (!handshake_has_token(hello))
         return gate->needs_token ? REFUSAL_NEEDS_TOKEN : NOT_REFUSED;
-    return !gate->keys ? REFUSAL_TAKES_NO_TOKENS : handshake_find_key(hello, gate->keys) ? NOT_REFUSED : REFUSAL_OTHER_KEY;
+    return !gate->keys                          ? REFUSAL_TAKES_NO_TOKENS
+        : handshake_find_key(hello, gate->keys) ? NOT_REFUSED
+                                                : REFUSAL_OTHER_KEY;
 }
 
-Drop gate_receive(const Gate* gate, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size, Handshake* hello, bool* has_passed)
+Drop gate_receive(const Gate* gate, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size,
+    Handshake* hello, bool* has_passed)
 {
     *has_passed = false;
     if (!handshake_read(datagram, size, hello) || hello->type != HANDSHAKE_HELLO)

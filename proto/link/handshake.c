@@ -13,7 +13,8 @@ MatchKey match_key_of(const char* name)
 static void compute_proof(Handshake handshake, const Key* secret, uint8_t* proof)
 {
     memset(handshake.cookie, 0, sizeof handshake.cookie);
-    crypto_generichash(proof, PROOF_BYTES, (const uint8_t*)&handshake, offsetof(Handshake, proof), secret->bytes, sizeof *secret);
+    crypto_generichash(
+        proof, PROOF_BYTES, (const uint8_t*)&handshake, offsetof(Handshake, proof), secret->bytes, sizeof *secret);
 }
 
 void handshake_prove(Handshake* handshake, const Key* secret)

@@ -14,7 +14,14 @@
 
 enum { PROTOCOL_VERSION = 1, COOKIE_BYTES = 16, PROOF_BYTES = 16 };
 
-typedef enum { NOT_REFUSED, REFUSAL_FULL, REFUSAL_NEEDS_TOKEN, REFUSAL_TAKES_NO_TOKENS, REFUSAL_OTHER_KEY, REFUSAL_VERSION } Refusal;
+typedef enum {
+    NOT_REFUSED,
+    REFUSAL_FULL,
+    REFUSAL_NEEDS_TOKEN,
+    REFUSAL_TAKES_NO_TOKENS,
+    REFUSAL_OTHER_KEY,
+    REFUSAL_VERSION
+} Refusal;
 
 /* A hash of a match's name, by which a hello finds the process that has it. */
 typedef struct {

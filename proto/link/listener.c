@@ -30,7 +30,8 @@ static Drop answer(const Listener* listener, const rtk_address* to, const Handsh
     return NOT_DROPPED;
 }
 
-static Caller* agree_keys(const Listener* listener, uint64_t now_us, const rtk_address* from, const Handshake* hello, uint32_t slot)
+static Caller* agree_keys(
+    const Listener* listener, uint64_t now_us, const rtk_address* from, const Handshake* hello, uint32_t slot)
 {
     KeyPair keys;
     Seal seal;
@@ -49,7 +50,8 @@ static Caller* agree_keys(const Listener* listener, uint64_t now_us, const rtk_a
     return caller;
 }
 
-Drop listener_accept(Listener* listener, uint64_t now_us, const rtk_address* from, const Handshake* hello, Caller** caller)
+Drop listener_accept(
+    Listener* listener, uint64_t now_us, const rtk_address* from, const Handshake* hello, Caller** caller)
 {
     uint32_t slot = listener->callers.count;
     *caller = NULL;
@@ -78,7 +80,8 @@ Drop listener_accept(Listener* listener, uint64_t now_us, const rtk_address* fro
     return answer(listener, from, &(*caller)->accept);
 }
 
-Drop listener_receive(Listener* listener, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size, Caller** caller)
+Drop listener_receive(
+    Listener* listener, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size, Caller** caller)
 {
     *caller = NULL;
     if (size <= SEAL_BYTES || size > RTK_MAX_DATAGRAM_BYTES)

@@ -27,9 +27,11 @@ typedef struct {
 void listener_free(Listener* listener);
 
 /* Sets `caller` to the one that may now have messages or have closed, if any. */
-Drop listener_receive(Listener* listener, uint64_t now_us, const rtk_address* from, const uint8_t* datagram, size_t size, Caller** caller);
+Drop listener_receive(Listener* listener, uint64_t now_us, const rtk_address* from, const uint8_t* datagram,
+    size_t size, Caller** caller);
 
 /* For a hello that has passed a gate. Sets `caller` if it is a new one. */
-Drop listener_accept(Listener* listener, uint64_t now_us, const rtk_address* from, const Handshake* hello, Caller** caller);
+Drop listener_accept(
+    Listener* listener, uint64_t now_us, const rtk_address* from, const Handshake* hello, Caller** caller);
 
 void listener_hang_up(Listener* listener, Caller* caller);

@@ -26,7 +26,8 @@ void key_pair_create(KeyPair* keys)
     crypto_kx_keypair(keys->public_key, keys->secret_key);
 }
 
-bool seal_init(Seal* seal, uint32_t connection_id, bool is_server, KeyPair* ours, const uint8_t* their_public_key, const uint8_t* token_secret)
+bool seal_init(Seal* seal, uint32_t connection_id, bool is_server, KeyPair* ours, const uint8_t* their_public_key,
+    const uint8_t* token_secret)
 {
     *seal = (Seal) { .connection_id = connection_id };
     if ((is_server ? crypto_kx_server_session_keys : crypto_kx_client_session_keys)(

@@ -23,7 +23,8 @@ void key_pair_create(KeyPair* keys);
 
 /* Fails for a key that would give a known secret. Wipes our secret key if it succeeds. The token's secret is
  * mixed in, so that nobody who lacks it can stand between the two ends. */
-bool seal_init(Seal* seal, uint32_t connection_id, bool is_server, KeyPair* ours, const uint8_t* their_public_key, const uint8_t* token_secret);
+bool seal_init(Seal* seal, uint32_t connection_id, bool is_server, KeyPair* ours, const uint8_t* their_public_key,
+    const uint8_t* token_secret);
 
 /* The payload is in place, after room for the header and with room for the tag. Returns the datagram's size. */
 size_t seal_datagram(Seal* seal, SealedKind kind, uint8_t* datagram, size_t payload_size);

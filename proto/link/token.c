@@ -13,8 +13,12 @@
 
 enum { FOR_SECRETS = 1, FOR_CLAIMS, FIXED_CLAIM_BYTES = 9, TAG_BYTES = crypto_aead_xchacha20poly1305_ietf_ABYTES };
 
-_Static_assert(NONCE_BYTES == crypto_aead_xchacha20poly1305_ietf_NPUBBYTES && sizeof(Claims) + TAG_BYTES <= MAX_BLOB_BYTES
-        && sodium_base64_ENCODED_LEN(NONCE_BYTES + KEY_BYTES + MAX_MATCH_NAME_BYTES + 1 + sizeof(Claims) + TAG_BYTES, BASE64) + sizeof TOKEN_PREFIX <= TOKEN_TEXT_BYTES,
+_Static_assert(NONCE_BYTES == crypto_aead_xchacha20poly1305_ietf_NPUBBYTES
+        && sizeof(Claims) + TAG_BYTES <= MAX_BLOB_BYTES
+        && sodium_base64_ENCODED_LEN(
+               NONCE_BYTES + KEY_BYTES + MAX_MATCH_NAME_BYTES + 1 + sizeof(Claims) + TAG_BYTES, BASE64)
+                + sizeof TOKEN_PREFIX
+            <= TOKEN_TEXT_BYTES,
     "the largest token must fit");
 
 static void write_text(char* text, size_t capacity, const char* prefix, const uint8_t* bytes, size_t size)
@@ -53,7 +57,8 @@ bool key_ring_parse(KeyRing* ring, const char* text, size_t size, rtk_error* err
         if (text < line_end && *text != '#' && ring->count == MAX_KEYS)
             return FAIL(error, RTK_ERROR_LIMIT, "line %u: there can be at most %d keys", line, MAX_KEYS);
         if (text < line_end && *text != '#'
-            && read_text(text, (size_t)(line_end - text), KEY_PREFIX, ring->keys[ring->count++].bytes, KEY_BYTES) != KEY_BYTES)
+            && read_text(text, (size_t)(line_end - text), KEY_PREFIX, ring->keys[ring->count++].bytes, KEY_BYTES)
+                != KEY_BYTES)
             return FAIL(error, RTK_ERROR_FORMAT, "line %u is not a whole key as `retick keygen` makes, in UTF-8", line);
         text = newline ? newline + 1 : end;
     }
@@ -92,8 +97,8 @@ void token_write(const Key* key, const Claims* claims, char text[TOKEN_TEXT_BYTE
     bytes_append(&token, nonce, sizeof nonce);
     bytes_append(&token, token_secret(key, nonce).bytes, KEY_BYTES);
     append_text(&token, claims->match);
-    crypto_aead_xchacha20poly1305_ietf_encrypt(bytes_append(&token, NULL, plain.count + TAG_BYTES), NULL, plain.items, plain.count, NULL,
-        0, NULL, nonce, subkey(key, FOR_CLAIMS).bytes);
+    crypto_aead_xchacha20poly1305_ietf_encrypt(bytes_append(&token, NULL, plain.count + TAG_BYTES), NULL, plain.items,
+        plain.count, NULL, 0, NULL, nonce, subkey(key, FOR_CLAIMS).bytes);
     write_text(text, TOKEN_TEXT_BYTES, TOKEN_PREFIX, token.items, token.count);
     ARRAY_FREE(plain);
     ARRAY_FREE(token);
@@ -114,8 +119,10 @@ bool token_parse(const char* text, Token* token, rtk_error* error)
     uint8_t bytes[TOKEN_TEXT_BYTES];
     text += strspn(text, SPACE);
     size_t size = read_text(text, strlen(text), TOKEN_PREFIX, bytes, sizeof bytes), at = NONCE_BYTES + KEY_BYTES;
-    if (!take_text(bytes, size, &at, token->match, sizeof token->match) || size - at > MAX_BLOB_BYTES || size - at < TAG_BYTES)
-        return FAIL(error, RTK_ERROR_FORMAT, "the token is not whole, or is no connect token: one starts with " TOKEN_PREFIX);
+    if (!take_text(bytes, size, &at, token->match, sizeof token->match) || size - at > MAX_BLOB_BYTES
+        || size - at < TAG_BYTES)
+        return FAIL(
+            error, RTK_ERROR_FORMAT, "the token is not whole, or is no connect token: one starts with " TOKEN_PREFIX);
     memcpy(token->nonce, bytes, NONCE_BYTES);
     memcpy(token->secret.bytes, bytes + NONCE_BYTES, KEY_BYTES);
     token->sealed_claims = blob_of(bytes + at, size - at);
@@ -128,7 +135,9 @@ bool token_open_claims(const Key* key, const uint8_t* nonce, const Blob* sealed,
     unsigned long long size = 0;
     size_t at = FIXED_CLAIM_BYTES;
     *claims = (Claims) { 0 };
-    if (crypto_aead_xchacha20poly1305_ietf_decrypt(plain, &size, NULL, sealed->bytes, sealed->size, NULL, 0, nonce, subkey(key, FOR_CLAIMS).bytes) != 0
+    if (crypto_aead_xchacha20poly1305_ietf_decrypt(
+            plain, &size, NULL, sealed->bytes, sealed->size, NULL, 0, nonce, subkey(key, FOR_CLAIMS).bytes)
+            != 0
         || !take_text(plain, (size_t)size, &at, claims->match, sizeof claims->match)
         || !take_text(plain, (size_t)size, &at, claims->account, sizeof claims->account)
         || !take_text(plain, (size_t)size, &at, claims->ticket, sizeof claims->ticket))

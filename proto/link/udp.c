@@ -91,7 +91,8 @@ rtk_address udp_host_of(const rtk_address* address)
     SocketAddress it = to_socket(address);
     if (it.any.sa_family != AF_INET6)
         return from_socket(&it.v4.sin_addr, 4);
-    return IN6_IS_ADDR_V4MAPPED(&it.v6.sin6_addr) ? from_socket(it.v6.sin6_addr.s6_addr + 12, 4) : from_socket(&it.v6.sin6_addr, 8);
+    return IN6_IS_ADDR_V4MAPPED(&it.v6.sin6_addr) ? from_socket(it.v6.sin6_addr.s6_addr + 12, 4)
+                                                  : from_socket(&it.v6.sin6_addr, 8);
 }
 
 bool udp_is_loopback(const rtk_address* address)
@@ -104,7 +105,8 @@ bool udp_is_loopback(const rtk_address* address)
 bool udp_is_wildcard(const rtk_address* address)
 {
     SocketAddress it = to_socket(address);
-    return it.any.sa_family == AF_INET6 ? IN6_IS_ADDR_UNSPECIFIED(&it.v6.sin6_addr) : it.v4.sin_addr.s_addr == INADDR_ANY;
+    return it.any.sa_family == AF_INET6 ? IN6_IS_ADDR_UNSPECIFIED(&it.v6.sin6_addr)
+                                        : it.v4.sin_addr.s_addr == INADDR_ANY;
 }
 
 uint16_t udp_port_of(const rtk_address* address)
@@ -160,7 +162,8 @@ static bool listen_on(Udp* udp, rtk_address* address, bool joins_others, rtk_err
     if (bind(udp->socket, &it.any, length) != 0 || getsockname(udp->socket, &it.any, &length) != 0) {
         int cause = errno;
         udp_close(udp);
-        error_set(error, RTK_ERROR_SYSTEM, "cannot listen on %s: %s", udp_format_address(address).text, strerror(cause));
+        error_set(
+            error, RTK_ERROR_SYSTEM, "cannot listen on %s: %s", udp_format_address(address).text, strerror(cause));
         errno = cause;
         return false;
     }

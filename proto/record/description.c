@@ -220,4 +220,3 @@ uint32_t table_named(const Description* description, const char* name)
             return table;
     return NO_ID;
 }
-

@@ -50,7 +50,10 @@ static uint32_t section_of_table(uint32_t table)
         [EVENTS] = IN_EVENTS,
         [GAME_EVENTS] = IN_EVENTS,
         [MATCH] = IN_MATCH,
-        [PARAMETERS] = IN_MATCH, [RESULT] = IN_MATCH, [PLAYERS] = IN_PLAYERS, [TICKETS] = IN_PLAYERS,
+        [PARAMETERS] = IN_MATCH,
+        [RESULT] = IN_MATCH,
+        [PLAYERS] = IN_PLAYERS,
+        [TICKETS] = IN_PLAYERS,
         [BODY_ENTITIES] = IN_ENTITIES };
     return table < FIRST_KIND ? sections[table] : IN_ENTITIES;
 }

@@ -20,8 +20,8 @@ static uint32_t hash_inputs(const Rules* rules, const TickInput* input)
 {
     uint64_t hash = hash_bytes(input->inputs, inputs_size(rules), 0);
     FOR_EACH (notice, input->notices)
-        hash = hash_bytes(notice->data, notice_layout(rules, notice->kind)->size,
-            hash + (notice->kind << 8 | notice->player) + 1);
+        hash = hash_bytes(
+            notice->data, notice_layout(rules, notice->kind)->size, hash + (notice->kind << 8 | notice->player) + 1);
     return (uint32_t)hash;
 }
 

@@ -18,7 +18,8 @@ typedef struct {
 static const Part FORMS[][14] = {
     [CONTROL_JOIN] = { { NUMBER(join.simulation_version) }, { TEXT(join.game) }, { NUMBER(join.game_version) },
         { NUMBER(join.tables_hash) }, { TEXT(join.match) }, { NUMBER(join.is_exact) }, { NUMBER(join.spectates) },
-        { NUMBER(join.max_kbits) }, { NUMBER(join.game_hash) }, { NUMBER(join.is_resuming) }, { BLOB(join.token) }, { BLOB(join.claims) } },
+        { NUMBER(join.max_kbits) }, { NUMBER(join.game_hash) }, { NUMBER(join.is_resuming) }, { BLOB(join.token) },
+        { BLOB(join.claims) } },
     [CONTROL_WELCOME] = { { NUMBER(welcome.player) }, { NUMBER(welcome.tick) }, { NUMBER(welcome.tick_rate) },
         { NUMBER(welcome.send_rate) }, { NUMBER(welcome.late_window_ticks) }, { NUMBER(welcome.reconnect_seconds) },
         { BLOB(welcome.match_id) }, { NUMBER(welcome.started_utc) } },
@@ -115,5 +116,6 @@ bool match_name_check(const char* name, rtk_error* error)
     memcpy(copy, name, MIN(length, sizeof copy - 1));
     /* Logs quote it. */
     return (length > 0 && length < sizeof copy && text_make_printable(copy) && !strchr(copy, '"'))
-        || FAIL(error, RTK_ERROR_ARGUMENT, "a match's name is 1 to %d bytes of printable UTF-8, with no quotation mark", MAX_MATCH_NAME_BYTES);
+        || FAIL(error, RTK_ERROR_ARGUMENT, "a match's name is 1 to %d bytes of printable UTF-8, with no quotation mark",
+            MAX_MATCH_NAME_BYTES);
 }

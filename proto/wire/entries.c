@@ -92,8 +92,7 @@ static bool read_notice(Bits* bits, const Schema* schema, TickInput* tick)
     Notice notice = { .kind = (NoticeKind)get_bits(bits, KIND_BITS) };
     notice.player = get_bits(bits, PLAYER_BITS);
     if (notice.kind >= NOTICE_KIND_COUNT || notice.player >= schema->rules->max_players
-        || tick->notices.count == MAX_NOTICES_PER_TICK
-        || !get_record(bits, schema->notices[notice.kind], notice.data))
+        || tick->notices.count == MAX_NOTICES_PER_TICK || !get_record(bits, schema->notices[notice.kind], notice.data))
         return false;
     input_sanitize(notice_layout(schema->rules, notice.kind), notice.data);
     ARRAY_PUSH(tick->notices) = notice;

@@ -1,6 +1,7 @@
 #include "proto/wire/schema.h"
 
-_Static_assert(RTK_MAX_INPUT_BYTES + sizeof(TicketHeader) / 4 <= MAX_WORDS && sizeof(Viewpoint) <= sizeof(TicketHeader), "an input or a notice is never divided");
+_Static_assert(RTK_MAX_INPUT_BYTES + sizeof(TicketHeader) / 4 <= MAX_WORDS && sizeof(Viewpoint) <= sizeof(TicketHeader),
+    "an input or a notice is never divided");
 
 static const rtk_field MOTION_UNIT_FIELDS[] = { { RTK_FIELD(MotionUnit, generation, RTK_U32) },
     { RTK_FIELD(MotionUnit, teleports, RTK_U8) }, { RTK_FIELD(MotionUnit, asleep, RTK_BOOL) } };

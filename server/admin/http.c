@@ -5,7 +5,13 @@
 #include <sodium.h>
 #include <unistd.h>
 
-enum { MAX_BODY_BYTES = 96 << 20, MAX_ADMIN_CONNECTIONS = 256, IDLE_SECONDS = 30, LEAST_TOKEN_BYTES = 16, MAX_TOKEN_BYTES = 512 };
+enum {
+    MAX_BODY_BYTES = 96 << 20,
+    MAX_ADMIN_CONNECTIONS = 256,
+    IDLE_SECONDS = 30,
+    LEAST_TOKEN_BYTES = 16,
+    MAX_TOKEN_BYTES = 512
+};
 
 struct Admin {
     Supervisor* supervisor;
@@ -49,7 +55,9 @@ static void finish(Call* call, unsigned status, const char* type, struct MHD_Res
     MHD_add_response_header(response, "Content-Type", type);
     MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
     MHD_add_response_header(response, "Cache-Control", "no-store");
-    MHD_add_response_header(response, "Content-Security-Policy", "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; connect-src 'self'; img-src data:; frame-ancestors 'none'");
+    MHD_add_response_header(response, "Content-Security-Policy",
+        "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; connect-src 'self'; img-src data:; "
+        "frame-ancestors 'none'");
     if (status == MHD_HTTP_UNAUTHORIZED)
         MHD_add_response_header(response, "WWW-Authenticate", "Bearer");
     call->status = status;
@@ -88,9 +96,13 @@ static void refuse(Call* call, unsigned status, const char* why)
 
 void call_fail(Call* call, const rtk_error* error)
 {
-    static const unsigned statuses[RTK_ENDED + 1] = { [RTK_ERROR_HANDLE] = MHD_HTTP_NOT_FOUND, [RTK_ERROR_STATE] = MHD_HTTP_CONFLICT,
-        [RTK_ERROR_REFUSED] = MHD_HTTP_SERVICE_UNAVAILABLE, [RTK_ERROR_NETWORK] = MHD_HTTP_BAD_GATEWAY, [RTK_ERROR_SYSTEM] = MHD_HTTP_INTERNAL_SERVER_ERROR };
-    refuse(call, error->code <= RTK_ENDED && statuses[error->code] ? statuses[error->code] : MHD_HTTP_BAD_REQUEST, error->message);
+    static const unsigned statuses[RTK_ENDED + 1] = { [RTK_ERROR_HANDLE] = MHD_HTTP_NOT_FOUND,
+        [RTK_ERROR_STATE] = MHD_HTTP_CONFLICT,
+        [RTK_ERROR_REFUSED] = MHD_HTTP_SERVICE_UNAVAILABLE,
+        [RTK_ERROR_NETWORK] = MHD_HTTP_BAD_GATEWAY,
+        [RTK_ERROR_SYSTEM] = MHD_HTTP_INTERNAL_SERVER_ERROR };
+    refuse(call, error->code <= RTK_ENDED && statuses[error->code] ? statuses[error->code] : MHD_HTTP_BAD_REQUEST,
+        error->message);
 }
 
 void call_relay(void* call, json_t* reply)
@@ -105,7 +117,8 @@ void call_relay(void* call, json_t* reply)
 /* ---- Requests ---- */
 
 /* A name may hold a slash, so a path is unescaped only once it has been split. */
-static size_t leave_escaped(void* context, struct MHD_Connection* connection, char* text) // NOLINT(readability-non-const-parameter)
+static size_t leave_escaped(
+    void* context, struct MHD_Connection* connection, char* text) // NOLINT(readability-non-const-parameter)
 {
     (void)context, (void)connection;
     return strlen(text);
@@ -142,9 +155,11 @@ static void find_route(Call* call, const char* method, const char* path)
     }
     const char* length = MHD_lookup_connection_value(call->connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_CONTENT_LENGTH);
     if (!(call->route && call->route->is_public) && !has_the_token(call))
-        refuse(call, MHD_HTTP_UNAUTHORIZED, "this needs the header Authorization: Bearer, with the daemon's admin token");
+        refuse(
+            call, MHD_HTTP_UNAUTHORIZED, "this needs the header Authorization: Bearer, with the daemon's admin token");
     else if (!call->route)
-        refuse(call, has_path ? MHD_HTTP_METHOD_NOT_ALLOWED : MHD_HTTP_NOT_FOUND, has_path ? "that path does not take this method" : "there is no such path");
+        refuse(call, has_path ? MHD_HTTP_METHOD_NOT_ALLOWED : MHD_HTTP_NOT_FOUND,
+            has_path ? "that path does not take this method" : "there is no such path");
     else if (length && strtoull(length, NULL, 10) > (call->route->is_public ? 0 : MAX_BODY_BYTES))
         refuse(call, MHD_HTTP_CONTENT_TOO_LARGE, "the body is too large");
 }
@@ -154,10 +169,13 @@ static void begin(Call* call)
     json_error_t syntax;
     rtk_error error;
     call->has_begun = true;
-    call->body = call->upload.count ? json_loadb((const char*)call->upload.items, call->upload.count, JSON_REJECT_DUPLICATES, &syntax) : json_object();
+    call->body = call->upload.count
+        ? json_loadb((const char*)call->upload.items, call->upload.count, JSON_REJECT_DUPLICATES, &syntax)
+        : json_object();
     ARRAY_FREE(call->upload);
     if (!call->body)
-        error_set(&error, RTK_ERROR_FORMAT, "the body is not JSON: line %d, column %d: %s", syntax.line, syntax.column, syntax.text);
+        error_set(&error, RTK_ERROR_FORMAT, "the body is not JSON: line %d, column %d: %s", syntax.line, syntax.column,
+            syntax.text);
     else if (!json_is_object(call->body))
         error_set(&error, RTK_ERROR_FORMAT, "the body must be a JSON object");
     else if (call->supervisor->phase == PHASE_STARTING && !call->route->is_public)
@@ -167,8 +185,8 @@ static void begin(Call* call)
     call_fail(call, &error);
 }
 
-static enum MHD_Result on_request(void* context, struct MHD_Connection* connection, const char* path, const char* method, const char* version,
-    const char* upload, size_t* upload_size, void** state)
+static enum MHD_Result on_request(void* context, struct MHD_Connection* connection, const char* path,
+    const char* method, const char* version, const char* upload, size_t* upload_size, void** state)
 {
     (void)version;
     Call* call = *state;
@@ -190,7 +208,8 @@ static enum MHD_Result on_request(void* context, struct MHD_Connection* connecti
     return call->response ? MHD_queue_response(connection, call->status, call->response) : MHD_YES;
 }
 
-static void on_completed(void* context, struct MHD_Connection* connection, void** state, enum MHD_RequestTerminationCode how)
+static void on_completed(
+    void* context, struct MHD_Connection* connection, void** state, enum MHD_RequestTerminationCode how)
 {
     (void)context, (void)connection, (void)how;
     Call* call = *state;
@@ -219,7 +238,9 @@ static bool find_token(Admin* admin, rtk_error* error)
     if (!read_first_line(given ? given : own.text, token, sizeof token, error))
         return false;
     hash_token(token, admin->token_hash);
-    return strlen(token) >= LEAST_TOKEN_BYTES || FAIL(error, RTK_ERROR_ARGUMENT, "%s: an admin token has at least %d characters, in UTF-8", given ? given : own.text, LEAST_TOKEN_BYTES);
+    return strlen(token) >= LEAST_TOKEN_BYTES
+        || FAIL(error, RTK_ERROR_ARGUMENT, "%s: an admin token has at least %d characters, in UTF-8",
+            given ? given : own.text, LEAST_TOKEN_BYTES);
 }
 
 /* Returns the socket, or -1. */
@@ -233,9 +254,11 @@ static int listen_on(Admin* admin, rtk_error* error)
     socklen_t size = address.size;
     memcpy(&place, address.bytes, size);
     int listener = socket(place.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (listener < 0 || setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int) { 1 }, sizeof(int)) != 0 || bind(listener, (struct sockaddr*)&place, size) != 0
-        || listen(listener, SOMAXCONN) != 0 || getsockname(listener, (struct sockaddr*)&place, &size) != 0) {
-        error_set(error, RTK_ERROR_SYSTEM, "the admin API cannot listen on TCP %s: %s; give --admin or --no-admin", udp_format_address(&address).text, strerror(errno));
+    if (listener < 0 || setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int) { 1 }, sizeof(int)) != 0
+        || bind(listener, (struct sockaddr*)&place, size) != 0 || listen(listener, SOMAXCONN) != 0
+        || getsockname(listener, (struct sockaddr*)&place, &size) != 0) {
+        error_set(error, RTK_ERROR_SYSTEM, "the admin API cannot listen on TCP %s: %s; give --admin or --no-admin",
+            udp_format_address(&address).text, strerror(errno));
         close(listener);
         return -1;
     }
@@ -249,17 +272,20 @@ Admin* admin_open(Supervisor* supervisor, rtk_error* error)
     Admin* admin = NEW(Admin);
     admin->supervisor = supervisor;
     int listener = find_token(admin, error) ? listen_on(admin, error) : -1;
-    admin->server = listener < 0 ? NULL
-        : MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request, admin, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED,
-            on_completed, NULL, MHD_OPTION_UNESCAPE_CALLBACK, leave_escaped, NULL, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_ADMIN_CONNECTIONS,
-            MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
+    admin->server = listener < 0
+        ? NULL
+        : MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request, admin,
+            MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL,
+            MHD_OPTION_UNESCAPE_CALLBACK, leave_escaped, NULL, MHD_OPTION_CONNECTION_LIMIT,
+            (unsigned)MAX_ADMIN_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
     if (!admin->server) {
         if (listener >= 0)
             error_set(error, RTK_ERROR_SYSTEM, "the admin API could not start");
         memory_free(admin);
         return NULL;
     }
-    uv_poll_init(&supervisor->loop, &admin->watch, MHD_get_daemon_info(admin->server, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
+    uv_poll_init(
+        &supervisor->loop, &admin->watch, MHD_get_daemon_info(admin->server, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
     uv_timer_init(&supervisor->loop, &admin->timer);
     admin->watch.data = admin->timer.data = admin;
     uv_poll_start(&admin->watch, UV_READABLE, on_readable);

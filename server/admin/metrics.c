@@ -8,7 +8,8 @@ static void describe(FILE* to, const char* name, const char* type, const char* h
     (void)fprintf(to, "# HELP retick_%s %s\n# TYPE retick_%s %s\n", name, help, name, type);
 }
 
-static void write_histogram(FILE* to, const char* name, const char* help, const uint64_t* classes, uint32_t class_count, double least, double sum)
+static void write_histogram(FILE* to, const char* name, const char* help, const uint64_t* classes, uint32_t class_count,
+    double least, double sum)
 {
     uint64_t count = 0;
     describe(to, name, "histogram", help);
@@ -17,7 +18,8 @@ static void write_histogram(FILE* to, const char* name, const char* help, const 
         if (i + 1 < class_count)
             (void)fprintf(to, "retick_%s_bucket{le=\"%g\"} %" PRIu64 "\n", name, least * (1 << i), count);
     }
-    (void)fprintf(to, "retick_%s_bucket{le=\"+Inf\"} %" PRIu64 "\nretick_%s_sum %.6f\nretick_%s_count %" PRIu64 "\n", name, count, name, sum, name, count);
+    (void)fprintf(to, "retick_%s_bucket{le=\"+Inf\"} %" PRIu64 "\nretick_%s_sum %.6f\nretick_%s_count %" PRIu64 "\n",
+        name, count, name, sum, name, count);
 }
 
 static void write_counters(FILE* to, const Supervisor* supervisor, const ServerCounts* counts)
@@ -67,11 +69,12 @@ void answer_with_metrics(Call* call)
     FOR_EACH (worker, supervisor->pool.workers)
         (void)fprintf(to, "retick_worker_load_ratio{worker=\"%u\"} %.4f\n", worker->number, worker->load);
     write_counters(to, supervisor, &counts.server);
-    write_histogram(to, "tick_seconds", "How long a match's tick took, with rollback and sending.", counts.tick_time.classes, TIME_CLASSES, LEAST_TIME_CLASS_US / 1e6,
-        (double)counts.tick_time.total_us / 1e6);
-    write_histogram(to, "tick_lateness_seconds", "How long after it was due a tick started.", counts.lateness.classes, TIME_CLASSES, LEAST_TIME_CLASS_US / 1e6,
-        (double)counts.lateness.total_us / 1e6);
-    write_histogram(to, "rollback_depth_ticks", "How many ticks a rollback ran again.", counts.server.timeline.depths, DEPTH_CLASSES, 1, (double)counts.server.timeline.replayed_ticks);
+    write_histogram(to, "tick_seconds", "How long a match's tick took, with rollback and sending.",
+        counts.tick_time.classes, TIME_CLASSES, LEAST_TIME_CLASS_US / 1e6, (double)counts.tick_time.total_us / 1e6);
+    write_histogram(to, "tick_lateness_seconds", "How long after it was due a tick started.", counts.lateness.classes,
+        TIME_CLASSES, LEAST_TIME_CLASS_US / 1e6, (double)counts.lateness.total_us / 1e6);
+    write_histogram(to, "rollback_depth_ticks", "How many ticks a rollback ran again.", counts.server.timeline.depths,
+        DEPTH_CLASSES, 1, (double)counts.server.timeline.replayed_ticks);
     (void)fclose(to);
     call_answer_text(call, 200, "text/plain; version=0.0.4; charset=utf-8", text, size);
     free(text);

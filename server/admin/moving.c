@@ -16,7 +16,8 @@ typedef struct {
     rtk_error error;
 } Move;
 
-/* Clients with tokens share a secret with a key, so it must be at both ends. This tells nothing of the keys themselves. */
+/* Clients with tokens share a secret with a key, so it must be at both ends. This tells nothing of the keys themselves.
+ */
 static json_t* key_prints(const KeyRing* keys)
 {
     static const uint8_t nonce[NONCE_BYTES] = "the print of a key";
@@ -44,14 +45,18 @@ void import_match_from_call(Call* call)
     json_t *match = NULL, *spec = NULL, *parcel = NULL, *keys = NULL, *ours = key_prints(&supervisor->settings->keys);
     int needs_token = false, has_address = false;
     rtk_error error;
-    bool is_welcome = unpack_strictly(call->body, &error, "{s:o, s:o, s:o, s:o, s:b, s:b}", "match", &match, "spec", &spec, "parcel", &parcel, "keys", &keys,
-            "needs_token", &needs_token, "has_address", &has_address)
-        && ((has_all(ours, keys) && (needs_token || !supervisor->door.gate.needs_token)) || FAIL(&error, RTK_ERROR_ARGUMENT, "its players could not get in here: the two daemons' keys differ"))
+    bool is_welcome =
+        unpack_strictly(call->body, &error, "{s:o, s:o, s:o, s:o, s:b, s:b}", "match", &match, "spec", &spec, "parcel",
+            &parcel, "keys", &keys, "needs_token", &needs_token, "has_address", &has_address)
+        && ((has_all(ours, keys) && (needs_token || !supervisor->door.gate.needs_token))
+            || FAIL(&error, RTK_ERROR_ARGUMENT, "its players could not get in here: the two daemons' keys differ"))
         && (has_address || supervisor->settings->advertised || !udp_is_wildcard(&supervisor->door.address)
-            || FAIL(&error, RTK_ERROR_ARGUMENT, "it listens on every address, so start it with --advertise or give the move an address"));
+            || FAIL(&error, RTK_ERROR_ARGUMENT,
+                "it listens on every address, so start it with --advertise or give the move an address"));
     json_decref(ours);
     if (is_welcome)
-        call_start_match(call, json_pack("{s:s, s:O, s:O, s:O}", "do", "import", "match", match, "spec", spec, "parcel", parcel));
+        call_start_match(
+            call, json_pack("{s:s, s:O, s:O, s:O}", "do", "import", "match", match, "spec", spec, "parcel", parcel));
     else
         call_fail(call, &error);
 }
@@ -71,7 +76,8 @@ static void on_finished(void* context, json_t* reply)
 static void deliver_on_a_thread(uv_work_t* work)
 {
     Move* move = work->data;
-    move->answer = request_json(&(Request) { "POST", move->to, "/v1/imports", move->token, move->parcel, MOVE_LIMIT_MS }, &move->error);
+    move->answer = request_json(
+        &(Request) { "POST", move->to, "/v1/imports", move->token, move->parcel, MOVE_LIMIT_MS }, &move->error);
 }
 
 static void on_delivered(uv_work_t* work, int status)
@@ -87,9 +93,12 @@ static void on_delivered(uv_work_t* work, int status)
     }
     if (!listing)
         return on_finished(move, NULL);
-    (void)snprintf(listing->moved_to, sizeof listing->moved_to, "%s", move->error.code == RTK_OK ? udp_format_address(&parsed).text : "");
+    (void)snprintf(listing->moved_to, sizeof listing->moved_to, "%s",
+        move->error.code == RTK_OK ? udp_format_address(&parsed).text : "");
     json_object_set_new(move->answer, "address", json_string(listing->moved_to));
-    pool_ask(listing->worker, json_pack("{s:s, s:s, s:s}", "do", "finish_move", "match", move->call->name, "address", listing->moved_to), on_finished, move);
+    pool_ask(listing->worker,
+        json_pack("{s:s, s:s, s:s}", "do", "finish_move", "match", move->call->name, "address", listing->moved_to),
+        on_finished, move);
 }
 
 static void on_packed(void* context, json_t* reply)
@@ -99,8 +108,9 @@ static void on_packed(void* context, json_t* reply)
     if (!reply_is_good(reply, &move->error))
         return on_finished(move, NULL);
     move->parcel = json_deep_copy(reply);
-    json_object_update_new(move->parcel, json_pack("{s:s, s:o, s:b, s:b}", "match", move->call->name, "keys", key_prints(&supervisor->settings->keys), "needs_token",
-        supervisor->door.gate.needs_token, "has_address", move->address != NULL));
+    json_object_update_new(move->parcel,
+        json_pack("{s:s, s:o, s:b, s:b}", "match", move->call->name, "keys", key_prints(&supervisor->settings->keys),
+            "needs_token", supervisor->door.gate.needs_token, "has_address", move->address != NULL));
     uv_queue_work(&supervisor->loop, &move->work, deliver_on_a_thread, on_delivered);
 }
 
@@ -108,7 +118,8 @@ void move_match(Call* call)
 {
     Move move = { .call = call };
     rtk_address address;
-    if (!unpack_strictly(call->body, &move.error, "{s:s, s:s, s?s}", "to", &move.to, "token", &move.token, "address", &move.address)
+    if (!unpack_strictly(
+            call->body, &move.error, "{s:s, s:s, s?s}", "to", &move.to, "token", &move.token, "address", &move.address)
         || (move.address && !udp_parse_address(move.address, DEFAULT_PORT, false, &address, &move.error)))
         return call_fail(call, &move.error);
     const Listing* listing = call_find_match(call);
@@ -116,5 +127,6 @@ void move_match(Call* call)
         return;
     Move* kept = memcpy(NEW(Move), &move, sizeof move);
     kept->work.data = kept;
-    pool_ask(listing->worker, json_pack("{s:s, s:s, s:b}", "do", "pack", "match", call->name, "freezes", true), on_packed, kept);
+    pool_ask(listing->worker, json_pack("{s:s, s:s, s:b}", "do", "pack", "match", call->name, "freezes", true),
+        on_packed, kept);
 }

@@ -8,7 +8,8 @@
 
 enum { CONNECT_LIMIT_MS = 3000 };
 
-static size_t take_bytes(char* bytes, size_t size, size_t count, void* context) // NOLINT(readability-non-const-parameter)
+static size_t take_bytes(
+    char* bytes, size_t size, size_t count, void* context) // NOLINT(readability-non-const-parameter)
 {
     Bytes* answer = context;
     if (answer->count + size * count > MAX_FILE_BYTES)
@@ -38,7 +39,8 @@ bool request_bytes(const Request* request, Bytes* answer, rtk_error* error)
         return FAIL(error, RTK_ERROR_ARGUMENT, "a token has only one line");
     CURL* curl = curl_easy_init();
     char* body = request->body ? json_dumps(request->body, JSON_COMPACT) : NULL;
-    struct curl_slist* headers = curl_slist_append(curl_slist_append(NULL, "Content-Type: application/json"), "Expect:");
+    struct curl_slist* headers =
+        curl_slist_append(curl_slist_append(NULL, "Content-Type: application/json"), "Expect:");
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
     /* A proxy from the environment would be shown the token. */
@@ -62,7 +64,8 @@ bool request_bytes(const Request* request, Bytes* answer, rtk_error* error)
     curl_slist_free_all(headers);
     free(body);
     return result == CURLE_OK ? check_status(status, answer, error)
-                              : FAIL(error, RTK_ERROR_NETWORK, "%.200s: %s", request->base_url, reason[0] ? reason : curl_easy_strerror(result));
+                              : FAIL(error, RTK_ERROR_NETWORK, "%.200s: %s", request->base_url,
+                                  reason[0] ? reason : curl_easy_strerror(result));
 }
 
 json_t* request_json(const Request* request, rtk_error* error)
@@ -80,6 +83,10 @@ void escape_for_path(const char* text, char* escaped, size_t capacity)
 {
     char* copy = curl_easy_escape(NULL, text, 0);
     /* Left as it is, this name would be taken for a step up the path. */
-    (void)snprintf(escaped, capacity, "%s", strcmp(text, ".") == 0 ? "%2E" : strcmp(text, "..") == 0 ? "%2E%2E" : copy ? copy : "");
+    (void)snprintf(escaped, capacity, "%s",
+        strcmp(text, ".") == 0        ? "%2E"
+            : strcmp(text, "..") == 0 ? "%2E%2E"
+            : copy                    ? copy
+                                      : "");
     curl_free(copy);
 }

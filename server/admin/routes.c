@@ -12,7 +12,8 @@
 enum { OK = 200, CREATED = 201, UNAVAILABLE = 503 };
 
 /* Answers the call if the body does not fit the format, which is jansson's. */
-#define READ_BODY(call, error, ...) (unpack_strictly((call)->body, error, __VA_ARGS__) || (call_fail(call, error), false))
+#define READ_BODY(call, error, ...)                                                                                    \
+    (unpack_strictly((call)->body, error, __VA_ARGS__) || (call_fail(call, error), false))
 
 /* ---- The daemon ---- */
 
@@ -32,7 +33,8 @@ static void answer_readiness(Call* call)
     bool is_ready = false;
     FOR_EACH (worker, call->supervisor->pool.workers)
         is_ready |= worker->is_ready && call->supervisor->phase == PHASE_SERVING;
-    call_answer(call, is_ready ? OK : UNAVAILABLE, json_pack("{s:b, s:s}", "ok", is_ready, "phase", phase_name(call->supervisor)));
+    call_answer(call, is_ready ? OK : UNAVAILABLE,
+        json_pack("{s:b, s:s}", "ok", is_ready, "phase", phase_name(call->supervisor)));
 }
 
 static void answer_status(Call* call)
@@ -40,13 +42,18 @@ static void answer_status(Call* call)
     const Supervisor* supervisor = call->supervisor;
     json_t *workers = json_array(), *games = json_array();
     FOR_EACH (worker, supervisor->pool.workers)
-        json_array_append_new(workers, json_pack("{s:i, s:b, s:f}", "pid", worker->is_running ? worker->process.pid : 0, "is_ready", worker->is_ready, "load", worker->load));
+        json_array_append_new(workers,
+            json_pack("{s:i, s:b, s:f}", "pid", worker->is_running ? worker->process.pid : 0, "is_ready",
+                worker->is_ready, "load", worker->load));
     FOR_EACH (game, supervisor->catalog.games)
         json_array_append_new(games, json_of_build(&game->current));
-    call_answer(call, OK, json_pack("{s:s, s:s, s:s, s:b, s:I, s:i, s:i, s:I, s:o, s:o}", "version", RTK_VERSION, "phase", phase_name(supervisor), "address",
-        supervisor_address(supervisor).text, "needs_token", supervisor->door.gate.needs_token, "uptime_seconds", (json_int_t)(monotonic_us() - supervisor->started_us) / 1000000,
-        "matches", (int)ledger_running_count(&supervisor->ledger), "clients", (int)ledger_client_count(&supervisor->ledger), "worker_restarts",
-        (json_int_t)supervisor->pool.restarts, "workers", workers, "games", games));
+    call_answer(call, OK,
+        json_pack("{s:s, s:s, s:s, s:b, s:I, s:i, s:i, s:I, s:o, s:o}", "version", RTK_VERSION, "phase",
+            phase_name(supervisor), "address", supervisor_address(supervisor).text, "needs_token",
+            supervisor->door.gate.needs_token, "uptime_seconds",
+            (json_int_t)(monotonic_us() - supervisor->started_us) / 1000000, "matches",
+            (int)ledger_running_count(&supervisor->ledger), "clients", (int)ledger_client_count(&supervisor->ledger),
+            "worker_restarts", (json_int_t)supervisor->pool.restarts, "workers", workers, "games", games));
 }
 
 static void drain(Call* call)
@@ -66,11 +73,13 @@ static void reload(Call* call)
         return;
     uint32_t found = 0, count = 0;
     for (uint32_t i = 0; i < catalog->games.count; i++)
-        if ((!name || strcmp(name, catalog->games.items[i].current.game) == 0) && (version < 0 || version == catalog->games.items[i].current.version))
+        if ((!name || strcmp(name, catalog->games.items[i].current.game) == 0)
+            && (version < 0 || version == catalog->games.items[i].current.version))
             found = i, count++;
     if (count == 1)
         return catalog_reload(call->supervisor, found, call_relay, call);
-    error_set(&error, count ? RTK_ERROR_ARGUMENT : RTK_ERROR_HANDLE, "give the game and version of one of these: %s", catalog_names(catalog).text);
+    error_set(&error, count ? RTK_ERROR_ARGUMENT : RTK_ERROR_HANDLE, "give the game and version of one of these: %s",
+        catalog_names(catalog).text);
     call_fail(call, &error);
 }
 
@@ -90,9 +99,11 @@ static void make_token(Call* call)
 static json_t* json_of_listing(const Listing* listing)
 {
     json_t* json = json_copy(listing->about);
-    json_object_update_new(json, json_pack("{s:i, s:I, s:i, s:i, s:I, s:I, s:i}", "worker", (int)listing->worker->number, "tick", (json_int_t)listing->tick, "players",
-        (int)listing->players, "spectators", (int)listing->spectators, "mean_tick_us", (json_int_t)listing->mean_tick_us, "worst_tick_us", (json_int_t)listing->worst_tick_us,
-        "crashes", (int)listing->strikes));
+    json_object_update_new(json,
+        json_pack("{s:i, s:I, s:i, s:i, s:I, s:I, s:i}", "worker", (int)listing->worker->number, "tick",
+            (json_int_t)listing->tick, "players", (int)listing->players, "spectators", (int)listing->spectators,
+            "mean_tick_us", (json_int_t)listing->mean_tick_us, "worst_tick_us", (json_int_t)listing->worst_tick_us,
+            "crashes", (int)listing->strikes));
     return json;
 }
 
@@ -143,7 +154,8 @@ void call_start_match(Call* call, json_t* order)
 {
     rtk_error error = { RTK_ERROR_REFUSED, "the server has too many matches' names to keep track of" };
     const char* name = json_text_at(order, "match");
-    Listing* listing = match_name_check(name, &error) ? ledger_route(call->supervisor, match_key_of(name), monotonic_us()) : NULL;
+    Listing* listing =
+        match_name_check(name, &error) ? ledger_route(call->supervisor, match_key_of(name), monotonic_us()) : NULL;
     if (listing && (listing->about || ledger_has_room(call->supervisor, listing, &error))) {
         (void)snprintf(call->name, sizeof call->name, "%s", name);
         return pool_ask(listing->worker, order, on_started, call);
@@ -182,7 +194,8 @@ static void answer_result(Call* call)
 {
     json_t* result = ledger_result(call->supervisor, call->name);
     rtk_error error;
-    error_set(&error, RTK_ERROR_HANDLE, "no match with that id has ended, nor one of that name since the daemon started");
+    error_set(
+        &error, RTK_ERROR_HANDLE, "no match with that id has ended, nor one of that name since the daemon started");
     if (result)
         call_answer(call, OK, result);
     else
@@ -220,7 +233,10 @@ static void kick(Call* call)
         return;
     if ((player >= 0) == (account[0] != '\0'))
         return call_fail(call, &error);
-    ask_its_worker(call, "kick", json_pack("{s:o, s:s}", player >= 0 ? "player" : "account", player >= 0 ? json_integer(player) : json_string(account), "reason", reason), call_relay);
+    ask_its_worker(call, "kick",
+        json_pack("{s:o, s:s}", player >= 0 ? "player" : "account",
+            player >= 0 ? json_integer(player) : json_string(account), "reason", reason),
+        call_relay);
 }
 
 static void give_command(Call* call)
@@ -241,14 +257,17 @@ static void list_files(Call* call)
     json_t* list = json_array();
     FOR_EACH (file, files)
         if (file->is_incident == is_for_incidents(call))
-            json_array_append_new(list, json_pack("{s:s, s:I, s:I}", "name", file->name.text, "bytes", (json_int_t)file->size, "written", (json_int_t)(file->written_ns / 1000000000)));
+            json_array_append_new(list,
+                json_pack("{s:s, s:I, s:I}", "name", file->name.text, "bytes", (json_int_t)file->size, "written",
+                    (json_int_t)(file->written_ns / 1000000000)));
     ARRAY_FREE(files);
     call_answer(call, OK, json_pack("{s:o}", is_for_incidents(call) ? "incidents" : "recordings", list));
 }
 
 static void send_file(Call* call)
 {
-    FilePath path = path_in(call->supervisor->folder.text, is_for_incidents(call) ? INCIDENTS_FOLDER "/%s" : "%s", call->name);
+    FilePath path =
+        path_in(call->supervisor->folder.text, is_for_incidents(call) ? INCIDENTS_FOLDER "/%s" : "%s", call->name);
     int descriptor = is_archived_name(call->name) ? open(path.text, O_RDONLY | O_CLOEXEC | O_NOFOLLOW) : -1;
     struct stat status;
     if (descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))

@@ -95,10 +95,9 @@ static int open_to_append(ArchiveFile* file)
     file->was_opened = true;
     if (file->size > 0)
         return open(file->path, O_WRONLY | O_APPEND | O_CLOEXEC);
-    char* slash = strrchr(file->path, '/');
-    *slash = '\0';
-    make_folders(file->path, NULL);
-    *slash = '/';
+    char folder[PATH_MAX];
+    (void)snprintf(folder, sizeof folder, "%.*s", (int)(strrchr(file->path, '/') - file->path), file->path);
+    make_folders(folder, NULL);
     /* It holds all that the game hides from its players. */
     return open(file->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0640);
 }

@@ -29,7 +29,8 @@ FileName file_name_for(const MatchLabel* label, const char* ending)
 
 bool is_archived_name(const char* name)
 {
-    return strlen(name) < sizeof(FileName) && !name[strspn(name, PLAIN_LETTERS ".")] && fnmatch(NAME_PATTERN, name, 0) == 0;
+    return strlen(name) < sizeof(FileName) && !name[strspn(name, PLAIN_LETTERS ".")]
+        && fnmatch(NAME_PATTERN, name, 0) == 0;
 }
 
 static void list_folder(const char* folder, bool is_incidents, ArchivedFiles* files)
@@ -39,9 +40,12 @@ static void list_folder(const char* folder, bool is_incidents, ArchivedFiles* fi
     DIR* listing = opendir(path);
     for (const struct dirent* entry = NULL; listing && (entry = readdir(listing)) != NULL;) {
         struct stat status;
-        if (!is_archived_name(entry->d_name) || fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode))
+        if (!is_archived_name(entry->d_name)
+            || fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode))
             continue;
-        ArchivedFile file = { .is_incident = is_incidents, .size = (uint64_t)status.st_size, .written_ns = status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec };
+        ArchivedFile file = { .is_incident = is_incidents,
+            .size = (uint64_t)status.st_size,
+            .written_ns = status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec };
         memcpy(file.name.text, entry->d_name, strlen(entry->d_name));
         ARRAY_PUSH(*files) = file;
     }
@@ -65,7 +69,8 @@ ArchivedFiles list_archive(const char* folder)
     return files;
 }
 
-void prune_archive(const char* folder, uint64_t limit_bytes, bool (*may_delete)(void* context, const char* name), void* context)
+void prune_archive(
+    const char* folder, uint64_t limit_bytes, bool (*may_delete)(void* context, const char* name), void* context)
 {
     ArchivedFiles files = list_archive(folder);
     uint64_t total = 0;
@@ -73,7 +78,8 @@ void prune_archive(const char* folder, uint64_t limit_bytes, bool (*may_delete)(
         total += file->size;
     FOR_EACH (file, files) {
         char path[PATH_MAX];
-        (void)snprintf(path, sizeof path, file->is_incident ? "%s/" INCIDENTS_FOLDER "/%s" : "%s/%s", folder, file->name.text);
+        (void)snprintf(
+            path, sizeof path, file->is_incident ? "%s/" INCIDENTS_FOLDER "/%s" : "%s/%s", folder, file->name.text);
         if (total > limit_bytes && may_delete(context, file->name.text) && unlink(path) == 0)
             total -= file->size;
     }

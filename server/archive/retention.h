@@ -27,4 +27,5 @@ typedef ARRAY(ArchivedFile) ArchivedFiles;
 ArchivedFiles list_archive(const char* folder);
 
 /* Deletes the oldest of those until the rest are within the limit. `may_delete` is asked before each. */
-void prune_archive(const char* folder, uint64_t limit_bytes, bool (*may_delete)(void* context, const char* name), void* context);
+void prune_archive(
+    const char* folder, uint64_t limit_bytes, bool (*may_delete)(void* context, const char* name), void* context);

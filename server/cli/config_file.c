@@ -23,12 +23,14 @@ static int take_line(void* context, const char* section, const char* name, const
     return reader->take(reader->context, &(ConfigLine) { reader->path, section, name, value }, &reader->error);
 }
 
-bool config_read(const char* path, bool (*take)(void* context, const ConfigLine* line, rtk_error* error), void* context, rtk_error* error)
+bool config_read(const char* path, bool (*take)(void* context, const ConfigLine* line, rtk_error* error), void* context,
+    rtk_error* error)
 {
     Reader reader = { path, take, context, { RTK_ERROR_FORMAT, "it is not NAME = VALUE, a [section] or a # comment" } };
     Text text = { 0 };
     bool is_read = file_read(path, MAX_CONFIG_BYTES, &text, error)
-        && (text.count == 0 || !memchr(text.items, 0, text.count) || FAIL(error, RTK_ERROR_FORMAT, "the file is UTF-16 or not text; save it as UTF-8"));
+        && (text.count == 0 || !memchr(text.items, 0, text.count)
+            || FAIL(error, RTK_ERROR_FORMAT, "the file is UTF-16 or not text; save it as UTF-8"));
     ARRAY_PUSH(text) = '\0';
     ini_allow_multiline = ini_use_stack = false;
     ini_stop_on_first_error = true;
@@ -60,7 +62,8 @@ bool config_set_option(const Option* options, size_t count, const char* name, co
     while (option < options + count && strcmp(option->name, name) != 0)
         option++;
     if (option == options + count)
-        return FAIL(error, RTK_ERROR_ARGUMENT, "there is no option \"%s\" here; see --help, and put a daemon's own options before any [section]", name);
+        return FAIL(error, RTK_ERROR_ARGUMENT,
+            "there is no option \"%s\" here; see --help, and put a daemon's own options before any [section]", name);
     if (!option->flag)
         return option_set(option, value, error);
     *option->flag = strcasecmp(value, "true") == 0 || strcasecmp(value, "yes") == 0;

@@ -8,9 +8,11 @@ typedef struct {
 } ConfigLine;
 
 /* An error gets the file's name and the line's number. */
-bool config_read(const char* path, bool (*take)(void* context, const ConfigLine* line, rtk_error* error), void* context, rtk_error* error);
+bool config_read(const char* path, bool (*take)(void* context, const ConfigLine* line, rtk_error* error), void* context,
+    rtk_error* error);
 
-/* A copy for the caller to free, without any quotation marks around it. A relative path is taken from the file's folder. */
+/* A copy for the caller to free, without any quotation marks around it. A relative path is taken from the file's
+ * folder. */
 char* config_keep_value(const ConfigLine* line, bool is_path);
 
 /* A flag takes true or false. The value must last. */

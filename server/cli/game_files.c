@@ -74,7 +74,8 @@ static bool load_game(GameFiles* files, rtk_error* error)
 
 bool game_files_open(GameFiles* files, rtk_error* error)
 {
-    return kernels_from_environment(error) && load_game(files, error) && levels_open(&files->levels, files->scene_path, files->levels_path, error);
+    return kernels_from_environment(error) && load_game(files, error)
+        && levels_open(&files->levels, files->scene_path, files->levels_path, error);
 }
 
 void game_files_close(GameFiles* files)

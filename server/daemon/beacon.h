@@ -1,5 +1,5 @@
-/* A file in memory, where a worker notes what it is running, so that the supervisor can tell a hang and knows whose fault
- * a crash was. A worker's last words follow it: drafts of a recording that leads to the crash. */
+/* A file in memory, where a worker notes what it is running, so that the supervisor can tell a hang and knows whose
+ * fault a crash was. A worker's last words follow it: drafts of a recording that leads to the crash. */
 #pragma once
 
 #include "server/match/config.h"

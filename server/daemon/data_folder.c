@@ -59,5 +59,7 @@ bool read_first_line(const char* path, char* line, size_t capacity, rtk_error* e
         length--;
     (void)snprintf(line, capacity, "%.*s", (int)length, start);
     ARRAY_FREE(text);
-    return is_read && (length < capacity || FAIL(error, RTK_ERROR_LIMIT, "%s: its line is longer than %zu bytes", path, capacity - 1));
+    return is_read
+        && (length < capacity
+            || FAIL(error, RTK_ERROR_LIMIT, "%s: its line is longer than %zu bytes", path, capacity - 1));
 }

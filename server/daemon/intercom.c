@@ -82,5 +82,6 @@ bool reply_is_good(const json_t* reply, rtk_error* error)
 {
     if (!reply)
         return FAIL(error, RTK_ERROR_REFUSED, "its worker is being restarted; try again");
-    return !json_object_get(reply, "error") || FAIL(error, (rtk_error_code)json_whole_at(reply, "code"), "%s", json_text_at(reply, "error"));
+    return !json_object_get(reply, "error")
+        || FAIL(error, (rtk_error_code)json_whole_at(reply, "code"), "%s", json_text_at(reply, "error"));
 }

@@ -12,7 +12,8 @@ enum { INTERCOM_DESCRIPTOR = 3, SOCKET_DESCRIPTOR, BEACON_DESCRIPTOR, LOCK_DESCR
 typedef struct {
     uv_pipe_t pipe;
     Bytes inbox;
-    void (*on_message)(void* context, json_t* message); /* it stays the intercom's, and is NULL once the other end is gone */
+    void (*on_message)(
+        void* context, json_t* message); /* it stays the intercom's, and is NULL once the other end is gone */
     void* context;
 } Intercom;
 

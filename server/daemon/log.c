@@ -29,8 +29,9 @@ static void print_as_json(const char* stamp, const char* line)
 {
     const char* name = strncmp(line, OF_A_MATCH, strlen(OF_A_MATCH)) == 0 ? line + strlen(OF_A_MATCH) : NULL;
     const char* end = name ? strstr(name, "\": ") : NULL;
-    json_t* object = json_pack("{s:s, s:o*, s:o}", "time", stamp, "match", end ? json_stringn(name, (size_t)(end - name)) : NULL, "message",
-        json_of_text(end ? end + strlen("\": ") : line));
+    json_t* object =
+        json_pack("{s:s, s:o*, s:o}", "time", stamp, "match", end ? json_stringn(name, (size_t)(end - name)) : NULL,
+            "message", json_of_text(end ? end + strlen("\": ") : line));
     char* text = json_dumps(object, 0);
     (void)fprintf(stderr, "%s\n", text ? text : "{}");
     free(text);
@@ -75,10 +76,11 @@ void log_status(Log* log, const Counts* counts, uint32_t matches, uint32_t clien
     uint64_t now_us = monotonic_us();
     double seconds = (double)MAX(now_us - log->at_us, 1U) / 1e6;
     (void)snprintf(log->status, sizeof log->status,
-        "%u match%s, %u client%s | %.0f ticks/s | %.1f%% busy | %.0f kB/s | %" PRIu64 " rollbacks | %" PRIu64 " drops", matches,
-        matches == 1 ? "" : "es", clients, clients == 1 ? "" : "s", (double)(now->ticks - then->ticks) / seconds,
-        (double)(counts->busy_us - log->counts.busy_us) / seconds / 1e4 / workers, (double)(now->bytes_sent - then->bytes_sent) / seconds / 1e3,
-        now->timeline.rollbacks, total_drops(now));
+        "%u match%s, %u client%s | %.0f ticks/s | %.1f%% busy | %.0f kB/s | %" PRIu64 " rollbacks | %" PRIu64 " drops",
+        matches, matches == 1 ? "" : "es", clients, clients == 1 ? "" : "s",
+        (double)(now->ticks - then->ticks) / seconds,
+        (double)(counts->busy_us - log->counts.busy_us) / seconds / 1e4 / workers,
+        (double)(now->bytes_sent - then->bytes_sent) / seconds / 1e3, now->timeline.rollbacks, total_drops(now));
     log->counts = *counts;
     log->at_us = now_us;
     if (log->is_terminal)
@@ -97,7 +99,8 @@ void log_finish(Log* log, const ServerCounts* counts)
         counts->timeline.lost_inputs, counts->resyncs);
     for (Drop drop = DROP_MALFORMED; drop < DROP_REASON_COUNT; drop++)
         if (counts->drops[drop] > 0)
-            used += (size_t)snprintf(line + used, sizeof line - used, " dropped_%s=%" PRIu64, drop_name(drop), counts->drops[drop]);
+            used += (size_t)snprintf(
+                line + used, sizeof line - used, " dropped_%s=%" PRIu64, drop_name(drop), counts->drops[drop]);
     log->status[0] = '\0';
     log_line(log, line);
 }

@@ -29,27 +29,47 @@ static size_t list_options(Given* given, Option* options)
         GAME_OPTION(given->first_game),
         SCENE_OPTIONS(given->first_game),
         LISTEN_OPTIONS(given->listen),
-        { "key", "FILE", "Let in only those with a connect token made with a key in this file; see retick keygen", .text = &given->key_path },
-        { "advertise", "HOST:PORT", "Where players reach this server, for matches that move here, if not where it listens", .text = &it->advertised },
-        { "data", "DIR", "The folder for recordings and all else that it keeps, in place of ~/.local/state/retick/PORT", .text = &it->data_folder },
-        { "no-record", NULL, "Keep no recordings or incidents; matches then do not survive a crash", .flag = &it->is_unrecorded },
-        { "keep-mb", "N", "Delete the oldest recordings and incidents when they come to more than this; by default none is deleted",
+        { "key", "FILE", "Let in only those with a connect token made with a key in this file; see retick keygen",
+            .text = &given->key_path },
+        { "advertise", "HOST:PORT",
+            "Where players reach this server, for matches that move here, if not where it listens",
+            .text = &it->advertised },
+        { "data", "DIR", "The folder for recordings and all else that it keeps, in place of ~/.local/state/retick/PORT",
+            .text = &it->data_folder },
+        { "no-record", NULL, "Keep no recordings or incidents; matches then do not survive a crash",
+            .flag = &it->is_unrecorded },
+        { "keep-mb", "N",
+            "Delete the oldest recordings and incidents when they come to more than this; by default none is deleted",
             .whole = &it->keep_megabytes, .min = 1, .max = 1e9 },
         MATCH_OPTIONS(it->server),
-        { "reconnect-timeout", "SECONDS", "How long a player who lost the connection keeps its slot and body", .whole = &it->server.reconnect_seconds, .max = MAX_WAIT_SECONDS },
-        { "empty-timeout", "SECONDS", "How long a match outlasts its last player", .whole = &it->server.empty_seconds, .max = MAX_WAIT_SECONDS },
-        { "workers", "N", "How many processes run matches; one for each core is the default", .whole = &it->workers, .min = 1, .max = MAX_WORKERS },
-        { "max-load", "PERCENT", "Start no match on a worker that would be busier than this", .whole = &it->max_load_percent, .min = 1, .max = 100 },
-        { "max-matches", "N", "Refuse to start more matches than this", .whole = &it->server.max_matches, .min = 1, .max = MAX_CONNECTIONS },
-        { "max-connections", "N", "Refuse more clients than this on one worker", .whole = &it->server.max_connections, .min = 1, .max = MAX_CONNECTIONS },
-        { "hang-timeout", "MS", "Put down a game that spends longer than this in one tick; 0 for never, as under a debugger", .whole = &it->hang_ms, .max = 3600000 },
-        { "drain-timeout", "SECONDS", "How long matches may go on after SIGTERM", .whole = &it->drain_seconds, .max = MAX_WAIT_SECONDS },
-        { "admin", "HOST:PORT", "Where the admin API and the dashboard listen, in place of the same port number on 127.0.0.1", .text = &given->admin },
-        { "admin-open", NULL, "Allow an --admin that is not loopback, though it is plain HTTP", .flag = &given->is_admin_open },
-        { "admin-token-file", "FILE", "Has its bearer token, in place of one that is made in the data folder", .text = &it->admin_token_path },
+        { "reconnect-timeout", "SECONDS", "How long a player who lost the connection keeps its slot and body",
+            .whole = &it->server.reconnect_seconds, .max = MAX_WAIT_SECONDS },
+        { "empty-timeout", "SECONDS", "How long a match outlasts its last player", .whole = &it->server.empty_seconds,
+            .max = MAX_WAIT_SECONDS },
+        { "workers", "N", "How many processes run matches; one for each core is the default", .whole = &it->workers,
+            .min = 1, .max = MAX_WORKERS },
+        { "max-load", "PERCENT", "Start no match on a worker that would be busier than this",
+            .whole = &it->max_load_percent, .min = 1, .max = 100 },
+        { "max-matches", "N", "Refuse to start more matches than this", .whole = &it->server.max_matches, .min = 1,
+            .max = MAX_CONNECTIONS },
+        { "max-connections", "N", "Refuse more clients than this on one worker", .whole = &it->server.max_connections,
+            .min = 1, .max = MAX_CONNECTIONS },
+        { "hang-timeout", "MS",
+            "Put down a game that spends longer than this in one tick; 0 for never, as under a debugger",
+            .whole = &it->hang_ms, .max = 3600000 },
+        { "drain-timeout", "SECONDS", "How long matches may go on after SIGTERM", .whole = &it->drain_seconds,
+            .max = MAX_WAIT_SECONDS },
+        { "admin", "HOST:PORT",
+            "Where the admin API and the dashboard listen, in place of the same port number on 127.0.0.1",
+            .text = &given->admin },
+        { "admin-open", NULL, "Allow an --admin that is not loopback, though it is plain HTTP",
+            .flag = &given->is_admin_open },
+        { "admin-token-file", "FILE", "Has its bearer token, in place of one that is made in the data folder",
+            .text = &it->admin_token_path },
         { "no-admin", NULL, "Serve no admin API", .flag = &given->has_no_admin },
         { "log", "FORMAT", "text or json", .text = &given->log_format },
-        { "status", "SECONDS", "How often to show the status line; 0 for never", .whole = &it->status_seconds, .max = MAX_WAIT_SECONDS },
+        { "status", "SECONDS", "How often to show the status line; 0 for never", .whole = &it->status_seconds,
+            .max = MAX_WAIT_SECONDS },
     };
     _Static_assert(COUNT_OF(listed) <= MAX_OPTIONS, "they must all be parsed");
     memcpy(options, listed, sizeof listed);
@@ -71,7 +91,8 @@ static void parse_flags(Given* given, int argc, char** argv)
 {
     Option options[MAX_OPTIONS];
     const CommandLine command = { "retickd",
-        "Serves matches over UDP. A match starts when the admin API makes it, or the first client asks for it by name. Without --game "
+        "Serves matches over UDP. A match starts when the admin API makes it, or the first client asks for it by name. "
+        "Without --game "
         "it serves " DEFAULT_GAME ". SIGTERM lets matches finish, SIGINT stops at once, and SIGHUP reloads the games."
         "\vTo see it work, run this beside it: retick bots 127.0.0.1:7777 --count 8",
         .options = options, .option_count = list_options(given, options) };
@@ -97,12 +118,14 @@ static bool take_setting(void* context, const ConfigLine* line, rtk_error* error
     if (!line->section[0])
         return config_set_option(options + 2, list_options(given, options) - 2, line->name, value, error);
     if (strncmp(line->section, "game ", 5) != 0)
-        return FAIL(error, RTK_ERROR_ARGUMENT, "[%s] is no section; the only kind is [game LABEL], and other options come before any", line->section);
+        return FAIL(error, RTK_ERROR_ARGUMENT,
+            "[%s] is no section; the only kind is [game LABEL], and other options come before any", line->section);
     if (strncmp(given->section, line->section, sizeof given->section - 1) != 0)
         ARRAY_PUSH(settings->games) = (GameSettings) { 0 };
     (void)snprintf(given->section, sizeof given->section, "%s", line->section);
     GameSettings* game = &settings->games.items[settings->games.count - 1];
-    const Option keys[] = { { "game", .text = &game->module }, { "scene", .text = &game->scene }, { "levels", .text = &game->levels } };
+    const Option keys[] = { { "game", .text = &game->module }, { "scene", .text = &game->scene },
+        { "levels", .text = &game->levels } };
     return config_set_option(keys, COUNT_OF(keys), line->name, value, error);
 }
 
@@ -113,11 +136,13 @@ static bool settle_games(const Given* given, rtk_error* error)
     if (first->game_name || first->scene_path || first->levels_path || it->games.count == 0) {
         ARRAY_RESIZE(it->games, it->games.count + 1);
         memmove(it->games.items + 1, it->games.items, (it->games.count - 1) * sizeof *it->games.items);
-        it->games.items[0] = (GameSettings) { first->game_name ? first->game_name : DEFAULT_GAME, first->scene_path, first->levels_path };
+        it->games.items[0] = (GameSettings) { first->game_name ? first->game_name : DEFAULT_GAME, first->scene_path,
+            first->levels_path };
     }
     FOR_EACH (game, it->games)
         if (!game->module)
-            return FAIL(error, RTK_ERROR_ARGUMENT, "%s: a [game] section lacks its line game = NAME-OR-PATH", given->config_path);
+            return FAIL(error, RTK_ERROR_ARGUMENT, "%s: a [game] section lacks its line game = NAME-OR-PATH",
+                given->config_path);
     return it->games.count <= MAX_GAMES || FAIL(error, RTK_ERROR_LIMIT, "a daemon hosts at most %d games", MAX_GAMES);
 }
 
@@ -136,7 +161,9 @@ static bool settle_addresses(Given* given, rtk_error* error)
     if (given->admin && !udp_parse_address(given->admin, DEFAULT_PORT, false, &it->admin_address, error))
         return FAIL_AT(error, "--admin");
     return !given->admin || udp_is_loopback(&it->admin_address) || given->is_admin_open
-        || FAIL(error, RTK_ERROR_ARGUMENT, "the admin token would cross the network in the clear to %s; add --admin-open if that network is private", given->admin);
+        || FAIL(error, RTK_ERROR_ARGUMENT,
+            "the admin token would cross the network in the clear to %s; add --admin-open if that network is private",
+            given->admin);
 }
 
 bool settings_read(DaemonSettings* settings, int argc, char** argv, rtk_error* error)
@@ -155,7 +182,8 @@ bool settings_read(DaemonSettings* settings, int argc, char** argv, rtk_error* e
         return FAIL(error, RTK_ERROR_ARGUMENT, "--log is \"%s\", and must be text or json", given.log_format);
     if (settings->is_unrecorded && settings->keep_megabytes > 0)
         return FAIL(error, RTK_ERROR_ARGUMENT, "--keep-mb does nothing with --no-record");
-    return settle_games(&given, error) && settle_addresses(&given, error) && (!given.key_path || keys_read_file(given.key_path, &settings->keys, error));
+    return settle_games(&given, error) && settle_addresses(&given, error)
+        && (!given.key_path || keys_read_file(given.key_path, &settings->keys, error));
 }
 
 void settings_free(DaemonSettings* settings)

@@ -96,10 +96,12 @@ static bool scalar_from_json(const rtk_field* field, const json_t* json, uint8_t
     bool is_wide = field->type == RTK_U64 || field->type == RTK_I64;
     if (!is_wide && fabs(value) < 3e38)
         field_write(field, scalar, value);
-    bool fits = is_wide ? wide_from_json(field, json, scalar)
-                        : json_is_number(json) && fabs(value) < 3e38 && (field_is_float(field) || field_read(field, scalar) == value);
+    bool fits = is_wide
+        ? wide_from_json(field, json, scalar)
+        : json_is_number(json) && fabs(value) < 3e38 && (field_is_float(field) || field_read(field, scalar) == value);
     if (!fits)
-        return FAIL(error, RTK_ERROR_ARGUMENT, "it must be a %snumber that fits in %u bits", field_is_float(field) ? "" : "whole ", 8 * field_scalar_size(field));
+        return FAIL(error, RTK_ERROR_ARGUMENT, "it must be a %snumber that fits in %u bits",
+            field_is_float(field) ? "" : "whole ", 8 * field_scalar_size(field));
     value = is_wide ? field_read(field, scalar) : value;
     return !field_has_range(field) || (value >= field->min && value <= field->max)
         || FAIL(error, RTK_ERROR_ARGUMENT, "it is %g, and must be from %g to %g", value, field->min, field->max);
@@ -112,10 +114,14 @@ static bool element_from_json(const rtk_field* field, const json_t* json, uint8_
         return scalar_from_json(field, json, at, error);
     bool is_handle = field->type == RTK_HANDLE, is_vector = field->type == RTK_VEC2;
     const json_t *first = is_vector ? json_array_get(json, 0) : json_object_get(json, is_handle ? "id" : "sine"),
-                 *second = is_vector ? json_array_get(json, 1) : json_object_get(json, is_handle ? "generation" : "cosine");
+                 *second =
+                     is_vector ? json_array_get(json, 1) : json_object_get(json, is_handle ? "generation" : "cosine");
     if (!first || !second || json_array_size(json) > 2)
         return (is_handle && json_is_null(json))
-            || FAIL(error, RTK_ERROR_ARGUMENT, "it must be %s", is_vector ? "[x, y]" : is_handle ? "{id, generation} or null" : "{sine, cosine}");
+            || FAIL(error, RTK_ERROR_ARGUMENT, "it must be %s",
+                is_vector       ? "[x, y]"
+                    : is_handle ? "{id, generation} or null"
+                                : "{sine, cosine}");
     return scalar_from_json(field, first, at, error) && scalar_from_json(field, second, at + size, error);
 }
 
@@ -175,7 +181,9 @@ bool unpack_strictly(const json_t* json, rtk_error* error, const char* format, .
     int status = json_vunpack_ex((json_t*)json, &mismatch, JSON_STRICT, format, arguments);
     va_end(arguments);
     const char* unknown = status != 0 ? strstr(mismatch.text, "left unpacked: ") : NULL;
-    return status == 0 || FAIL(error, RTK_ERROR_ARGUMENT, unknown ? "there is no such key here: %s" : "%s", unknown ? unknown + strlen("left unpacked: ") : mismatch.text);
+    return status == 0
+        || FAIL(error, RTK_ERROR_ARGUMENT, unknown ? "there is no such key here: %s" : "%s",
+            unknown ? unknown + strlen("left unpacked: ") : mismatch.text);
 }
 
 json_t* json_of_bytes(const void* bytes, size_t size)
@@ -195,5 +203,6 @@ size_t json_bytes_size(const json_t* json)
 bool bytes_from_json(const json_t* json, void* bytes, size_t size)
 {
     return json_is_string(json) && json_bytes_size(json) == size
-        && sodium_base642bin(bytes, size, json_string_value(json), json_string_length(json), NULL, NULL, NULL, BASE64) == 0;
+        && sodium_base642bin(bytes, size, json_string_value(json), json_string_length(json), NULL, NULL, NULL, BASE64)
+        == 0;
 }

@@ -21,7 +21,8 @@ static bool check_versions(const Rules* rules, const Control* request, rtk_error
 {
     const rtk_game* game = rules->game;
     if (strcmp(request->join.game, game->name) != 0)
-        return FAIL(error, RTK_ERROR_VERSION, "the server runs the game \"%s\", not \"%s\"", game->name, request->join.game);
+        return FAIL(
+            error, RTK_ERROR_VERSION, "the server runs the game \"%s\", not \"%s\"", game->name, request->join.game);
     if (request->join.simulation_version != SIMULATION_VERSION)
         return FAIL(error, RTK_ERROR_VERSION, "the server has simulation version %d, and the client %llu",
             SIMULATION_VERSION, (unsigned long long)request->join.simulation_version);
@@ -29,7 +30,8 @@ static bool check_versions(const Rules* rules, const Control* request, rtk_error
         return FAIL(error, RTK_ERROR_VERSION, "the server runs version %u of \"%s\", and the client version %llu",
             game->version, game->name, (unsigned long long)request->join.game_version);
     if (request->join.tables_hash != rules->tables_hash)
-        return FAIL(error, RTK_ERROR_VERSION, "the server and the client were built with different field tables for \"%s\"", game->name);
+        return FAIL(error, RTK_ERROR_VERSION,
+            "the server and the client were built with different field tables for \"%s\"", game->name);
     return !request->join.is_exact || game->allows_exact
         || FAIL(error, RTK_ERROR_REFUSED, "\"%s\" does not allow exact clients", game->name);
 }
@@ -42,8 +44,9 @@ static const ServerConfig* choose_offer(const Server* server, const Control* req
     FOR_EACH (offer, server->offers) {
         const Rules* rules = offer->schema->rules;
         int fit = strcmp(request->join.game, rules->game->name) != 0 ? 0
-            : request->join.game_version != rules->game->version     ? 1
-                                                                     : 2 + (request->join.tables_hash == rules->tables_hash);
+            : request->join.game_version != rules->game->version
+            ? 1
+            : 2 + (request->join.tables_hash == rules->tables_hash);
         best = fit > best_fit ? offer : best;
         best_fit = MAX(best_fit, fit);
     }
@@ -56,7 +59,8 @@ static bool read_request(Applicant* it, rtk_error* error)
     const Handshake* hello = &it->caller->hello;
     if (!match_name_check(request->join.match, error))
         return false;
-    if (request->join.token.size != TOKEN_BYTES || memcmp(match_key_of(request->join.match).bytes, &hello->match_key, sizeof(MatchKey)) != 0)
+    if (request->join.token.size != TOKEN_BYTES
+        || memcmp(match_key_of(request->join.match).bytes, &hello->match_key, sizeof(MatchKey)) != 0)
         return FAIL(error, RTK_ERROR_FORMAT, "the request to join does not go with its handshake");
     /* Only its hash is kept, so that a recording gives nobody a seat. */
     crypto_generichash(it->token_hash, sizeof it->token_hash, request->join.token.bytes, TOKEN_BYTES, NULL, 0);
@@ -64,7 +68,8 @@ static bool read_request(Applicant* it, rtk_error* error)
         return true;
     if (!token_open_claims(it->caller->key, hello->token_nonce, &request->join.claims, &it->claims))
         return FAIL(error, RTK_ERROR_REFUSED, "the token has been altered or cut short");
-    return strcmp(it->claims.match, request->join.match) == 0 || FAIL(error, RTK_ERROR_REFUSED, "the token is for another match");
+    return strcmp(it->claims.match, request->join.match) == 0
+        || FAIL(error, RTK_ERROR_REFUSED, "the token is for another match");
 }
 
 /* ---- Tokens ---- */
@@ -88,12 +93,15 @@ static bool check_token(Applicant* it, rtk_error* error)
     if (!it->caller->key)
         return true;
     if (it->claims.expires_utc < it->now_utc)
-        return FAIL(error, RTK_ERROR_REFUSED, "the token expired %llu s ago", (unsigned long long)(it->now_utc - it->claims.expires_utc));
+        return FAIL(error, RTK_ERROR_REFUSED, "the token expired %llu s ago",
+            (unsigned long long)(it->now_utc - it->claims.expires_utc));
     if (it->claims.expires_utc > it->now_utc + 2ULL * MAX_TOKEN_SECONDS)
-        return FAIL(error, RTK_ERROR_REFUSED, "the token lasts for over a day; check the backend's clock and the server's");
+        return FAIL(
+            error, RTK_ERROR_REFUSED, "the token lasts for over a day; check the backend's clock and the server's");
     if (was_spent_here(it) || it->advice->is_token_spent)
         return FAIL(error, RTK_ERROR_REFUSED, "the token has been used already");
-    return !it->claims.only_watches || it->request->join.spectates || FAIL(error, RTK_ERROR_REFUSED, "the token is only for watching");
+    return !it->claims.only_watches || it->request->join.spectates
+        || FAIL(error, RTK_ERROR_REFUSED, "the token is only for watching");
 }
 
 static void spend_token(const Applicant* it)
@@ -101,7 +109,8 @@ static void spend_token(const Applicant* it)
     const ServerConfig* config = &it->server->config;
     if (!it->caller->key)
         return;
-    SpentToken spent = { .forget_utc = config->on_token_spent ? it->now_utc + SUPERVISED_TOKEN_SECONDS : it->claims.expires_utc };
+    SpentToken spent = { .forget_utc =
+                             config->on_token_spent ? it->now_utc + SUPERVISED_TOKEN_SECONDS : it->claims.expires_utc };
     memcpy(spent.nonce, it->caller->hello.token_nonce, NONCE_BYTES);
     ARRAY_PUSH(it->server->spent_tokens) = spent;
     if (config->on_token_spent)
@@ -114,7 +123,8 @@ static Seat* find_seat(const Room* room, const uint8_t* token_hash, const char* 
 {
     for (uint32_t i = 0; room && i < room->seats.count; i++) {
         Seat* seat = room->seats.items[i];
-        if (token_hash ? crypto_verify_16(seat->token_hash, token_hash) == 0 : account[0] && strcmp(seat->claims.account, account) == 0)
+        if (token_hash ? crypto_verify_16(seat->token_hash, token_hash) == 0
+                       : account[0] && strcmp(seat->claims.account, account) == 0)
             return seat;
     }
     return NULL;
@@ -135,12 +145,14 @@ static Seat* take_over(const Applicant* it, Seat* seat)
 static Seat* take_new_seat(const Applicant* it, Room* room, rtk_error* error)
 {
     if (room->last_tick || room->is_frozen) {
-        error_set(error, room->last_tick ? RTK_ENDED : RTK_ERROR_REFUSED, "%s", room->last_tick ? room->outcome : "the match is moving to another server; try again");
+        error_set(error, room->last_tick ? RTK_ENDED : RTK_ERROR_REFUSED, "%s",
+            room->last_tick ? room->outcome : "the match is moving to another server; try again");
         return NULL;
     }
     Seat* seat = seat_create(room, it->token_hash, &it->claims, it->request->join.spectates, error);
     if (seat)
-        server_log(&it->server->config, it->claims.account[0] ? "match \"%s\": %s joined as \"%s\"" : "match \"%s\": %s joined", room->name,
+        server_log(&it->server->config,
+            it->claims.account[0] ? "match \"%s\": %s joined as \"%s\"" : "match \"%s\": %s joined", room->name,
             seat_name(seat).text, it->claims.account);
     return seat;
 }
@@ -164,13 +176,18 @@ static Seat* find_or_make_seat(Applicant* it, Room* room, rtk_error* error)
             error_set(error, RTK_ERROR_REFUSED, "the seat to go back to has been given up, or its match is over");
         return NULL;
     }
-    if (!check_token(it, error) || !(ticket_from_text(offer->schema, &it->claims, &(Notice) { 0 }, error) || FAIL_AT(error, "the token's data")))
+    if (!check_token(it, error)
+        || !(
+            ticket_from_text(offer->schema, &it->claims, &(Notice) { 0 }, error) || FAIL_AT(error, "the token's data")))
         return NULL;
     seat = find_seat(room, NULL, it->claims.account);
     if (seat) {
         seat_rename(take_over(it, seat), it->token_hash);
     } else {
-        room = room ? room : fail_as(&it->advice->if_new, error) ? server_start_room(it->server, request->join.match, offer, it->now_us, error) : NULL;
+        room = room ? room
+            : fail_as(&it->advice->if_new, error)
+            ? server_start_room(it->server, request->join.match, offer, it->now_us, error)
+            : NULL;
         seat = room ? take_new_seat(it, room, error) : NULL;
     }
     if (seat)
@@ -181,7 +198,8 @@ static Seat* find_or_make_seat(Applicant* it, Room* room, rtk_error* error)
 void admit_caller(Server* server, Caller* caller, uint64_t now_us, const Control* request)
 {
     static const Advice none;
-    Applicant it = { server, caller, caller->advice ? caller->advice : &none, now_us, server_utc(&server->config, now_us), .request = request };
+    Applicant it = { server, caller, caller->advice ? caller->advice : &none, now_us,
+        server_utc(&server->config, now_us), .request = request };
     rtk_error error;
     bool is_read = read_request(&it, &error);
     Room* room = is_read ? server_find_room(server, request->join.match) : NULL;

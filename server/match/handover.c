@@ -50,8 +50,10 @@ static bool read_label(const Description* description, const char* name, MatchLa
     struct tm utc = { 0 };
     size_t size = 0;
     (void)snprintf(label->name, sizeof label->name, "%s", name);
-    label->started_utc = strptime(fact_of(&description->about, "started"), "%Y-%m-%dT%H:%M:%SZ", &utc) ? (uint64_t)timegm(&utc) : 0;
-    return (sodium_hex2bin(label->id, sizeof label->id, id, strlen(id), NULL, &size, NULL) == 0 && size == sizeof label->id)
+    label->started_utc =
+        strptime(fact_of(&description->about, "started"), "%Y-%m-%dT%H:%M:%SZ", &utc) ? (uint64_t)timegm(&utc) : 0;
+    return (sodium_hex2bin(label->id, sizeof label->id, id, strlen(id), NULL, &size, NULL) == 0
+               && size == sizeof label->id)
         || FAIL(error, RTK_ERROR_FORMAT, "the recording names no match");
 }
 
@@ -77,7 +79,9 @@ static bool replay_to_the_end(Replay* replay, const RoomSetup* setup, Bytes* sna
     while (is_good && replay_next(replay))
         is_good = replay_step(replay, error);
     if (is_good && replay->last && replay->last->row.hash != replay_frame(replay)->hash)
-        server_log(&setup->config, "match \"%s\": it did not replay exactly, and goes on from what came out; try retick synctest", setup->name);
+        server_log(&setup->config,
+            "match \"%s\": it did not replay exactly, and goes on from what came out; try retick synctest",
+            setup->name);
     if (is_good)
         snapshot_append(snapshot, &replay->match->world->ring, match_tick_number(replay->match));
     return is_good;
@@ -86,8 +90,11 @@ static bool replay_to_the_end(Replay* replay, const RoomSetup* setup, Bytes* sna
 static rtk_match* load_match(const ServerConfig* config, const Bytes* snapshot, rtk_error* error)
 {
     rtk_match* match = levels_build(&(Levels) { 0 }, "", config->schema->rules, config->tick_rate, error);
-    if (match && (world_load(match->world, snapshot->items, snapshot->count) || FAIL(error, RTK_ERROR_FORMAT, "%s", match->world->error.message))
-        && (match->world->settings->tick_rate == config->tick_rate || FAIL(error, RTK_ERROR_FORMAT, "the recording has another tick rate")))
+    if (match
+        && (world_load(match->world, snapshot->items, snapshot->count)
+            || FAIL(error, RTK_ERROR_FORMAT, "%s", match->world->error.message))
+        && (match->world->settings->tick_rate == config->tick_rate
+            || FAIL(error, RTK_ERROR_FORMAT, "the recording has another tick rate")))
         return match;
     match_destroy(match);
     return NULL;
@@ -104,7 +111,8 @@ Room* room_revive(Recording* recording, const char* file, const RoomSetup* setup
     Replay replay;
     Bytes snapshot = { 0 };
     replay_init(&replay, recording, setup->config.schema->rules);
-    bool is_replayed = read_label(description, setup->name, &label, error) && replay_to_the_end(&replay, setup, &snapshot, error);
+    bool is_replayed =
+        read_label(description, setup->name, &label, error) && replay_to_the_end(&replay, setup, &snapshot, error);
     replay_free(&replay);
     rtk_match* match = is_replayed ? load_match(&revived.config, &snapshot, error) : NULL;
     ARRAY_FREE(snapshot);
@@ -112,7 +120,8 @@ Room* room_revive(Recording* recording, const char* file, const RoomSetup* setup
         return NULL;
     Room* room = room_around(match, &revived, label);
     roster_restore(room, recording, setup->now_us);
-    minutes_open(room, file, recording->whole_size, file ? &recording->ticks.items[recording->ticks.count - 1].row.tick : NULL);
+    minutes_open(
+        room, file, recording->whole_size, file ? &recording->ticks.items[recording->ticks.count - 1].row.tick : NULL);
     room_tick(room, setup->now_us);
     return room;
 }
@@ -127,14 +136,15 @@ static void judge_client(Seat* seat, const Rules* old, uint64_t game_hash)
         : seat->outlet.is_exact && seat->game_hash != game_hash   ? "is other code than this exact client runs"
                                                                   : NULL;
     if (lack)
-        error_set(&seat->verdict, RTK_ERROR_VERSION, "the server has reloaded \"%s\", which now %s; connect again with the new build",
-            rules->game->name, lack);
+        error_set(&seat->verdict, RTK_ERROR_VERSION,
+            "the server has reloaded \"%s\", which now %s; connect again with the new build", rules->game->name, lack);
 }
 
 bool room_reload(Room* room, const Schema* schema, uint64_t game_hash, uint64_t now_us, rtk_error* error)
 {
     room_settle(room);
-    rtk_match *last = room->match, *match = levels_build(&(Levels) { 0 }, "", schema->rules, room->config->tick_rate, error);
+    rtk_match *last = room->match,
+              *match = levels_build(&(Levels) { 0 }, "", schema->rules, room->config->tick_rate, error);
     if (!match || !match_migrate(match, last, error)) {
         match_destroy(match);
         return false;

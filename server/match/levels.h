@@ -15,8 +15,8 @@ typedef struct {
     ARRAY(NamedScene) named;
 } Levels;
 
-/* Either path may be NULL. Each scene and Tiled map in the folder is named as its file is, without the ending. Whether or
- * not it succeeds, free them. */
+/* Either path may be NULL. Each scene and Tiled map in the folder is named as its file is, without the ending. Whether
+ * or not it succeeds, free them. */
 bool levels_open(Levels* levels, const char* first, const char* folder, rtk_error* error);
 void levels_free(Levels* levels);
 

@@ -12,8 +12,14 @@ void minutes_open(Room* room, const char* file, size_t size, const uint32_t* las
     Minutes* minutes = &room->minutes;
     FileName name = file_name_for(&room->label, "");
     if (config->archive)
-        minutes->file = archive_create(config->archive, file ? file : config->recording_name ? config->recording_name : name.text, file ? size : 0);
-    minutes->recorder = (Recorder) { .is_streamed = minutes->file != NULL, .has_row = last_tick != NULL, .tick = last_tick ? *last_tick : 0 };
+        minutes->file = archive_create(config->archive,
+            file                         ? file
+                : config->recording_name ? config->recording_name
+                                         : name.text,
+            file ? size : 0);
+    minutes->recorder = (Recorder) {
+        .is_streamed = minutes->file != NULL, .has_row = last_tick != NULL, .tick = last_tick ? *last_tick : 0
+    };
     minutes_begin_epoch(room);
 }
 

@@ -24,7 +24,8 @@ Room* room_around(rtk_match* match, const RoomSetup* setup, MatchLabel label)
     room->counts = setup->counts;
     room->match = match;
     room->empty_since_us = setup->now_us;
-    timeline_init(&room->timeline, config->schema, match, config->late_window_ms, setup->budget, &setup->counts->timeline);
+    timeline_init(
+        &room->timeline, config->schema, match, config->late_window_ms, setup->budget, &setup->counts->timeline);
     room->start_us = setup->now_us - room_next_tick_us(room);
     tick_input_init(&room->journal.last, match->rules);
     publisher_init(&room->publisher, config->schema, match);
@@ -46,7 +47,8 @@ Room* room_create(const RoomSetup* setup, rtk_error* error)
     MatchLabel label = { .started_utc = server_utc(config, setup->now_us) };
     randombytes_buf(seeds, sizeof seeds);
     randombytes_buf(label.id, sizeof label.id);
-    match_begin(match, config->seed ? *config->seed : seeds[0], config->seed ? ~*config->seed : seeds[1], config->parameters);
+    match_begin(
+        match, config->seed ? *config->seed : seeds[0], config->seed ? ~*config->seed : seeds[1], config->parameters);
     Room* room = room_around(match, setup, label);
     minutes_open(room, NULL, 0, NULL);
     room_tick(room, setup->now_us);

@@ -12,7 +12,8 @@ typedef struct {
 
 void roster_write_seat(Bytes* drafts, const Seat* seat, bool is_gone)
 {
-    StoredSeat stored = { seat->room->timeline.final_tick, { 0 }, (uint8_t)(seat->player + 1), (uint8_t)(seat->followed + 1), is_gone, seat->claims.only_watches };
+    StoredSeat stored = { seat->room->timeline.final_tick, { 0 }, (uint8_t)(seat->player + 1),
+        (uint8_t)(seat->followed + 1), is_gone, seat->claims.only_watches };
     memcpy(stored.name, seat->token_hash, sizeof stored.name);
     uint32_t start = draft_begin(drafts, BLOCK_SEAT);
     bytes_append(drafts, &stored, sizeof stored);
@@ -50,7 +51,8 @@ static void restore_seat(Room* room, Block block, const StoredSeat* stored, uint
 {
     const Rules* rules = room->match->rules;
     rtk_player player = stored->player - 1U;
-    if (player == RTK_NOBODY ? room_spectator_count(room) >= rules->game->max_spectators : player >= rules->max_players || room->players[player])
+    if (player == RTK_NOBODY ? room_spectator_count(room) >= rules->game->max_spectators
+                             : player >= rules->max_players || room->players[player])
         return;
     Claims claims = { .only_watches = stored->only_watches };
     uint32_t at = sizeof *stored;
@@ -74,14 +76,16 @@ static void restore_seats(Room* room, const Recording* recording, uint64_t now_u
     enum { MAX_NAMES = 8 * (RTK_MAX_PLAYERS + RTK_MAX_SPECTATORS) };
     const uint8_t* epoch_start = recording->epochs.items[recording->epochs.count - 1].header.bytes;
     Bytes names = { 0 };
-    for (uint32_t i = recording->seats.count; i-- > 0 && recording->seats.items[i].bytes > epoch_start && names.count < MAX_NAMES * SEAT_NAME_BYTES;) {
+    for (uint32_t i = recording->seats.count;
+         i-- > 0 && recording->seats.items[i].bytes > epoch_start && names.count < MAX_NAMES * SEAT_NAME_BYTES;) {
         Block block = recording->seats.items[i];
         StoredSeat stored;
         if (block.kind == BLOCK_OUTCOME) {
             take_text(block, &(uint32_t) { sizeof(uint32_t) }, room->outcome, sizeof room->outcome);
             text_make_printable(room->outcome);
             room->last_tick = timeline_tick(&room->timeline) + room->config->tick_rate;
-        } else if (block.size >= sizeof stored && !has_name(&names, ((StoredSeat*)memcpy(&stored, block.bytes, sizeof stored))->name)) {
+        } else if (block.size >= sizeof stored
+            && !has_name(&names, ((StoredSeat*)memcpy(&stored, block.bytes, sizeof stored))->name)) {
             bytes_append(&names, stored.name, SEAT_NAME_BYTES);
             if (!stored.is_gone)
                 restore_seat(room, block, &stored, now_us);

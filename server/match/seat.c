@@ -217,7 +217,8 @@ void seat_connect(Seat* seat, Caller* caller, const Control* request, uint64_t n
     connection_send_control(&caller->connection,
         &(Control) { CONTROL_WELCOME,
             .welcome = { seat->player + 1U, timeline_tick(&room->timeline), config->tick_rate, server_send_rate(config),
-                room->timeline.late_window_ticks, config->reconnect_seconds, room->label.started_utc, blob_of(room->label.id, MATCH_ID_BYTES) } });
+                room->timeline.late_window_ticks, config->reconnect_seconds, room->label.started_utc,
+                blob_of(room->label.id, MATCH_ID_BYTES) } });
     seat_begin_epoch(seat, NULL);
 }
 

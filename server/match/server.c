@@ -44,7 +44,8 @@ uint32_t server_seat_count(const Server* server)
 static void schedule(Server* server, Room* room)
 {
     uint64_t due_us = room_next_tick_us(room);
-    Room** link = server->first_room && room_next_tick_us(server->last_room) <= due_us ? &server->last_room->next : &server->first_room;
+    Room** link = server->first_room && room_next_tick_us(server->last_room) <= due_us ? &server->last_room->next
+                                                                                       : &server->first_room;
     while (*link && room_next_tick_us(*link) <= due_us)
         link = &(*link)->next;
     room->next = *link;
@@ -88,7 +89,8 @@ static Room* open_room(Server* server, const RoomSetup* setup, Recording* record
         return NULL;
     }
     if (!file && server->room_count >= server->config.max_matches) {
-        error_set(error, RTK_ERROR_REFUSED, "the server cannot start another match: it has its limit of %u", server->config.max_matches);
+        error_set(error, RTK_ERROR_REFUSED, "the server cannot start another match: it has its limit of %u",
+            server->config.max_matches);
         return NULL;
     }
     tell_activity(server, ACTIVITY_STARTING, setup->name, NULL);
@@ -100,8 +102,9 @@ static Room* open_room(Server* server, const RoomSetup* setup, Recording* record
     set_room_count(server, server->room_count + 1);
     server->counts.matches_started += !recording;
     server->counts.matches_revived += recording != NULL;
-    server_log(&server->config, "match \"%s\": %s at tick %u, with the id %s%s%s", room->name, recording ? "taken up" : "started", room->minutes.recorder.keyframe_tick,
-        match_id_text(&room->label).text, room->minutes.file ? ", and is recorded in " : "", room->minutes.file ? archive_path(room->minutes.file) : "");
+    server_log(&server->config, "match \"%s\": %s at tick %u, with the id %s%s%s", room->name,
+        recording ? "taken up" : "started", room->minutes.recorder.keyframe_tick, match_id_text(&room->label).text,
+        room->minutes.file ? ", and is recorded in " : "", room->minutes.file ? archive_path(room->minutes.file) : "");
     if (server->config.on_start)
         server->config.on_start(server->config.context, room);
     return room;
@@ -109,12 +112,15 @@ static Room* open_room(Server* server, const RoomSetup* setup, Recording* record
 
 Room* server_start_room(Server* server, const char* name, const ServerConfig* config, uint64_t now_us, rtk_error* error)
 {
-    return open_room(server, &(RoomSetup) { name, *config, &server->counts, &server->replay_budget, now_us }, NULL, NULL, error);
+    return open_room(
+        server, &(RoomSetup) { name, *config, &server->counts, &server->replay_budget, now_us }, NULL, NULL, error);
 }
 
-Room* server_revive_room(Server* server, const char* name, const ServerConfig* config, Recording* recording, const char* file, uint64_t now_us, rtk_error* error)
+Room* server_revive_room(Server* server, const char* name, const ServerConfig* config, Recording* recording,
+    const char* file, uint64_t now_us, rtk_error* error)
 {
-    return open_room(server, &(RoomSetup) { name, *config, &server->counts, &server->replay_budget, now_us }, recording, file, error);
+    return open_room(server, &(RoomSetup) { name, *config, &server->counts, &server->replay_budget, now_us }, recording,
+        file, error);
 }
 
 static void remove_seat(Seat* seat, uint64_t now_us, const char* why)
@@ -184,7 +190,8 @@ static Drop handle_message(Server* server, Caller* caller, uint64_t now_us, cons
     Control control;
     if (caller->user)
         return seat_of_caller(caller) ? pass_to_seat(server, seat_of_caller(caller), now_us, message) : NOT_DROPPED;
-    if (message->channel != CHANNEL_CONTROL || !control_read(message->bytes, message->size, &control) || control.type != CONTROL_JOIN)
+    if (message->channel != CHANNEL_CONTROL || !control_read(message->bytes, message->size, &control)
+        || control.type != CONTROL_JOIN)
         return DROP_BAD_MESSAGE;
     admit_caller(server, caller, now_us, &control);
     return NOT_DROPPED;
@@ -215,7 +222,8 @@ void server_receive(Server* server, uint64_t now_us)
     }
 }
 
-void server_accept(Server* server, uint64_t now_us, const rtk_address* from, const Handshake* hello, const Advice* advice)
+void server_accept(
+    Server* server, uint64_t now_us, const rtk_address* from, const Handshake* hello, const Advice* advice)
 {
     Caller* caller = NULL;
     count_drop(server, listener_accept(&server->listener, now_us, from, hello, &caller));
@@ -291,7 +299,8 @@ static void log_archive_reports(const Server* server)
 
 uint64_t server_advance(Server* server, uint64_t now_us)
 {
-    for (uint32_t left = server->room_count; left > 0 && server->first_room && room_next_tick_us(server->first_room) <= now_us; left--)
+    for (uint32_t left = server->room_count;
+         left > 0 && server->first_room && room_next_tick_us(server->first_room) <= now_us; left--)
         run_room(server, server->first_room, now_us);
     if (now_us >= server->next_rounds_us) {
         server->next_rounds_us = now_us + ROUNDS_INTERVAL_US;
@@ -300,7 +309,8 @@ uint64_t server_advance(Server* server, uint64_t now_us)
                 look_in_on(server, *caller, now_us);
         log_archive_reports(server);
     }
-    return server->first_room ? MIN(room_next_tick_us(server->first_room), server->next_rounds_us) : server->next_rounds_us;
+    return server->first_room ? MIN(room_next_tick_us(server->first_room), server->next_rounds_us)
+                              : server->next_rounds_us;
 }
 
 void server_destroy(Server* server, uint64_t now_us)

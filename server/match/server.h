@@ -42,7 +42,8 @@ void server_destroy(Server* server, uint64_t now_us);
 void server_receive(Server* server, uint64_t now_us);
 
 /* For a hello that has passed another process's gate. */
-void server_accept(Server* server, uint64_t now_us, const rtk_address* from, const Handshake* hello, const Advice* advice);
+void server_accept(
+    Server* server, uint64_t now_us, const rtk_address* from, const Handshake* hello, const Advice* advice);
 
 /* Runs at most one tick of each match that is due, and returns when it should be called next. */
 uint64_t server_advance(Server* server, uint64_t now_us);
@@ -50,8 +51,10 @@ uint64_t server_advance(Server* server, uint64_t now_us);
 Room* server_find_room(const Server* server, const char* name);
 
 /* The config is copied. Both fail if the name is taken. `file` is as for room_revive. */
-Room* server_start_room(Server* server, const char* name, const ServerConfig* config, uint64_t now_us, rtk_error* error);
-Room* server_revive_room(Server* server, const char* name, const ServerConfig* config, Recording* recording, const char* file, uint64_t now_us, rtk_error* error);
+Room* server_start_room(
+    Server* server, const char* name, const ServerConfig* config, uint64_t now_us, rtk_error* error);
+Room* server_revive_room(Server* server, const char* name, const ServerConfig* config, Recording* recording,
+    const char* file, uint64_t now_us, rtk_error* error);
 
 void server_end_room(Server* server, Room* room, uint64_t now_us, rtk_error_code code, const char* why);
 

@@ -85,7 +85,8 @@ void timeline_post(Timeline* timeline, const Notice* notice)
 void timeline_adopt(Timeline* timeline, rtk_player player)
 {
     timeline->speakers |= (uint64_t)1 << player;
-    timeline->voices[player] = (Voice) { .heard_until = timeline_tick(timeline) + 1, .last = timeline->schema->neutral_input };
+    timeline->voices[player] =
+        (Voice) { .heard_until = timeline_tick(timeline) + 1, .last = timeline->schema->neutral_input };
     timeline_notify(timeline, NOTICE_AWAY, player);
 }
 
@@ -253,7 +254,8 @@ static void forget_what_is_to_come(Timeline* timeline)
         tick_input_free(&old);
     }
     FOR_EACH_BIT (player, timeline->speakers)
-        timeline->voices[player] = (Voice) { .heard_until = timeline_tick(timeline) + 1, .last = timeline->schema->neutral_input };
+        timeline->voices[player] =
+            (Voice) { .heard_until = timeline_tick(timeline) + 1, .last = timeline->schema->neutral_input };
 }
 
 void timeline_change_match(Timeline* timeline, const Schema* schema, rtk_match* match)

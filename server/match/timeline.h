@@ -79,8 +79,8 @@ void timeline_advance(Timeline* timeline);
  * lasts until the next. With `gives_up`, it waits for no input. */
 const TickInput* timeline_next_final(Timeline* timeline, bool gives_up);
 
-/* Carries on in another level or under another schema, from a final tick. With other field tables, what players have sent
- * for the ticks to come is dropped. */
+/* Carries on in another level or under another schema, from a final tick. With other field tables, what players have
+ * sent for the ticks to come is dropped. */
 void timeline_change_match(Timeline* timeline, const Schema* schema, rtk_match* match);
 
 static inline uint32_t timeline_tick(const Timeline* timeline)

@@ -101,7 +101,8 @@ static void end_period(Budget* budget, uint64_t now_us)
         double delivered_rate = (double)period->delivered_bytes * 1e6 / (double)(now_us - period->began_us);
         double rate = weigh_delay(budget, delivered_rate);
         bool is_lossy = 100 * period->missing > LOSS_LIMIT_PERCENT * period->checked;
-        budget->loss_percent += (100 * (float)period->missing / (float)MAX(period->checked, 1U) - budget->loss_percent) / 8;
+        budget->loss_percent +=
+            (100 * (float)period->missing / (float)MAX(period->checked, 1U) - budget->loss_percent) / 8;
         budget->lossy_periods = is_lossy ? budget->lossy_periods + 1 : 0;
         if (budget->lossy_periods == LOSSY_PERIODS) {
             budget->lossy_periods = 0;

@@ -37,8 +37,11 @@ static json_t* run_probe(json_t* request, int limit_ms, rtk_error* error)
     pid_t child = 0;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    bool has_started = text && pipe2(ends, O_CLOEXEC) == 0 && posix_spawn_file_actions_adddup2(&actions, ends[1], INTERCOM_DESCRIPTOR) == 0
-        && posix_spawn(&child, "/proc/self/exe", &actions, NULL, (char*[]) { "retickd", PROBE_ARGUMENT, text, NULL }, environ) == 0;
+    bool has_started = text && pipe2(ends, O_CLOEXEC) == 0
+        && posix_spawn_file_actions_adddup2(&actions, ends[1], INTERCOM_DESCRIPTOR) == 0
+        && posix_spawn(
+               &child, "/proc/self/exe", &actions, NULL, (char*[]) { "retickd", PROBE_ARGUMENT, text, NULL }, environ)
+            == 0;
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     Bytes bytes = { 0 };
@@ -52,8 +55,12 @@ static json_t* run_probe(json_t* request, int limit_ms, rtk_error* error)
     if (!has_started)
         error_set(error, RTK_ERROR_SYSTEM, "cannot start a process to try it in; its paths must be UTF-8");
     else if (!answer)
-        error_set(error, RTK_ERROR_FORMAT, "it %s when it was tried%s%s", !is_in_time ? "hung" : WIFSIGNALED(status) ? "crashed" : "exited",
-            is_in_time && WIFSIGNALED(status) ? ": " : "", is_in_time && WIFSIGNALED(status) ? sigdescr_np(WTERMSIG(status)) : "");
+        error_set(error, RTK_ERROR_FORMAT, "it %s when it was tried%s%s",
+            !is_in_time               ? "hung"
+                : WIFSIGNALED(status) ? "crashed"
+                                      : "exited",
+            is_in_time && WIFSIGNALED(status) ? ": " : "",
+            is_in_time && WIFSIGNALED(status) ? sigdescr_np(WTERMSIG(status)) : "");
     ARRAY_FREE(bytes);
     free(text);
     json_decref(request);
@@ -69,9 +76,13 @@ static FilePath copy_path(const char* folder, const char* hash)
 static bool copy_module(const char* source, const char* folder, Build* build, rtk_error* error)
 {
     Text bytes = { 0 };
-    bool is_read = file_read(source, MAX_MODULE_BYTES, &bytes, error) || FAIL_AT(error, "cannot load the game: %s", source);
-    (void)snprintf(build->hash, sizeof build->hash, "%016llx", (unsigned long long)hash_bytes(bytes.items, bytes.count, 0));
-    bool is_copied = is_read && (!folder || access(copy_path(folder, build->hash).text, F_OK) == 0 || write_file_whole(copy_path(folder, build->hash).text, bytes.items, bytes.count, error));
+    bool is_read =
+        file_read(source, MAX_MODULE_BYTES, &bytes, error) || FAIL_AT(error, "cannot load the game: %s", source);
+    (void)snprintf(
+        build->hash, sizeof build->hash, "%016llx", (unsigned long long)hash_bytes(bytes.items, bytes.count, 0));
+    bool is_copied = is_read
+        && (!folder || access(copy_path(folder, build->hash).text, F_OK) == 0
+            || write_file_whole(copy_path(folder, build->hash).text, bytes.items, bytes.count, error));
     ARRAY_FREE(bytes);
     return is_copied;
 }
@@ -82,17 +93,21 @@ static json_t* json_of_path(const char* path)
 }
 
 /* With no folder, it tries the file itself. With a `running` build, scenes are left alone. */
-static bool try_build(const GameSettings* game, const char* folder, const Build* running, Build* build, rtk_error* error)
+static bool try_build(
+    const GameSettings* game, const char* folder, const Build* running, Build* build, rtk_error* error)
 {
     FilePath source;
-    if (!find_module(game->module, source.text, sizeof source.text, error) || !copy_module(source.text, folder, build, error))
+    if (!find_module(game->module, source.text, sizeof source.text, error)
+        || !copy_module(source.text, folder, build, error))
         return false;
     if (running && strcmp(running->hash, build->hash) == 0)
         return *build = *running, true;
     FilePath tried = folder ? copy_path(folder, build->hash) : source;
-    json_t* answer = run_probe(json_pack("{s:o, s:o*, s:o*, s:o*}", "module", json_of_path(tried.text), "scene", json_of_path(running ? NULL : game->scene), "levels",
-        json_of_path(running ? NULL : game->levels), "previous", json_of_path(running ? copy_path(folder, running->hash).text : NULL)),
-        running ? PROBE_LIMIT_MS : FIRST_PROBE_LIMIT_MS, error);
+    json_t* answer =
+        run_probe(json_pack("{s:o, s:o*, s:o*, s:o*}", "module", json_of_path(tried.text), "scene",
+                      json_of_path(running ? NULL : game->scene), "levels", json_of_path(running ? NULL : game->levels),
+                      "previous", json_of_path(running ? copy_path(folder, running->hash).text : NULL)),
+            running ? PROBE_LIMIT_MS : FIRST_PROBE_LIMIT_MS, error);
     bool is_sound = answer && reply_is_good(answer, error);
     (void)snprintf(build->game, sizeof build->game, "%s", json_text_at(answer, "game"));
     (void)snprintf(build->build, sizeof build->build, "%s", json_text_at(answer, "build"));
@@ -106,7 +121,8 @@ static bool check_is_distinct(const Catalog* catalog, const CatalogGame* game, c
 {
     FOR_EACH (other, catalog->games)
         if (other != game && strcmp(other->current.game, build->game) == 0 && other->current.version == build->version)
-            return FAIL(error, RTK_ERROR_ARGUMENT, "%s and %s are both version %u of \"%s\"", other->settings->module, game->settings->module, build->version, build->game);
+            return FAIL(error, RTK_ERROR_ARGUMENT, "%s and %s are both version %u of \"%s\"", other->settings->module,
+                game->settings->module, build->version, build->game);
     return true;
 }
 
@@ -114,7 +130,8 @@ static bool add_games(Supervisor* supervisor, const char* folder, rtk_error* err
 {
     FOR_EACH (settings, supervisor->settings->games) {
         CatalogGame game = { .settings = settings };
-        if (!try_build(settings, folder, NULL, &game.current, error) || !check_is_distinct(&supervisor->catalog, &game, &game.current, error))
+        if (!try_build(settings, folder, NULL, &game.current, error)
+            || !check_is_distinct(&supervisor->catalog, &game, &game.current, error))
             return false;
         ARRAY_PUSH(supervisor->catalog.games) = game;
     }
@@ -128,7 +145,8 @@ bool catalog_open(Supervisor* supervisor, rtk_error* error)
 
 bool catalog_check(Supervisor* supervisor, rtk_error* error)
 {
-    return add_games(supervisor, NULL, error) && printf("ok: it would serve %s\n", catalog_names(&supervisor->catalog).text) > 0;
+    return add_games(supervisor, NULL, error)
+        && printf("ok: it would serve %s\n", catalog_names(&supervisor->catalog).text) > 0;
 }
 
 void catalog_free(Catalog* catalog)
@@ -142,7 +160,8 @@ GameNames catalog_names(const Catalog* catalog)
     size_t used = 0;
     for (uint32_t i = 0; i < catalog->games.count && used < sizeof names.text; i++) {
         const Build* build = &catalog->games.items[i].current;
-        used += (size_t)snprintf(names.text + used, sizeof names.text - used, catalog->games.count > 1 ? "%s%s %u" : "%s%s", i ? ", " : "", build->game, build->version);
+        used += (size_t)snprintf(names.text + used, sizeof names.text - used,
+            catalog->games.count > 1 ? "%s%s %u" : "%s%s", i ? ", " : "", build->game, build->version);
     }
     return names;
 }
@@ -151,13 +170,16 @@ json_t* catalog_for_worker(const Catalog* catalog)
 {
     json_t* games = json_array();
     FOR_EACH (game, catalog->games)
-        json_array_append_new(games, json_pack("{s:s, s:o*, s:o*}", "hash", game->current.hash, "scene", json_of_path(game->settings->scene), "levels", json_of_path(game->settings->levels)));
+        json_array_append_new(games,
+            json_pack("{s:s, s:o*, s:o*}", "hash", game->current.hash, "scene", json_of_path(game->settings->scene),
+                "levels", json_of_path(game->settings->levels)));
     return games;
 }
 
 json_t* json_of_build(const Build* build)
 {
-    return json_pack("{s:s, s:I, s:s, s:s}", "game", build->game, "version", (json_int_t)build->version, "build", build->build, "hash", build->hash);
+    return json_pack("{s:s, s:I, s:s, s:s}", "game", build->game, "version", (json_int_t)build->version, "build",
+        build->build, "hash", build->hash);
 }
 
 /* ---- Reloading ---- */
@@ -175,7 +197,8 @@ typedef struct {
 
 static json_t* reload_order(const Supervisor* supervisor, uint32_t game)
 {
-    return json_pack("{s:s, s:i, s:s}", "do", "reload", "game", (int)game, "hash", supervisor->catalog.games.items[game].current.hash);
+    return json_pack("{s:s, s:i, s:s}", "do", "reload", "game", (int)game, "hash",
+        supervisor->catalog.games.items[game].current.hash);
 }
 
 static void on_worker_reloaded(void* context, json_t* reply)
@@ -187,7 +210,8 @@ static void on_worker_reloaded(void* context, json_t* reply)
     if (--it->unanswered > 0)
         return;
     if (json_is_true(json_object_get(it->outcome, "has_changed")))
-        log_format(&it->supervisor->log, "reloaded \"%s\" as version %u, with the hash %s, in %lld matches", it->build.game, it->build.version, it->build.hash, json_integer_value(reloaded));
+        log_format(&it->supervisor->log, "reloaded \"%s\" as version %u, with the hash %s, in %lld matches",
+            it->build.game, it->build.version, it->build.hash, json_integer_value(reloaded));
     it->supervisor->catalog.games.items[it->game].is_reloading = false;
     it->answer(it->context, it->outcome);
     json_decref(it->outcome);
@@ -197,7 +221,8 @@ static void on_worker_reloaded(void* context, json_t* reply)
 static void try_on_a_thread(uv_work_t* work)
 {
     Reload* it = work->data;
-    try_build(it->supervisor->catalog.games.items[it->game].settings, it->supervisor->folder.text, &it->running, &it->build, &it->error);
+    try_build(it->supervisor->catalog.games.items[it->game].settings, it->supervisor->folder.text, &it->running,
+        &it->build, &it->error);
 }
 
 static void on_tried(uv_work_t* work, int status)
@@ -208,7 +233,8 @@ static void on_tried(uv_work_t* work, int status)
     CatalogGame* game = &supervisor->catalog.games.items[it->game];
     it->unanswered = 1;
     if (it->error.code != RTK_OK || !check_is_distinct(&supervisor->catalog, game, &it->build, &it->error)) {
-        log_format(&supervisor->log, "\"%s\" was not reloaded, and goes on as it was: %s", game->current.game, it->error.message);
+        log_format(&supervisor->log, "\"%s\" was not reloaded, and goes on as it was: %s", game->current.game,
+            it->error.message);
         it->error.code = RTK_ERROR_ARGUMENT;
         it->outcome = json_of_error(&it->error);
     } else {
@@ -216,7 +242,8 @@ static void on_tried(uv_work_t* work, int status)
         if (has_changed)
             *game = (CatalogGame) { game->settings, it->build, game->current, monotonic_us(), .is_reloading = true };
         it->outcome = json_of_build(&it->build);
-        json_object_update_new(it->outcome, json_pack("{s:b, s:i, s:[]}", "has_changed", has_changed, "reloaded", 0, "kept"));
+        json_object_update_new(
+            it->outcome, json_pack("{s:b, s:i, s:[]}", "has_changed", has_changed, "reloaded", 0, "kept"));
         it->unanswered += supervisor->pool.workers.count;
         FOR_EACH (worker, supervisor->pool.workers)
             pool_ask(worker, reload_order(supervisor, it->game), on_worker_reloaded, it);
@@ -234,7 +261,12 @@ void catalog_reload(Supervisor* supervisor, uint32_t game, Answer* answer, void*
         return;
     }
     Reload* reload = NEW(Reload);
-    *reload = (Reload) { .work.data = reload, .supervisor = supervisor, .game = game, .running = it->current, .answer = answer, .context = context };
+    *reload = (Reload) { .work.data = reload,
+        .supervisor = supervisor,
+        .game = game,
+        .running = it->current,
+        .answer = answer,
+        .context = context };
     it->is_reloading = true;
     uv_queue_work(&supervisor->loop, &reload->work, try_on_a_thread, on_tried);
 }
@@ -244,14 +276,16 @@ bool catalog_take_back_new_build(Supervisor* supervisor, uint32_t game)
     CatalogGame* it = &supervisor->catalog.games.items[game];
     if (!it->previous.hash[0] || monotonic_us() - it->reloaded_us > PROBATION_US)
         return false;
-    log_format(&supervisor->log, "\"%s\" failed just after it was reloaded, and goes back to the build %s", it->current.game, it->previous.hash);
+    log_format(&supervisor->log, "\"%s\" failed just after it was reloaded, and goes back to the build %s",
+        it->current.game, it->previous.hash);
     it->current = it->previous;
     it->previous.hash[0] = '\0';
     pool_order_all(&supervisor->pool, reload_order(supervisor, game));
     return true;
 }
 
-/* A daemon that was started with a new build leaves the matches that it found on their old one, whose clients they have. */
+/* A daemon that was started with a new build leaves the matches that it found on their old one, whose clients they
+ * have. */
 void catalog_send_current_builds(Supervisor* supervisor, WorkerProcess* worker)
 {
     for (uint32_t game = 0; game < supervisor->catalog.games.count; game++)

@@ -1,5 +1,5 @@
-/* The games that the daemon hosts. Each build is copied into the data folder under its hash and tried in a process of its
- * own, and only then given to the workers. */
+/* The games that the daemon hosts. Each build is copied into the data folder under its hash and tried in a process of
+ * its own, and only then given to the workers. */
 #pragma once
 
 #include "server/daemon/data_folder.h"

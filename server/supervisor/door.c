@@ -9,13 +9,16 @@
 
 #define SPENT_FILE LIVE_FOLDER "/spent-tokens"
 
-/* A host is an IPv4 address or an IPv6 /64. A school may be behind one, and each of its players says hello a few times. */
+/* A host is an IPv4 address or an IPv6 /64. A school may be behind one, and each of its players says hello a few times.
+ */
 enum { HELLOS_PER_HOST_AND_SECOND = 50, HELLO_BURST = 500, DATAGRAMS_PER_WAKE = 256 };
 
 static bool steer_by_route(int socket)
 {
     struct sock_filter code[] = { BPF_STMT(BPF_LD | BPF_B | BPF_ABS, 3), BPF_STMT(BPF_RET | BPF_A, 0) };
-    return setsockopt(socket, SOL_SOCKET, SO_ATTACH_REUSEPORT_CBPF, &(struct sock_fprog) { COUNT_OF(code), code }, sizeof(struct sock_fprog)) == 0;
+    return setsockopt(socket, SOL_SOCKET, SO_ATTACH_REUSEPORT_CBPF, &(struct sock_fprog) { COUNT_OF(code), code },
+               sizeof(struct sock_fprog))
+        == 0;
 }
 
 /* The first binds alone, and so fails if anything else has the port, even another daemon. */
@@ -28,15 +31,18 @@ bool door_bind(Supervisor* supervisor, rtk_error* error)
     FOR_EACH (udp, door->sockets)
         if (!udp_listen_shared(udp, &door->address, udp == door->sockets.items, error))
             return false;
-    return (steer_by_route(door->sockets.items[0].socket) || FAIL(error, RTK_ERROR_SYSTEM, "this kernel cannot share a port among workers: %s", strerror(errno)))
-        && gate_init(&door->gate, &door->sockets.items[0].transport, &settings->keys, settings->keys.count > 0 && !settings->is_open, error);
+    return (steer_by_route(door->sockets.items[0].socket)
+               || FAIL(error, RTK_ERROR_SYSTEM, "this kernel cannot share a port among workers: %s", strerror(errno)))
+        && gate_init(&door->gate, &door->sockets.items[0].transport, &settings->keys,
+            settings->keys.count > 0 && !settings->is_open, error);
 }
 
 static bool host_may_call(Door* door, uint64_t now_us, const rtk_address* from)
 {
     rtk_address host = udp_host_of(from);
     return udp_is_loopback(from)
-        || allowance_spend(&door->hosts[hash_bytes(host.bytes, host.size, door->host_seed) % HOST_BUCKETS], now_us, 1, HELLOS_PER_HOST_AND_SECOND, HELLO_BURST);
+        || allowance_spend(&door->hosts[hash_bytes(host.bytes, host.size, door->host_seed) % HOST_BUCKETS], now_us, 1,
+            HELLOS_PER_HOST_AND_SECOND, HELLO_BURST);
 }
 
 static Drop pass_on(Supervisor* supervisor, uint64_t now_us, const rtk_address* from, const Handshake* hello)
@@ -46,8 +52,9 @@ static Drop pass_on(Supervisor* supervisor, uint64_t now_us, const rtk_address* 
     if (!listing || !pool_can_take_more(listing->worker))
         return DROP_RATE_LIMITED;
     json_t* nonce = json_of_bytes(hello->token_nonce, NONCE_BYTES);
-    json_t* order = json_pack("{s:s, s:o, s:o, s:b}", "do", "hello", "from", json_of_bytes(from, sizeof *from), "hello", json_of_bytes(hello, sizeof *hello),
-        "is_token_spent", json_object_get(door->spent_tokens, json_string_value(nonce)) != NULL);
+    json_t* order = json_pack("{s:s, s:o, s:o, s:b}", "do", "hello", "from", json_of_bytes(from, sizeof *from), "hello",
+        json_of_bytes(hello, sizeof *hello), "is_token_spent",
+        json_object_get(door->spent_tokens, json_string_value(nonce)) != NULL);
     json_decref(nonce);
     ledger_add_advice(supervisor, listing, order);
     pool_ask(listing->worker, order, NULL, NULL);
@@ -126,9 +133,11 @@ void door_sweep(Supervisor* supervisor)
     Bytes lines = { 0 };
     json_object_foreach (door->spent_tokens, nonce, expires) {
         char line[80];
-        bytes_append(&lines, line, (size_t)snprintf(line, sizeof line, "%.39s %lld\n", nonce, json_integer_value(expires)));
+        bytes_append(
+            &lines, line, (size_t)snprintf(line, sizeof line, "%.39s %lld\n", nonce, json_integer_value(expires)));
     }
-    write_file_whole(path_in(supervisor->folder.text, SPENT_FILE).text, lines.count ? lines.items : (const void*)"", lines.count, NULL);
+    write_file_whole(path_in(supervisor->folder.text, SPENT_FILE).text, lines.count ? lines.items : (const void*)"",
+        lines.count, NULL);
     door->spent_lines = json_object_size(door->spent_tokens);
     ARRAY_FREE(lines);
 }

@@ -1,5 +1,6 @@
-/* The one UDP port. Each process has a socket on it, and the kernel gives a datagram to the one that the top byte of its
- * connection id names. Hellos have zero there, so they come here, and those that pass go on to their match's worker. */
+/* The one UDP port. Each process has a socket on it, and the kernel gives a datagram to the one that the top byte of
+ * its connection id names. Hellos have zero there, so they come here, and those that pass go on to their match's
+ * worker. */
 #pragma once
 
 #include "proto/link/gate.h"

@@ -50,7 +50,9 @@ static uint32_t place_of(const Ledger* ledger, MatchKey key)
 Listing* ledger_find_any(const Ledger* ledger, MatchKey key)
 {
     uint32_t place = place_of(ledger, key);
-    return place < ledger->listings.count && memcmp(&ledger->listings.items[place]->key, &key, sizeof key) == 0 ? ledger->listings.items[place] : NULL;
+    return place < ledger->listings.count && memcmp(&ledger->listings.items[place]->key, &key, sizeof key) == 0
+        ? ledger->listings.items[place]
+        : NULL;
 }
 
 Listing* ledger_find(const Ledger* ledger, const char* name)
@@ -61,7 +63,8 @@ Listing* ledger_find(const Ledger* ledger, const char* name)
 
 static bool is_expected(const Listing* listing, uint64_t now_us)
 {
-    return !listing->about && !listing->is_refused && !listing->fate && !listing->moved_to[0] && now_us - listing->asked_us < EXPECTED_US;
+    return !listing->about && !listing->is_refused && !listing->fate && !listing->moved_to[0]
+        && now_us - listing->asked_us < EXPECTED_US;
 }
 
 static WorkerProcess* least_loaded(const Supervisor* supervisor, uint64_t now_us)
@@ -90,7 +93,8 @@ Listing* ledger_route(Supervisor* supervisor, MatchKey key, uint64_t now_us)
         listing = NEW(Listing);
         *listing = (Listing) { key, .worker = least_loaded(supervisor, now_us) };
         ARRAY_RESIZE(ledger->listings, ledger->listings.count + 1);
-        memmove(ledger->listings.items + place + 1, ledger->listings.items + place, (ledger->listings.count - 1 - place) * sizeof(Listing*));
+        memmove(ledger->listings.items + place + 1, ledger->listings.items + place,
+            (ledger->listings.count - 1 - place) * sizeof(Listing*));
         ledger->listings.items[place] = listing;
     } else if (!listing->about && now_us - listing->asked_us > ASKED_FOR_US) {
         listing->worker = least_loaded(supervisor, now_us);
@@ -106,7 +110,8 @@ bool ledger_has_room(const Supervisor* supervisor, Listing* listing, rtk_error* 
     FOR_EACH (other, supervisor->ledger.listings)
         count += *other != listing && ((*other)->about || is_expected(*other, listing->asked_us));
     listing->is_refused = count >= limit;
-    return !listing->is_refused || FAIL(error, RTK_ERROR_REFUSED, "the server cannot start another match: it has its limit of %u", limit);
+    return !listing->is_refused
+        || FAIL(error, RTK_ERROR_REFUSED, "the server cannot start another match: it has its limit of %u", limit);
 }
 
 void ledger_add_advice(const Supervisor* supervisor, Listing* listing, json_t* order)
@@ -154,14 +159,17 @@ static void save_json(Supervisor* supervisor, const char* folder, const char* id
 {
     char* text = json_dumps(json, JSON_REAL_PRECISION(17));
     rtk_error error;
-    if (text && !write_file_whole(path_in(supervisor->folder.text, "%s/%s.json", folder, id).text, text, strlen(text), &error))
+    if (text
+        && !write_file_whole(
+            path_in(supervisor->folder.text, "%s/%s.json", folder, id).text, text, strlen(text), &error))
         log_line(&supervisor->log, error.message);
     free(text);
 }
 
 void ledger_save(Supervisor* supervisor, const Listing* listing)
 {
-    json_t* json = json_pack("{s:i, s:O, s:O, s:i}", "format", 1, "about", listing->about, "spec", listing->spec, "strikes", (int)listing->strikes);
+    json_t* json = json_pack("{s:i, s:O, s:O, s:i}", "format", 1, "about", listing->about, "spec", listing->spec,
+        "strikes", (int)listing->strikes);
     save_json(supervisor, LIVE_FOLDER, json_text_at(listing->about, "id"), json);
     json_decref(json);
 }
@@ -174,8 +182,11 @@ static void forget_file(const Supervisor* supervisor, const Listing* listing)
 
 json_t* ledger_result(const Supervisor* supervisor, const char* id_or_name)
 {
-    bool is_id = strlen(id_or_name) == 2 * (size_t)MATCH_ID_BYTES && !id_or_name[strspn(id_or_name, "0123456789abcdef")];
-    json_t* result = is_id ? json_load_file(path_in(supervisor->folder.text, RESULTS_FOLDER "/%s.json", id_or_name).text, 0, NULL) : NULL;
+    bool is_id =
+        strlen(id_or_name) == 2 * (size_t)MATCH_ID_BYTES && !id_or_name[strspn(id_or_name, "0123456789abcdef")];
+    json_t* result = is_id
+        ? json_load_file(path_in(supervisor->folder.text, RESULTS_FOLDER "/%s.json", id_or_name).text, 0, NULL)
+        : NULL;
     for (size_t i = json_array_size(supervisor->ledger.results); !result && i-- > 0;) {
         json_t* recent = json_array_get(supervisor->ledger.results, i);
         result = strcmp(json_text_at(recent, is_id ? "id" : "match"), id_or_name) == 0 ? json_incref(recent) : NULL;
@@ -198,8 +209,9 @@ void ledger_note_start(Supervisor* supervisor, WorkerProcess* worker, json_t* ne
     json_decref(listing->about);
     json_decref(listing->spec);
     json_decref(listing->fate);
-    *listing = (Listing) { listing->key, worker, listing->kept_until_us, now_us, .about = json_incref(about), .spec = json_incref(json_object_get(news, "spec")),
-        .game = (uint32_t)json_whole_at(news, "place"), .strikes = listing->about ? listing->strikes : 0, .started_us = is_the_same ? listing->started_us : now_us };
+    *listing = (Listing) { listing->key, worker, listing->kept_until_us, now_us, .about = json_incref(about),
+        .spec = json_incref(json_object_get(news, "spec")), .game = (uint32_t)json_whole_at(news, "place"),
+        .strikes = listing->about ? listing->strikes : 0, .started_us = is_the_same ? listing->started_us : now_us };
     if (!is_the_same)
         ledger_save(supervisor, listing);
 }
@@ -236,7 +248,8 @@ void ledger_note_figures(Supervisor* supervisor, const json_t* matches)
         Listing* listing = name ? ledger_find(&supervisor->ledger, name) : NULL;
         if (!listing)
             continue;
-        uint32_t* figures[] = { &listing->tick, &listing->players, &listing->spectators, &listing->mean_tick_us, &listing->worst_tick_us };
+        uint32_t* figures[] = { &listing->tick, &listing->players, &listing->spectators, &listing->mean_tick_us,
+            &listing->worst_tick_us };
         for (size_t column = 0; column < COUNT_OF(figures); column++)
             *figures[column] = (uint32_t)json_integer_value(json_array_get(row, 1 + column));
     }

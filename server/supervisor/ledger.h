@@ -1,5 +1,5 @@
-/* Which worker has which match, and what became of those that are over. Each running match has a file in the live folder,
- * from which the next daemon takes it up. */
+/* Which worker has which match, and what became of those that are over. Each running match has a file in the live
+ * folder, from which the next daemon takes it up. */
 #pragma once
 
 #include "proto/link/handshake.h"

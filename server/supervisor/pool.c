@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 enum {
-    /* To build a large scene or replay a recording takes seconds, and an idle worker notes the time four times in one. */
+    /* To build a large scene or replay a recording takes seconds, and an idle worker notes the time four times in one.
+     */
     STARTING_LIMIT_US = 60000000,
     SILENCE_LIMIT_OF_WORKER_US = 10000000,
     /* Twice running, in case it was the whole machine that stood still. Then it has a second for its last words. */
@@ -64,7 +65,8 @@ Counts pool_counts(const Pool* pool)
 
 static bool is_a_fault(int signal)
 {
-    return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE || signal == SIGABRT || signal == SIGTRAP;
+    return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE || signal == SIGABRT
+        || signal == SIGTRAP;
 }
 
 /* They are a dying process's, so only as many as are framed soundly are kept. */
@@ -72,7 +74,8 @@ static Bytes read_last_words(const WorkerProcess* worker)
 {
     struct stat status;
     Bytes drafts = { 0 };
-    size_t size = fstat(worker->beacon_file, &status) == 0 ? (size_t)CLAMP(status.st_size - LAST_WORDS_OFFSET, 0, 1 << 30) : 0;
+    size_t size =
+        fstat(worker->beacon_file, &status) == 0 ? (size_t)CLAMP(status.st_size - LAST_WORDS_OFFSET, 0, 1 << 30) : 0;
     ssize_t got = pread(worker->beacon_file, bytes_append(&drafts, NULL, size), size, LAST_WORDS_OFFSET);
     drafts.count = drafts_sound_size(drafts.items, (uint32_t)MAX(got, 0));
     return drafts;
@@ -83,11 +86,13 @@ static void hold_inquest(WorkerProcess* worker)
     Supervisor* supervisor = worker->supervisor;
     char how[96], match[sizeof worker->beacon->match] = "";
     memcpy(match, worker->beacon->match, sizeof match - 1);
-    bool is_games_fault = worker->beacon->activity != ACTIVITY_NONE && match[0] && (worker->was_put_down || worker->exit_signal == 0 || is_a_fault(worker->exit_signal));
+    bool is_games_fault = worker->beacon->activity != ACTIVITY_NONE && match[0]
+        && (worker->was_put_down || worker->exit_signal == 0 || is_a_fault(worker->exit_signal));
     if (worker->was_put_down)
         (void)snprintf(how, sizeof how, "hung");
     else if (worker->exit_signal)
-        (void)snprintf(how, sizeof how, "%s (%s)", is_a_fault(worker->exit_signal) ? "crashed" : "was stopped", strsignal(worker->exit_signal));
+        (void)snprintf(how, sizeof how, "%s (%s)", is_a_fault(worker->exit_signal) ? "crashed" : "was stopped",
+            strsignal(worker->exit_signal));
     else
         (void)snprintf(how, sizeof how, "exited with status %d", (int)worker->exit_status);
     log_format(&supervisor->log, "worker %u %s", worker->number, how);
@@ -116,7 +121,8 @@ static void on_closed(uv_handle_t* handle)
     else if (worker->failed_starts == 0)
         start_worker(worker);
     else
-        worker->restart_us = monotonic_us() + ((uint64_t)FIRST_RETRY_US << MIN(worker->failed_starts - 1, (uint32_t)MAX_RETRY_DOUBLINGS));
+        worker->restart_us = monotonic_us()
+            + ((uint64_t)FIRST_RETRY_US << MIN(worker->failed_starts - 1, (uint32_t)MAX_RETRY_DOUBLINGS));
 }
 
 static void release(WorkerProcess* worker)
@@ -214,10 +220,13 @@ static void send_set_up(WorkerProcess* worker)
 {
     Supervisor* supervisor = worker->supervisor;
     const DaemonSettings* settings = supervisor->settings;
-    pool_ask(worker, json_pack("{s:s, s:i, s:o, s:o, s:o, s:o, s:b, s:i, s:i}", "do", "set_up", "route", (int)worker->number + 1, "data",
-        json_string_nocheck(supervisor->folder.text), "keys", json_of_bytes(&settings->keys, sizeof settings->keys), "settings", json_of_settings(&settings->server),
-        "games", catalog_for_worker(&supervisor->catalog), "records", !settings->is_unrecorded, "max_load_percent", (int)settings->max_load_percent,
-        "max_connections", (int)settings->server.max_connections), on_set_up, worker);
+    pool_ask(worker,
+        json_pack("{s:s, s:i, s:o, s:o, s:o, s:o, s:b, s:i, s:i}", "do", "set_up", "route", (int)worker->number + 1,
+            "data", json_string_nocheck(supervisor->folder.text), "keys",
+            json_of_bytes(&settings->keys, sizeof settings->keys), "settings", json_of_settings(&settings->server),
+            "games", catalog_for_worker(&supervisor->catalog), "records", !settings->is_unrecorded, "max_load_percent",
+            (int)settings->max_load_percent, "max_connections", (int)settings->server.max_connections),
+        on_set_up, worker);
     ledger_resume_matches(supervisor, worker);
     if (supervisor->phase == PHASE_DRAINING)
         pool_ask(worker, json_pack("{s:s}", "do", "drain"), NULL, NULL);
@@ -230,7 +239,8 @@ static bool reset_beacon(WorkerProcess* worker)
         void* mapped = mmap(NULL, sizeof(Beacon), PROT_READ | PROT_WRITE, MAP_SHARED, worker->beacon_file, 0);
         worker->beacon = mapped == MAP_FAILED ? NULL : mapped;
     }
-    if (!worker->beacon || ftruncate(worker->beacon_file, 0) != 0 || ftruncate(worker->beacon_file, LAST_WORDS_OFFSET) != 0)
+    if (!worker->beacon || ftruncate(worker->beacon_file, 0) != 0
+        || ftruncate(worker->beacon_file, LAST_WORDS_OFFSET) != 0)
         return false;
     worker->beacon->since_us = monotonic_us();
     return true;
@@ -247,14 +257,16 @@ static void start_worker(WorkerProcess* worker)
         return;
     }
     uv_pipe_init(&supervisor->loop, &worker->intercom.pipe, 0);
-    uv_stdio_container_t descriptors[DESCRIPTOR_COUNT] = { [STDOUT_FILENO] = { UV_INHERIT_FD, .data.fd = STDOUT_FILENO },
+    uv_stdio_container_t descriptors[DESCRIPTOR_COUNT] = { [STDOUT_FILENO] = { UV_INHERIT_FD,
+                                                               .data.fd = STDOUT_FILENO },
         [STDERR_FILENO] = { UV_INHERIT_FD, .data.fd = STDERR_FILENO },
-        [INTERCOM_DESCRIPTOR] = { UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE, .data.stream = (uv_stream_t*)&worker->intercom.pipe },
+        [INTERCOM_DESCRIPTOR] = { UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE,
+            .data.stream = (uv_stream_t*)&worker->intercom.pipe },
         [SOCKET_DESCRIPTOR] = { UV_INHERIT_FD, .data.fd = supervisor->door.sockets.items[1 + worker->number].socket },
         [BEACON_DESCRIPTOR] = { UV_INHERIT_FD, .data.fd = worker->beacon_file },
         [LOCK_DESCRIPTOR] = { UV_INHERIT_FD, .data.fd = supervisor->lock } };
-    uv_process_options_t options = { on_exit_of, "/proc/self/exe", (char*[]) { "retickd", WORKER_ARGUMENT, NULL }, .flags = UV_PROCESS_DETACHED,
-        .stdio_count = DESCRIPTOR_COUNT, .stdio = descriptors };
+    uv_process_options_t options = { on_exit_of, "/proc/self/exe", (char*[]) { "retickd", WORKER_ARGUMENT, NULL },
+        .flags = UV_PROCESS_DETACHED, .stdio_count = DESCRIPTOR_COUNT, .stdio = descriptors };
     int status = uv_spawn(&supervisor->loop, &worker->process, &options);
     worker->process.data = worker;
     worker->open_handles = 2;
@@ -292,7 +304,10 @@ static uint64_t limit_for(const WorkerProcess* worker)
 {
     uint64_t hang_us = (uint64_t)worker->supervisor->settings->hang_ms * 1000;
     Activity activity = worker->beacon->activity;
-    return MAX(hang_us, activity == ACTIVITY_STARTING ? STARTING_LIMIT_US : activity == ACTIVITY_NONE ? SILENCE_LIMIT_OF_WORKER_US : 0U);
+    return MAX(hang_us,
+        activity == ACTIVITY_STARTING   ? STARTING_LIMIT_US
+            : activity == ACTIVITY_NONE ? SILENCE_LIMIT_OF_WORKER_US
+                                        : 0U);
 }
 
 void pool_look_in(Supervisor* supervisor, uint64_t now_us)

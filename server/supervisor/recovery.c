@@ -17,13 +17,17 @@ enum {
     YOUNG_US = 2000000,
 };
 
-static void close_match(Supervisor* supervisor, Listing* listing, rtk_error_code code, const char* outcome)
+/* Players are told the outcome, and only the log has the cause, which may name the server's files. */
+static void close_match(Supervisor* supervisor, Listing* listing, const char* outcome, const char* cause)
 {
     json_t* about = json_copy(listing->about);
-    log_format(&supervisor->log, "match \"%s\": closed, since %s", json_text_at(about, "match"), outcome);
-    json_object_update_new(about, json_pack("{s:o, s:b, s:I}", "outcome", json_of_text(outcome), "is_finished", false, "ticks", (json_int_t)listing->tick));
+    log_format(&supervisor->log, "match \"%s\": closed, since %s%s%s", json_text_at(about, "match"), outcome,
+        cause ? ": " : "", cause ? cause : "");
+    json_object_update_new(about,
+        json_pack("{s:o, s:b, s:I}", "outcome", json_of_text(outcome), "is_finished", false, "ticks",
+            (json_int_t)listing->tick));
     supervisor->ledger.closures++;
-    ledger_note_end(supervisor, about, code);
+    ledger_note_end(supervisor, about, RTK_ERROR_SYSTEM);
     json_decref(about);
 }
 
@@ -38,23 +42,24 @@ static void on_resumed(void* context, json_t* reply)
     Resumption* it = context;
     Listing* listing = ledger_find_any(&it->supervisor->ledger, it->key);
     rtk_error error;
-    if (reply && !reply_is_good(reply, &error) && listing && listing->about && listing->worker->is_ready) {
-        error_locate(&error, "it could not be taken up again");
-        close_match(it->supervisor, listing, RTK_ERROR_SYSTEM, error.message);
-    }
+    if (reply && !reply_is_good(reply, &error) && listing && listing->about && listing->worker->is_ready)
+        close_match(
+            it->supervisor, listing, "the server was restarted, and could not take the match up again", error.message);
     memory_free(it);
 }
 
 static void resume(Supervisor* supervisor, Listing* listing)
 {
     if (!json_object_get(listing->about, "recording") || supervisor->settings->is_unrecorded) {
-        close_match(supervisor, listing, RTK_ERROR_SYSTEM, "the server was restarted, and keeps no recording to go on from");
+        close_match(supervisor, listing, "the server was restarted, and keeps no recording to go on from", NULL);
         return;
     }
     Resumption* resumption = NEW(Resumption);
     *resumption = (Resumption) { supervisor, listing->key };
-    pool_ask(listing->worker, json_pack("{s:s, s:O, s:O, s:O, s:b}", "do", "resume", "match", json_object_get(listing->about, "match"), "recording",
-        json_object_get(listing->about, "recording"), "spec", listing->spec, "is_young", listing->tick == 0 || monotonic_us() - listing->started_us < YOUNG_US),
+    pool_ask(listing->worker,
+        json_pack("{s:s, s:O, s:O, s:O, s:b}", "do", "resume", "match", json_object_get(listing->about, "match"),
+            "recording", json_object_get(listing->about, "recording"), "spec", listing->spec, "is_young",
+            listing->tick == 0 || monotonic_us() - listing->started_us < YOUNG_US),
         on_resumed, resumption);
 }
 
@@ -68,20 +73,25 @@ void ledger_resume_matches(Supervisor* supervisor, WorkerProcess* worker)
 
 static void take_up(Supervisor* supervisor, const char* path)
 {
-    json_t *file = json_load_file(path, 0, NULL), *about = json_object_get(file, "about"), *spec = json_object_get(file, "spec");
+    json_t *file = json_load_file(path, 0, NULL), *about = json_object_get(file, "about"),
+           *spec = json_object_get(file, "spec");
     const char *name = json_text_at(about, "match"), *recording = json_text_at(about, "recording");
-    bool is_sound = match_name_check(name, NULL) && json_is_object(spec) && (!recording[0] || is_archived_name(recording))
+    bool is_sound = match_name_check(name, NULL) && json_is_object(spec)
+        && (!recording[0] || is_archived_name(recording))
         && strcmp(path, path_in(supervisor->folder.text, LIVE_FOLDER "/%s.json", json_text_at(about, "id")).text) == 0;
-    Listing* listing = is_sound && !ledger_find(&supervisor->ledger, name) ? ledger_route(supervisor, match_key_of(name), monotonic_us()) : NULL;
+    Listing* listing = is_sound && !ledger_find(&supervisor->ledger, name)
+        ? ledger_route(supervisor, match_key_of(name), monotonic_us())
+        : NULL;
     struct stat status;
     if (listing) {
         listing->about = json_incref(about);
         listing->spec = json_incref(spec);
         listing->strikes = (uint32_t)json_whole_at(file, "strikes");
         listing->started_us = monotonic_us();
-        bool has_date = stat(path_in(supervisor->folder.text, "%s", recording).text, &status) == 0 || stat(path, &status) == 0;
+        bool has_date =
+            stat(path_in(supervisor->folder.text, "%s", recording).text, &status) == 0 || stat(path, &status) == 0;
         if (has_date && time(NULL) - status.st_mtime > MAX_DOWNTIME_SECONDS)
-            close_match(supervisor, listing, RTK_ERROR_SYSTEM, "the server was down for too long");
+            close_match(supervisor, listing, "the server was down for too long", NULL);
     } else {
         log_format(&supervisor->log, "%s describes no match that can be taken up, and is left alone", path);
     }
@@ -107,20 +117,22 @@ void ledger_take_up_matches(Supervisor* supervisor)
 /* ---- Blame ---- */
 
 /* Its recording ends at the last final tick that was written, and this goes on to the one that was running. */
-static void keep_last_words(Supervisor* supervisor, const Listing* listing, const Bytes* last_words, char* hint, size_t capacity)
+static void keep_last_words(
+    Supervisor* supervisor, const Listing* listing, const Bytes* last_words, char* hint, size_t capacity)
 {
     const char* recording = json_text_at(listing->about, "recording");
     if (!recording[0] || last_words->count == 0)
         return;
-    FilePath path = path_in(supervisor->folder.text, INCIDENTS_FOLDER "/%.*s-crash-%llu.rtk", (int)strlen(recording) - 4, recording,
-        (unsigned long long)(time(NULL) % 100000 * 10 + listing->strikes));
+    FilePath path = path_in(supervisor->folder.text, INCIDENTS_FOLDER "/%.*s-crash-%llu.rtk",
+        (int)strlen(recording) - 4, recording, (unsigned long long)(time(NULL) % 100000 * 10 + listing->strikes));
     Sealer sealer = { 0 };
     Bytes file = { 0 }, end = { 0 };
     draft_add(&end, (Block) { .kind = BLOCK_END });
     seal_opening(&file);
     seal_drafts(&sealer, last_words, &file);
     seal_drafts(&sealer, &end, &file);
-    if (make_folders(path_in(supervisor->folder.text, INCIDENTS_FOLDER).text, NULL) && write_file_whole(path.text, file.items, file.count, NULL))
+    if (make_folders(path_in(supervisor->folder.text, INCIDENTS_FOLDER).text, NULL)
+        && write_file_whole(path.text, file.items, file.count, NULL))
         (void)snprintf(hint, capacity, "; to see it again: retick verify %.700s", path.text);
     sealer_free(&sealer);
     ARRAY_FREE(file);
@@ -142,7 +154,7 @@ void ledger_blame(Supervisor* supervisor, const char* match, const char* how, co
     if (listing->about && listing->strikes < STRIKES_TO_CLOSE) {
         ledger_save(supervisor, listing);
     } else if (listing->about) {
-        close_match(supervisor, listing, RTK_ERROR_SYSTEM, outcome);
+        close_match(supervisor, listing, outcome, NULL);
     } else if (listing->strikes >= STRIKES_TO_CLOSE) {
         json_decref(listing->fate);
         listing->fate = json_pack("{s:s, s:i}", "error", outcome, "code", RTK_ERROR_SYSTEM);

@@ -10,7 +10,11 @@
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
-enum { ROUNDS_INTERVAL_MS = 100, ROUNDS_PER_SECOND = 1000 / ROUNDS_INTERVAL_MS, PRUNE_EVERY_ROUNDS = 5 * ROUNDS_PER_SECOND };
+enum {
+    ROUNDS_INTERVAL_MS = 100,
+    ROUNDS_PER_SECOND = 1000 / ROUNDS_INTERVAL_MS,
+    PRUNE_EVERY_ROUNDS = 5 * ROUNDS_PER_SECOND
+};
 
 /* A daemon that has just been killed may take a moment to let go of its port and folder. */
 enum { TAKE_OVER_ATTEMPTS = 50, TAKE_OVER_WAIT_US = 20000 };
@@ -26,7 +30,8 @@ AddressText supervisor_address(const Supervisor* supervisor)
 static bool publish(Supervisor* supervisor, const char* name, const char* text, rtk_error* error)
 {
     char line[256];
-    return write_file_whole(path_in(supervisor->folder.text, "%s", name).text, line, (size_t)snprintf(line, sizeof line, "%s\n", text), error);
+    return write_file_whole(path_in(supervisor->folder.text, "%s", name).text, line,
+        (size_t)snprintf(line, sizeof line, "%s\n", text), error);
 }
 
 void supervisor_open(Supervisor* supervisor)
@@ -34,15 +39,17 @@ void supervisor_open(Supervisor* supervisor)
     AddressText address = udp_format_address(&supervisor->door.address);
     rtk_error error;
     supervisor->phase = PHASE_SERVING;
-    log_format(&supervisor->log, "retickd " RTK_VERSION " is serving %s at %u Hz on %s", catalog_names(&supervisor->catalog).text,
-        supervisor->settings->server.tick_rate, address.text);
-    log_format(&supervisor->log, "it has %u worker%s, %s, and keeps its files in %s", supervisor->pool.workers.count, supervisor->pool.workers.count == 1 ? "" : "s",
+    log_format(&supervisor->log, "retickd " RTK_VERSION " is serving %s at %u Hz on %s",
+        catalog_names(&supervisor->catalog).text, supervisor->settings->server.tick_rate, address.text);
+    log_format(&supervisor->log, "it has %u worker%s, %s, and keeps its files in %s", supervisor->pool.workers.count,
+        supervisor->pool.workers.count == 1 ? "" : "s",
         supervisor->door.gate.needs_token ? "needs connect tokens" : "lets anyone in", supervisor->folder.text);
     if (supervisor->admin)
         log_format(&supervisor->log, "its admin API and dashboard are at %s", admin_url(supervisor->admin));
     ledger_take_up_matches(supervisor);
     door_open(supervisor);
-    if ((supervisor->admin && !publish(supervisor, ADMIN_FILE, admin_url(supervisor->admin), &error)) || !publish(supervisor, ADDRESS_FILE, address.text, &error))
+    if ((supervisor->admin && !publish(supervisor, ADMIN_FILE, admin_url(supervisor->admin), &error))
+        || !publish(supervisor, ADDRESS_FILE, address.text, &error))
         supervisor_stop(supervisor, &error);
     else
         sd_notify(0, "READY=1");
@@ -56,7 +63,9 @@ void supervisor_drain(Supervisor* supervisor, const char* why)
     }
     supervisor->phase = PHASE_DRAINING;
     supervisor->drain_ends_us = monotonic_us() + (uint64_t)supervisor->settings->drain_seconds * 1000000;
-    log_format(&supervisor->log, "%s, so it starts no more matches, and stops when its %u have ended or in %u s; another signal stops it at once",
+    log_format(&supervisor->log,
+        "%s, so it starts no more matches, and stops when its %u have ended or in %u s; another signal stops it at "
+        "once",
         why, ledger_running_count(&supervisor->ledger), supervisor->settings->drain_seconds);
     sd_notify(0, "STOPPING=1");
     pool_order_all(&supervisor->pool, json_pack("{s:s}", "do", "drain"));
@@ -123,15 +132,18 @@ static void on_rounds(uv_timer_t* timer)
     uint64_t now_us = monotonic_us();
     uint32_t round = supervisor->round_count++;
     pool_look_in(supervisor, now_us);
-    if (supervisor->phase == PHASE_DRAINING && (ledger_running_count(&supervisor->ledger) == 0 || now_us >= supervisor->drain_ends_us))
+    if (supervisor->phase == PHASE_DRAINING
+        && (ledger_running_count(&supervisor->ledger) == 0 || now_us >= supervisor->drain_ends_us))
         supervisor_stop(supervisor, NULL);
     if (round % ROUNDS_PER_SECOND != 0 || supervisor->phase == PHASE_STARTING)
         return;
     ledger_sweep(supervisor, now_us);
     door_sweep(supervisor);
-    sd_notifyf(0, "WATCHDOG=1\nSTATUS=%u matches, %u clients", ledger_running_count(&supervisor->ledger), ledger_client_count(&supervisor->ledger));
+    sd_notifyf(0, "WATCHDOG=1\nSTATUS=%u matches, %u clients", ledger_running_count(&supervisor->ledger),
+        ledger_client_count(&supervisor->ledger));
     if (supervisor->settings->keep_megabytes > 0 && round % PRUNE_EVERY_ROUNDS == ROUNDS_PER_SECOND)
-        prune_archive(supervisor->folder.text, (uint64_t)supervisor->settings->keep_megabytes * 1000000, may_delete, supervisor);
+        prune_archive(
+            supervisor->folder.text, (uint64_t)supervisor->settings->keep_megabytes * 1000000, may_delete, supervisor);
 }
 
 Counts supervisor_counts(const Supervisor* supervisor)
@@ -145,7 +157,8 @@ static void on_status(uv_timer_t* timer)
 {
     Supervisor* supervisor = timer->loop->data;
     Counts counts = supervisor_counts(supervisor);
-    log_status(&supervisor->log, &counts, ledger_running_count(&supervisor->ledger), ledger_client_count(&supervisor->ledger), supervisor->pool.workers.count);
+    log_status(&supervisor->log, &counts, ledger_running_count(&supervisor->ledger),
+        ledger_client_count(&supervisor->ledger), supervisor->pool.workers.count);
 }
 
 /* ---- Starting ---- */
@@ -167,7 +180,9 @@ static bool take_folder(Supervisor* supervisor, rtk_error* error)
     supervisor->lock = open(path_in(folder, LIVE_FOLDER).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     for (int attempt = 0; flock(supervisor->lock, LOCK_EX | LOCK_NB) != 0; attempt++, usleep(TAKE_OVER_WAIT_US))
         if (attempt == TAKE_OVER_ATTEMPTS || errno != EWOULDBLOCK)
-            return FAIL(error, RTK_ERROR_SYSTEM, errno == EWOULDBLOCK ? "another daemon is using %s; give each its own --data" : "cannot lock %s", folder);
+            return FAIL(error, RTK_ERROR_SYSTEM,
+                errno == EWOULDBLOCK ? "another daemon is using %s; give each its own --data" : "cannot lock %s",
+                folder);
     unlink(path_in(folder, ADDRESS_FILE).text);
     unlink(path_in(folder, ADMIN_FILE).text);
     return true;
@@ -223,7 +238,8 @@ bool supervisor_run(const DaemonSettings* settings, rtk_error* error)
     log_init(&supervisor->log, settings->logs_json);
     int status = uv_loop_init(&supervisor->loop);
     supervisor->loop.data = supervisor;
-    bool is_good = (status == 0 || FAIL(error, RTK_ERROR_SYSTEM, "cannot start the event loop: %s", uv_strerror(status)))
+    bool is_good =
+        (status == 0 || FAIL(error, RTK_ERROR_SYSTEM, "cannot start the event loop: %s", uv_strerror(status)))
         && (settings->only_checks ? catalog_check(supervisor, error) : serve(supervisor, error));
     admin_close(supervisor->admin);
     if (status == 0)

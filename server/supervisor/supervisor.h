@@ -1,5 +1,5 @@
-/* The daemon's first process. It runs no game code and no tick: it answers hellos and the admin API, and keeps the workers
- * and their matches alive. */
+/* The daemon's first process. It runs no game code and no tick: it answers hellos and the admin API, and keeps the
+ * workers and their matches alive. */
 #pragma once
 
 #include "server/daemon/data_folder.h"

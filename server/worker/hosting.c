@@ -51,7 +51,8 @@ static bool load_games(Worker* worker, const json_t* games, rtk_error* error)
         const json_t* game = json_array_get(games, i);
         worker->games.items[i].module = load_module(worker, json_text_at(game, "hash"), error);
         if (!worker->games.items[i].module
-            || !levels_open(&worker->games.items[i].levels, json_string_value(json_object_get(game, "scene")), json_string_value(json_object_get(game, "levels")), error))
+            || !levels_open(&worker->games.items[i].levels, json_string_value(json_object_get(game, "scene")),
+                json_string_value(json_object_get(game, "levels")), error))
             return false;
     }
     return true;
@@ -68,7 +69,8 @@ json_t* set_up(Worker* worker, const json_t* order, rtk_error* error)
     config.max_connections = (uint32_t)json_whole_at(order, "max_connections");
     bool records = json_is_true(json_object_get(order, "records"));
     beacon_note(ACTIVITY_STARTING, "", NULL, monotonic_us());
-    bool is_loaded = settings_from_json(json_object_get(order, "settings"), &config, error) && load_games(worker, json_object_get(order, "games"), error);
+    bool is_loaded = settings_from_json(json_object_get(order, "settings"), &config, error)
+        && load_games(worker, json_object_get(order, "games"), error);
     beacon_note(ACTIVITY_NONE, NULL, NULL, monotonic_us());
     config.archive = is_loaded && records ? archive_open(worker->data_folder.text, error) : NULL;
     worker->server = is_loaded && (config.archive || !records) ? server_create(&config, error) : NULL;
@@ -88,17 +90,21 @@ typedef struct {
     uint64_t parameters[MAX_RECORD_BYTES / 8];
 } Plan;
 
-static const ServerConfig* find_offer(const Worker* worker, const char* name, const json_t* version, bool may_differ, rtk_error* error)
+static const ServerConfig* find_offer(
+    const Worker* worker, const char* name, const json_t* version, bool may_differ, rtk_error* error)
 {
     const ServerConfig* found = NULL;
     FOR_EACH (offer, worker->server->offers) {
         const rtk_game* game = offer->schema->rules->game;
         bool is_exact = json_integer_value(version) == game->version;
-        if ((!name || strcmp(name, game->name) == 0) && (version && is_exact ? true : !found && (!version || may_differ)))
+        if ((!name || strcmp(name, game->name) == 0)
+            && (version && is_exact ? true : !found && (!version || may_differ)))
             found = offer;
     }
     if (!found)
-        error_set(error, RTK_ERROR_ARGUMENT, version ? "the server does not host \"%s\" in that version" : "the server does not host \"%s\"", name ? name : "any game");
+        error_set(error, RTK_ERROR_ARGUMENT,
+            version ? "the server does not host \"%s\" in that version" : "the server does not host \"%s\"",
+            name ? name : "any game");
     return found;
 }
 
@@ -121,7 +127,8 @@ static bool make_plan(const Worker* worker, json_t* spec, bool is_under_way, Pla
 {
     const char* name = NULL;
     json_t *version = NULL, *scene = NULL, *settings = NULL, *parameters = NULL;
-    if (!unpack_strictly(spec, error, "{s?s, s?o, s?o, s?o, s?o}", "game", &name, "version", &version, "scene", &scene, "settings", &settings, "parameters", &parameters))
+    if (!unpack_strictly(spec, error, "{s?s, s?o, s?o, s?o, s?o}", "game", &name, "version", &version, "scene", &scene,
+            "settings", &settings, "parameters", &parameters))
         return false;
     const ServerConfig* offered = find_offer(worker, name, version, is_under_way, error);
     if (!offered)
@@ -131,7 +138,9 @@ static bool make_plan(const Worker* worker, json_t* spec, bool is_under_way, Pla
     plan->config.tag = &plan->hosted;
     plan->config.parameters = plan->parameters;
     return (settings_from_json(settings, &plan->config, error) || FAIL_AT(error, "settings"))
-        && (is_under_way || record_from_json(&offered->schema->rules->game->parameters, parameters, plan->parameters, error) || FAIL_AT(error, "parameters"))
+        && (is_under_way
+            || record_from_json(&offered->schema->rules->game->parameters, parameters, plan->parameters, error)
+            || FAIL_AT(error, "parameters"))
         && (choose_scene(plan, scene, error) || FAIL_AT(error, "scene"));
 }
 
@@ -147,7 +156,8 @@ json_t* create_match(Worker* worker, const json_t* order, rtk_error* error)
     Plan plan = { .parameters = { 0 } };
     beacon_note(ACTIVITY_STARTING, json_text_at(order, "match"), NULL, monotonic_us());
     Room* room = make_plan(worker, json_object_get(order, "spec"), false, &plan, error)
-        ? server_start_room(worker->server, json_text_at(order, "match"), &plan.config, monotonic_us(), error) : NULL;
+        ? server_start_room(worker->server, json_text_at(order, "match"), &plan.config, monotonic_us(), error)
+        : NULL;
     beacon_note(ACTIVITY_NONE, NULL, NULL, monotonic_us());
     if (room)
         room->empty_since_us += FIRST_PLAYER_WAIT_US;
@@ -172,9 +182,12 @@ json_t* resume_match(Worker* worker, const json_t* order, rtk_error* error)
     Recording recording = { 0 };
     Room* room = NULL;
     beacon_note(ACTIVITY_STARTING, name, NULL, monotonic_us());
-    bool is_read = (file_read(path.text, MAX_FILE_BYTES, &bytes, error) && recording_read(&recording, (const uint8_t*)bytes.items, bytes.count, error)) || FAIL_AT(error, "%s", path.text);
+    bool is_read = (file_read(path.text, MAX_FILE_BYTES, &bytes, error)
+                       && recording_read(&recording, (const uint8_t*)bytes.items, bytes.count, error))
+        || FAIL_AT(error, "%s", path.text);
     bool is_unborn = recording.ticks.count == 0;
-    if (is_read && (!recording.has_end || FAIL(error, RTK_ENDED, "it was over")) && make_plan(worker, json_object_get(order, "spec"), true, &plan, error)) {
+    if (is_read && (!recording.has_end || FAIL(error, RTK_ENDED, "it was over"))
+        && make_plan(worker, json_object_get(order, "spec"), true, &plan, error)) {
         return_to_its_build(worker, &recording, &plan.config);
         room = server_revive_room(worker->server, name, &plan.config, &recording, file, monotonic_us(), error);
     }
@@ -197,9 +210,11 @@ json_t* import_match(Worker* worker, const json_t* order, rtk_error* error)
     Plan plan = { .parameters = { 0 } };
     Recording recording = { 0 };
     Room* room = NULL;
-    if ((bytes_from_json(parcel, bytes, size) || FAIL(error, RTK_ERROR_FORMAT, "the parcel is not base64")) && recording_read(&recording, bytes, size, error)
+    if ((bytes_from_json(parcel, bytes, size) || FAIL(error, RTK_ERROR_FORMAT, "the parcel is not base64"))
+        && recording_read(&recording, bytes, size, error)
         && make_plan(worker, json_object_get(order, "spec"), true, &plan, error))
-        room = server_revive_room(worker->server, json_text_at(order, "match"), &plan.config, &recording, NULL, monotonic_us(), error);
+        room = server_revive_room(
+            worker->server, json_text_at(order, "match"), &plan.config, &recording, NULL, monotonic_us(), error);
     recording_free(&recording);
     memory_free(bytes);
     return conclude(&plan, room);
@@ -218,7 +233,8 @@ json_t* reload_game(Worker* worker, const json_t* order, rtk_error* error)
         if (((const Hosted*)room->config->tag)->game != number || room->config->schema == module->schema)
             continue;
         beacon_note(ACTIVITY_STARTING, room->name, NULL, monotonic_us());
-        bool is_reloaded = !room->is_frozen && room_reload(room, module->schema, module->module_hash, monotonic_us(), &why);
+        bool is_reloaded =
+            !room->is_frozen && room_reload(room, module->schema, module->module_hash, monotonic_us(), &why);
         beacon_note(ACTIVITY_NONE, NULL, NULL, monotonic_us());
         reloaded += is_reloaded;
         if (is_reloaded)
@@ -235,8 +251,9 @@ static json_t* describe(const Room* room)
 {
     const rtk_game* game = room->match->rules->game;
     const char* path = room->minutes.file ? archive_path(room->minutes.file) : NULL;
-    return json_pack("{s:s, s:s, s:s, s:o, s:I, s:s*}", "match", room->name, "id", match_id_text(&room->label).text, "started", match_start_text(&room->label).text,
-        "game", json_of_text(game->name), "version", (json_int_t)game->version, "recording", path ? strrchr(path, '/') + 1 : NULL);
+    return json_pack("{s:s, s:s, s:s, s:o, s:I, s:s*}", "match", room->name, "id", match_id_text(&room->label).text,
+        "started", match_start_text(&room->label).text, "game", json_of_text(game->name), "version",
+        (json_int_t)game->version, "recording", path ? strrchr(path, '/') + 1 : NULL);
 }
 
 void on_match_start(void* context, Room* room)
@@ -245,8 +262,11 @@ void on_match_start(void* context, Room* room)
     const rtk_game* game = room->match->rules->game;
     room->own_config.parameters = NULL;
     hosted->spec = hosted->spec ? json_copy(hosted->spec) : json_object();
-    json_object_update_new(hosted->spec, json_pack("{s:o, s:I, s:o}", "game", json_of_text(game->name), "version", (json_int_t)game->version, "settings", json_of_settings(room->config)));
-    worker_tell(context, "started", json_pack("{s:o, s:O, s:i}", "about", describe(room), "spec", hosted->spec, "place", (int)hosted->game));
+    json_object_update_new(hosted->spec,
+        json_pack("{s:o, s:I, s:o}", "game", json_of_text(game->name), "version", (json_int_t)game->version, "settings",
+            json_of_settings(room->config)));
+    worker_tell(context, "started",
+        json_pack("{s:o, s:O, s:i}", "about", describe(room), "spec", hosted->spec, "place", (int)hosted->game));
 }
 
 void on_match_end(void* context, Room* room, rtk_error_code code, const char* why)
@@ -256,8 +276,11 @@ void on_match_end(void* context, Room* room, rtk_error_code code, const char* wh
     uint64_t result[(sizeof(PlainHeader) + MAX_RECORD_BYTES) / 8];
     table_read_at(&room->match->world->tables[RESULT], 0, room->timeline.final_tick, result);
     json_t* about = describe(room);
-    json_object_update_new(about, json_pack("{s:o, s:b, s:I, s:o}", "outcome", json_of_text(why), "is_finished", room->last_tick != 0, "ticks",
-        (json_int_t)room->timeline.final_tick, "result", json_with_record(json_object(), &rules->game->result, (const uint8_t*)result + sizeof(PlainHeader), false)));
+    json_object_update_new(about,
+        json_pack("{s:o, s:b, s:I, s:o}", "outcome", json_of_text(why), "is_finished", room->last_tick != 0, "ticks",
+            (json_int_t)room->timeline.final_tick, "result",
+            json_with_record(
+                json_object(), &rules->game->result, (const uint8_t*)result + sizeof(PlainHeader), false)));
     worker_tell(context, "ended", json_pack("{s:o, s:i}", "about", about, "code", (int)code));
     json_decref(hosted->spec);
     scene_close(hosted->scene);

@@ -37,7 +37,8 @@ bool beacon_light(void)
     beacon = mmap(NULL, sizeof *beacon, PROT_READ | PROT_WRITE, MAP_SHARED, BEACON_DESCRIPTOR, 0);
     sigaltstack(&(stack_t) { .ss_sp = stack, .ss_size = sizeof stack }, NULL);
     for (size_t i = 0; i < COUNT_OF(fatal); i++)
-        sigaction(fatal[i], &(struct sigaction) { .sa_handler = on_fatal_signal, .sa_flags = (int)(SA_ONSTACK | SA_RESETHAND) }, NULL);
+        sigaction(fatal[i],
+            &(struct sigaction) { .sa_handler = on_fatal_signal, .sa_flags = (int)(SA_ONSTACK | SA_RESETHAND) }, NULL);
     return beacon != MAP_FAILED;
 }
 

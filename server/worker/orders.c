@@ -30,21 +30,27 @@ static json_t* take_hello(Worker* worker, const json_t* order, rtk_error* error)
     if (json_object_get(order, "if_resuming"))
         reply_is_good(json_object_get(order, "if_resuming"), &advice.if_resuming);
     (void)snprintf(advice.moved_to, sizeof advice.moved_to, "%s", json_text_at(order, "moved_to"));
-    if (bytes_from_json(json_object_get(order, "from"), &from, sizeof from) && bytes_from_json(json_object_get(order, "hello"), &hello, sizeof hello))
+    if (bytes_from_json(json_object_get(order, "from"), &from, sizeof from)
+        && bytes_from_json(json_object_get(order, "hello"), &hello, sizeof hello))
         server_accept(worker->server, monotonic_us(), &from, &hello, &advice);
     return json_object();
 }
 
 static json_t* describe_seat(const Seat* seat)
 {
-    json_t* json = json_pack("{s:o, s:o, s:s}", "player", seat->player == RTK_NOBODY ? json_null() : json_integer(seat->player), "account",
-        json_of_text(seat->claims.account), "state", !seat->caller ? "away" : seat->is_admitted ? "playing" : "loading");
+    json_t* json =
+        json_pack("{s:o, s:o, s:s}", "player", seat->player == RTK_NOBODY ? json_null() : json_integer(seat->player),
+            "account", json_of_text(seat->claims.account), "state",
+            !seat->caller           ? "away"
+                : seat->is_admitted ? "playing"
+                                    : "loading");
     if (!seat->caller)
         return json;
     const Budget* budget = &seat->outlet.budget;
-    json_object_update_new(json, json_pack("{s:s, s:s, s:f, s:f, s:I}", "mode", seat->outlet.is_exact ? "exact" : "thin", "address",
-        udp_format_address(&seat->caller->connection.address).text, "rtt_ms", budget->rtt_us / 1000.0, "loss_percent", (double)budget->loss_percent,
-        "allowed_kbits", (json_int_t)(budget->rate / 125)));
+    json_object_update_new(json,
+        json_pack("{s:s, s:s, s:f, s:f, s:I}", "mode", seat->outlet.is_exact ? "exact" : "thin", "address",
+            udp_format_address(&seat->caller->connection.address).text, "rtt_ms", budget->rtt_us / 1000.0,
+            "loss_percent", (double)budget->loss_percent, "allowed_kbits", (json_int_t)(budget->rate / 125)));
     return json;
 }
 
@@ -57,9 +63,11 @@ static json_t* inspect_match(Worker* worker, const json_t* order, rtk_error* err
     json_t* seats = json_array();
     FOR_EACH (seat, room->seats)
         json_array_append_new(seats, describe_seat(*seat));
-    return json_pack("{s:I, s:o, s:I, s:o, s:i, s:i, s:i, s:o, s:o, s:o}", "tick", (json_int_t)timeline_tick(&room->timeline), "level", json_of_text(rtk_match_level(room->match)),
-        "version", (json_int_t)game->version, "game_hash", json_sprintf("%016llx", (unsigned long long)room->config->game_hash), "bodies", (int)rtk_world_profile(room->match->world).bodies,
-        "bots", __builtin_popcountll(room->bots), "incidents", (int)room->incident_count, "settings", json_of_settings(room->config), "parameters",
+    return json_pack("{s:I, s:o, s:I, s:o, s:i, s:i, s:i, s:o, s:o, s:o}", "tick",
+        (json_int_t)timeline_tick(&room->timeline), "level", json_of_text(rtk_match_level(room->match)), "version",
+        (json_int_t)game->version, "game_hash", json_sprintf("%016llx", (unsigned long long)room->config->game_hash),
+        "bodies", (int)rtk_world_profile(room->match->world).bodies, "bots", __builtin_popcountll(room->bots),
+        "incidents", (int)room->incident_count, "settings", json_of_settings(room->config), "parameters",
         json_with_record(json_object(), &game->parameters, rtk_match_parameters(room->match), false), "seats", seats);
 }
 
@@ -77,7 +85,8 @@ static json_t* kick(Worker* worker, const json_t* order, rtk_error* error)
     const json_t *player = json_object_get(order, "player"), *account = json_object_get(order, "account");
     for (uint32_t i = 0; room && i < room->seats.count; i++) {
         Seat* seat = room->seats.items[i];
-        if (player ? seat->player != RTK_NOBODY && seat->player == json_integer_value(player) : strcmp(seat->claims.account, json_string_value(account)) == 0) {
+        if (player ? seat->player != RTK_NOBODY && seat->player == json_integer_value(player)
+                   : strcmp(seat->claims.account, json_string_value(account)) == 0) {
             error_set(&seat->verdict, RTK_ERROR_REFUSED, "%s", json_text_at(order, "reason"));
             return describe_seat(seat);
         }
@@ -94,7 +103,8 @@ static json_t* give_command(Worker* worker, const json_t* order, rtk_error* erro
     Notice notice = { .kind = NOTICE_BACKEND_COMMAND };
     if (!room || !(game->obey_backend || FAIL(error, RTK_ERROR_ARGUMENT, "the game has no obey_backend callback"))
         || !record_from_json(&game->backend_command, json_object_get(order, "command"), notice.data, error)
-        || !(!timeline_is_crowded(&room->timeline) || FAIL(error, RTK_ERROR_REFUSED, "the match's next tick is full; try again")))
+        || !(!timeline_is_crowded(&room->timeline)
+            || FAIL(error, RTK_ERROR_REFUSED, "the match's next tick is full; try again")))
         return NULL;
     notice_settle(room->config->schema, NOTICE_BACKEND_COMMAND, notice.data);
     timeline_post(&room->timeline, &notice);
@@ -116,7 +126,8 @@ static json_t* pack_match(Worker* worker, const json_t* order, rtk_error* error)
     room_pack(room, &parcel);
     json_t* spec = ((const Hosted*)room->config->tag)->spec;
     json_object_set_new(spec, "version", json_integer(room->match->rules->game->version));
-    json_t* reply = json_pack("{s:o, s:O*}", "parcel", json_of_bytes(parcel.items, parcel.count), "spec", freezes ? spec : NULL);
+    json_t* reply =
+        json_pack("{s:o, s:O*}", "parcel", json_of_bytes(parcel.items, parcel.count), "spec", freezes ? spec : NULL);
     ARRAY_FREE(parcel);
     return reply;
 }
@@ -125,7 +136,9 @@ static json_t* pack_match(Worker* worker, const json_t* order, rtk_error* error)
 static json_t* finish_move(Worker* worker, const json_t* order, rtk_error* error)
 {
     Room* room = find_match(worker, order, error);
-    if (!room || !(room->is_frozen || FAIL(error, RTK_ERROR_STATE, "the match was restarted while it moved, and goes on here")))
+    if (!room
+        || !(room->is_frozen
+            || FAIL(error, RTK_ERROR_STATE, "the match was restarted while it moved, and goes on here")))
         return NULL;
     room->is_frozen = false;
     if (json_text_at(order, "address")[0])
@@ -146,9 +159,10 @@ Order* find_order(const char* name)
     static const struct {
         const char* name;
         Order* obey;
-    } orders[] = { { "hello", take_hello }, { "create", create_match }, { "resume", resume_match }, { "import", import_match },
-        { "inspect", inspect_match }, { "end", end_match }, { "kick", kick }, { "command", give_command }, { "pack", pack_match },
-        { "finish_move", finish_move }, { "reload", reload_game }, { "drain", drain } };
+    } orders[] = { { "hello", take_hello }, { "create", create_match }, { "resume", resume_match },
+        { "import", import_match }, { "inspect", inspect_match }, { "end", end_match }, { "kick", kick },
+        { "command", give_command }, { "pack", pack_match }, { "finish_move", finish_move }, { "reload", reload_game },
+        { "drain", drain } };
     for (size_t i = 0; i < COUNT_OF(orders); i++)
         if (strcmp(orders[i].name, name) == 0)
             return orders[i].obey;

@@ -22,7 +22,9 @@ static void play_briefly(rtk_match* match)
 static bool try_out(GameFiles* files, GameFiles* previous, rtk_error* error)
 {
     if (!game_files_open(files, error)
-        || (previous->game_name && !(game_files_open(previous, error) && migration_is_possible(previous->schema->rules, files->schema->rules, error))))
+        || (previous->game_name
+            && !(game_files_open(previous, error)
+                && migration_is_possible(previous->schema->rules, files->schema->rules, error))))
         return false;
     rtk_match* match = levels_build(&files->levels, "", files->schema->rules, rtk_world_defaults().tick_rate, error);
     if (!match)
@@ -42,8 +44,8 @@ int probe_main(const char* request_text)
     GameFiles previous = { .game_name = json_string_value(json_object_get(request, "previous")) };
     rtk_error error;
     json_t* answer = try_out(&files, &previous, &error)
-        ? json_pack("{s:o, s:I, s:o}", "game", json_of_text(files.game->name), "version", (json_int_t)files.game->version, "build",
-            json_of_text(files.game->build ? files.game->build : ""))
+        ? json_pack("{s:o, s:I, s:o}", "game", json_of_text(files.game->name), "version",
+            (json_int_t)files.game->version, "build", json_of_text(files.game->build ? files.game->build : ""))
         : json_of_error(&error);
     int status = json_dumpfd(answer, INTERCOM_DESCRIPTOR, 0);
     json_decref(answer);

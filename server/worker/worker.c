@@ -50,7 +50,8 @@ static void on_activity(void* context, Activity activity, const char* match, Roo
 
 static void on_token_spent(void* context, const uint8_t* nonce, uint64_t expires_utc)
 {
-    worker_tell(context, "spent", json_pack("{s:o, s:I}", "nonce", json_of_bytes(nonce, NONCE_BYTES), "expires", (json_int_t)expires_utc));
+    worker_tell(context, "spent",
+        json_pack("{s:o, s:I}", "nonce", json_of_bytes(nonce, NONCE_BYTES), "expires", (json_int_t)expires_utc));
 }
 
 static void on_start(void* context, Room* room)
@@ -84,9 +85,11 @@ void worker_judge_load(Worker* worker)
     double load = worker->load + worker->promised_load, one_more = server->room_count ? load / server->room_count : 0;
     server->no_new_matches.code = RTK_OK;
     if (server->config.is_draining)
-        error_set(&server->no_new_matches, RTK_ERROR_REFUSED, "the server is shutting down, and starts no more matches");
+        error_set(
+            &server->no_new_matches, RTK_ERROR_REFUSED, "the server is shutting down, and starts no more matches");
     else if (server->room_count > 0 && load + one_more > worker->max_load)
-        error_set(&server->no_new_matches, RTK_ERROR_REFUSED, "the server is too busy to start another match: its least loaded worker is at %.0f%%", 100 * load);
+        error_set(&server->no_new_matches, RTK_ERROR_REFUSED,
+            "the server is too busy to start another match: its least loaded worker is at %.0f%%", 100 * load);
 }
 
 void worker_report(Worker* worker)
@@ -94,13 +97,16 @@ void worker_report(Worker* worker)
     json_t* matches = json_array();
     for (Room* room = worker->server->first_room; room; room = room->next) {
         Hosted* hosted = room->config->tag;
-        json_array_append_new(matches, json_pack("[s, I, i, i, I, I]", room->name, (json_int_t)timeline_tick(&room->timeline),
-            __builtin_popcountll(room->taken), (int)room_spectator_count(room), (json_int_t)(hosted->total_us / MAX(hosted->ticks, 1U)), (json_int_t)hosted->worst_us));
+        json_array_append_new(matches,
+            json_pack("[s, I, i, i, I, I]", room->name, (json_int_t)timeline_tick(&room->timeline),
+                __builtin_popcountll(room->taken), (int)room_spectator_count(room),
+                (json_int_t)(hosted->total_us / MAX(hosted->ticks, 1U)), (json_int_t)hosted->worst_us));
         hosted->ticks = hosted->total_us = hosted->worst_us = 0;
     }
     worker->counts.server = worker->server->counts;
-    worker_tell(worker, "counts", json_pack("{s:o, s:f, s:o}", "counts", json_of_bytes(&worker->counts, sizeof worker->counts), "load",
-        worker->load + worker->promised_load, "matches", matches));
+    worker_tell(worker, "counts",
+        json_pack("{s:o, s:f, s:o}", "counts", json_of_bytes(&worker->counts, sizeof worker->counts), "load",
+            worker->load + worker->promised_load, "matches", matches));
 }
 
 static void on_gauge(uv_timer_t* timer)
@@ -110,7 +116,8 @@ static void on_gauge(uv_timer_t* timer)
     beacon_note(ACTIVITY_NONE, NULL, NULL, now_us);
     if (!worker->server)
         return;
-    double share = (double)(worker->counts.busy_us - worker->measured_busy_us) / (double)MAX(now_us - worker->measured_at_us, 1U);
+    double share =
+        (double)(worker->counts.busy_us - worker->measured_busy_us) / (double)MAX(now_us - worker->measured_at_us, 1U);
     worker->load = LOAD_MEMORY * worker->load + (1 - LOAD_MEMORY) * share;
     worker->promised_load *= PROMISE_MEMORY;
     worker->measured_at_us = now_us;
@@ -195,7 +202,8 @@ static void on_order(void* context, json_t* order)
     json_t* reply = obey ? obey(worker, order, &error) : NULL;
     reply = reply ? reply : json_of_error(&error);
     if (json_object_get(order, "ask"))
-        intercom_send(&worker->intercom, json_pack("{s:O, s:O}", "reply_to", json_object_get(order, "ask"), "reply", reply));
+        intercom_send(
+            &worker->intercom, json_pack("{s:O, s:O}", "reply_to", json_object_get(order, "ask"), "reply", reply));
     json_decref(reply);
     if (!worker->server)
         return;
@@ -218,7 +226,8 @@ static void free_games(Worker* worker)
 
 int worker_main(void)
 {
-    Worker worker = { .alarm = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC), .measured_at_us = monotonic_us() };
+    Worker worker = { .alarm = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC),
+        .measured_at_us = monotonic_us() };
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, "retickd-worker");
     /* These are the supervisor's to act on, even if they are sent to every process. */
@@ -227,7 +236,8 @@ int worker_main(void)
     (void)signal(SIGHUP, SIG_IGN);
     udp_adopt(&worker.udp, SOCKET_DESCRIPTOR);
     if (!beacon_light() || uv_loop_init(&worker.loop) != 0 || uv_pipe_init(&worker.loop, &worker.intercom.pipe, 0) != 0
-        || uv_pipe_open(&worker.intercom.pipe, INTERCOM_DESCRIPTOR) != 0 || uv_poll_init(&worker.loop, &worker.socket_watch, worker.udp.socket) != 0
+        || uv_pipe_open(&worker.intercom.pipe, INTERCOM_DESCRIPTOR) != 0
+        || uv_poll_init(&worker.loop, &worker.socket_watch, worker.udp.socket) != 0
         || uv_poll_init(&worker.loop, &worker.alarm_watch, worker.alarm) != 0)
         return report_error("retickd", &(rtk_error) { RTK_ERROR_SYSTEM, "a worker is for the daemon itself to start" });
     worker.loop.data = &worker;

@@ -55,7 +55,7 @@ int worker_main(void);
 /* Each takes an order, and returns the reply or NULL with an error. */
 typedef json_t* Order(Worker* worker, const json_t* order, rtk_error* error);
 
-Order *find_order(const char* name);
+Order* find_order(const char* name);
 Order set_up, create_match, resume_match, import_match, reload_game;
 
 /* Its config's hooks. */

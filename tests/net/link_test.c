@@ -133,8 +133,8 @@ TEST(the_replay_window_takes_each_datagram_once_in_any_order)
     Seal sender, receiver;
     key_pair_create(&keys[0]);
     key_pair_create(&keys[1]);
-    assert_true(seal_init(&sender, 9, false, &keys[0], keys[1].public_key)
-        && seal_init(&receiver, 9, true, &keys[1], keys[0].public_key));
+    assert_true(seal_init(&sender, 9, false, &keys[0], keys[1].public_key, (uint8_t[KEY_BYTES]) { 0 })
+        && seal_init(&receiver, 9, true, &keys[1], keys[0].public_key, (uint8_t[KEY_BYTES]) { 0 }));
     /* Across the wrap of the 30 bits that travel. */
     sender.sent_count = receiver.newest_received = (1U << 30) - 1000;
     static uint8_t datagrams[3000][SEAL_BYTES + 1];

@@ -44,7 +44,7 @@ TEST(several_matches_play_at_once_while_garbage_arrives)
     assert_contains(log->errors, "match \"default-2\": player 4 joined");
     assert_contains(log->errors, "stopped: matches=3 ");
     assert_contains(log->errors, "hash_mismatches=0 dropped_malformed=");
-    assert_true(count_matches("busy/*") == 3 && count_matches("busy/*.rtk") == 3);
+    assert_true(count_matches("busy/*.rtk") == 3);
     json_t* verdict = program_json(program_start("retick verify %s --json", only_match("busy/*-default-2-*")), 0);
     assert_true(json_number_at(verdict, "ticks") > 200);
     json_decref(verdict);
@@ -66,9 +66,9 @@ TEST(clients_are_told_of_another_game_and_of_a_shutdown)
     Program* stayers = program_start("retick bots %s --count 2 --seconds 50", daemon.address);
     expect_good_play(program_start("retick bots %s --match brief --count 1 --seconds 2 --json", daemon.address), 1);
     usleep(300000);
-    Program* log = stop_daemon(&daemon, SIGTERM);
+    Program* log = stop_daemon(&daemon, SIGINT);
     assert_contains(log->errors, "(it stayed empty)");
-    assert_int_equal(count_matches("quiet/*"), 0);
+    assert_int_equal(count_matches("quiet/*.rtk"), 0);
     assert_int_equal(program_wait(stayers)->status, 2);
     assert_contains(stayers->errors, "the server is shutting down");
     free(stranger);
@@ -88,7 +88,7 @@ TEST(it_records_by_default_and_what_a_kill_leaves_verifies)
     expect_good_play(program_start("retick bots %s --mode mixed --seconds 2 --json", address), 4);
     kill(daemon->pid, SIGKILL);
     free(program_wait(daemon));
-    json_t* verdict = program_json(program_start("retick verify %s --json", only_match("state/retick/*.rtk")), 0);
+    json_t* verdict = program_json(program_start("retick verify %s --json", only_match("state/retick/*/*.rtk")), 0);
     assert_true(json_number_at(verdict, "ticks") > 60);
     json_decref(verdict);
 }

@@ -26,10 +26,10 @@ static uint32_t count_in_log(const char* words)
     return count;
 }
 
-static Sim* start_recording(const char* folder, const char* name, uint64_t limit_bytes, Conditions conditions)
+static Sim* start_recording(const char* folder, const char* name, Conditions conditions)
 {
     ServerConfig config = server_defaults();
-    config.archive = archive_open(scratch_path(folder), limit_bytes, NULL);
+    config.archive = archive_open(scratch_path(folder), NULL);
     config.recording_name = name;
     config.utc_offset_us = 1798761600LL * 1000000;
     config.empty_seconds = 1;
@@ -95,7 +95,7 @@ static uint32_t expect_to_agree(const char* first, const char* second)
 TEST(recordings_of_both_ends_agree_and_replay_across_rollbacks_levels_and_a_reconnect)
 {
     Sim* sim =
-        start_recording("both", "server.rtk", 0, (Conditions) { .rtt_ms = 200, .jitter_ms = 30, .loss_percent = 15 });
+        start_recording("both", "server.rtk", (Conditions) { .rtt_ms = 200, .jitter_ms = 30, .loss_percent = 15 });
     SimClient* client =
         add_client_with(sim, (rtk_client_desc) { .mode = test_mode, .record_path = scratch_path("client.rtk") });
     SimClient* other = add_player(sim);
@@ -126,7 +126,7 @@ TEST(recordings_of_both_ends_agree_and_replay_across_rollbacks_levels_and_a_reco
 
 TEST(a_report_holds_the_last_seconds_and_no_more)
 {
-    Sim* sim = start_recording("report", "server.rtk", 0, CLEAN_LINK);
+    Sim* sim = start_recording("report", "server.rtk", CLEAN_LINK);
     SimClient* client = add_client(sim, "m");
     rtk_error error;
     assert_false(rtk_client_save_report(client->client, scratch_path("report.rtk"), &error));
@@ -145,7 +145,7 @@ TEST(a_report_holds_the_last_seconds_and_no_more)
 
 TEST(a_full_disk_is_reported_once_stops_no_match_and_leaves_only_a_gap)
 {
-    Sim* sim = start_recording("full", "server.rtk", 0, CLEAN_LINK);
+    Sim* sim = start_recording("full", "server.rtk", CLEAN_LINK);
     SimClient* client = add_client(sim, "m");
     run_with_the_disk(sim, 3);
     struct stat status;
@@ -182,7 +182,7 @@ TEST(a_client_whose_disk_is_full_is_told_so)
 /* To open a named pipe blocks until someone reads it. */
 TEST(a_disk_that_hangs_holds_up_no_tick_and_loses_nothing)
 {
-    Sim* sim = start_recording("hung", "pipe", 0, CLEAN_LINK);
+    Sim* sim = start_recording("hung", "pipe", CLEAN_LINK);
     assert_int_equal(mkfifo(scratch_path("hung/pipe"), 0600), 0);
     add_client(sim, "m");
     sim_run(sim, 5 * SECOND);
@@ -196,32 +196,34 @@ TEST(a_disk_that_hangs_holds_up_no_tick_and_loses_nothing)
     assert_int_equal(expect_to_verify(write_scratch("piped.rtk", bytes, (size_t)size)), ticks);
 }
 
-static void play_matches(const char* folder, uint64_t limit_bytes)
+static bool may_delete_but_first(void* asked, const char* name)
 {
-    const char* names[] = { "first", "second", "third", "../../up and \"out\"" };
-    Sim* sim = start_recording(folder, NULL, limit_bytes, CLEAN_LINK);
+    ++*(int*)asked;
+    return !strstr(name, "-first-");
+}
+
+TEST(a_limit_deletes_only_our_oldest_files_that_are_not_in_use)
+{
+    const char* names[] = { "first", "second", "third", "../../up and <out>" };
+    Sim* sim = start_recording("kept", NULL, CLEAN_LINK);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         SimClient* client = add_client(sim, names[i]);
         run_with_the_disk(sim, 5);
         sim_remove_client(client);
         run_with_the_disk(sim, 2);
+        usleep(20000);
     }
     stop_recording(sim);
-}
-
-TEST(nothing_is_deleted_without_a_limit_and_with_one_only_our_oldest_files)
-{
-    play_matches("unlimited", 0);
-    assert_int_equal(count_matches("unlimited/20270101T0000*Z-*.rtk"), 4);
-    only_match("unlimited/*Z-______up_and__out_-*.rtk");
-    assert_int_equal(mkdir(scratch_path("limited"), 0700), 0);
-    write_scratch("limited/keepsake.rtk", "x", 1);
+    assert_int_equal(count_matches("kept/20270101T0000*Z-*.rtk"), 4);
+    write_scratch("kept/keepsake.rtk", "x", 1);
     struct stat status;
-    assert_int_equal(stat(only_match("unlimited/*-third-*"), &status), 0);
-    play_matches("limited", (uint64_t)status.st_size * 5 / 2);
-    assert_true(count_matches("limited/*") == 3 && count_matches("limited/*-third-*") == 1
-        && count_matches("limited/keepsake.rtk") == 1);
-    assert_int_equal(count_in_log("deleted "), 2);
+    int asked = 0;
+    assert_int_equal(stat(only_match("kept/*-third-*"), &status), 0);
+    prune_archive(scratch_path("kept"), (uint64_t)status.st_size * 5 / 2, may_delete_but_first, &asked);
+    assert_true(asked == 3 && count_matches("kept/*") == 3);
+    only_match("kept/*-first-*");
+    only_match("kept/*Z-______up_and__out_-*.rtk");
+    only_match("kept/keepsake.rtk");
 }
 
 static void claim_a_mismatch(const SimClient* client)
@@ -232,7 +234,7 @@ static void claim_a_mismatch(const SimClient* client)
 
 TEST(a_client_that_cries_wolf_fills_no_disk)
 {
-    Sim* sim = start_recording("wolf", NULL, 0, CLEAN_LINK);
+    Sim* sim = start_recording("wolf", NULL, CLEAN_LINK);
     SimClient* client = add_player(sim);
     for (int cry = 0; cry < 25; cry++) {
         claim_a_mismatch(client);
@@ -251,7 +253,7 @@ TEST(a_client_that_cries_wolf_fills_no_disk)
 
 TEST(a_handover_that_is_too_large_or_is_nonsense_leaves_the_servers_side_readable)
 {
-    Sim* sim = start_recording("nonsense", NULL, 0, CLEAN_LINK);
+    Sim* sim = start_recording("nonsense", NULL, CLEAN_LINK);
     for (uint64_t total = 4; total <= MAX_HANDOVER_BYTES + 4; total += MAX_HANDOVER_BYTES) {
         SimClient* client = add_player(sim);
         claim_a_mismatch(client);
@@ -272,6 +274,5 @@ RUN_TESTS(BOTH_MODES(recordings_of_both_ends_agree_and_replay_across_rollbacks_l
     BOTH_MODES(a_report_holds_the_last_seconds_and_no_more),
     CASE(a_full_disk_is_reported_once_stops_no_match_and_leaves_only_a_gap),
     BOTH_MODES(a_client_whose_disk_is_full_is_told_so), CASE(a_disk_that_hangs_holds_up_no_tick_and_loses_nothing),
-    CASE(nothing_is_deleted_without_a_limit_and_with_one_only_our_oldest_files),
-    BOTH_MODES(a_client_that_cries_wolf_fills_no_disk),
+    CASE(a_limit_deletes_only_our_oldest_files_that_are_not_in_use), BOTH_MODES(a_client_that_cries_wolf_fills_no_disk),
     CASE(a_handover_that_is_too_large_or_is_nonsense_leaves_the_servers_side_readable))

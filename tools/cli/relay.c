@@ -1,5 +1,7 @@
 #include "tools/sim/relay.h"
 
+#include "box2d/base/error.h"
+#include "proto/link/connection.h"
 #include "server/cli/listen_options.h"
 #include "server/daemon/clock.h"
 #include "tools/cli/commands.h"

@@ -192,7 +192,9 @@ void compare_inputs(const Description* const descriptions[2], const TickInput in
         it.index = a ? a->player : inputs[1].notices.items[i].player;
         it.table_name = is_alike ? NOTICE_NAMES[a->kind] : "notice";
         if (is_alike)
-            compare_records(&it, (const rtk_layout*[]) { &descriptions[0]->notices[a->kind], &descriptions[1]->notices[a->kind] }, a->data, b->data);
+            compare_records(&it,
+                (const rtk_layout*[]) { &descriptions[0]->notices[a->kind], &descriptions[1]->notices[a->kind] },
+                a->data, b->data);
         else
             add_values(&it, "kind", json_of_notice(a), json_of_notice(b));
     }

@@ -28,7 +28,8 @@ uint32_t differing_sections(const Witness* a, const Row* row_a, const Witness* b
 
 static bool rows_agree(const Witness* a, const Row* row_a, const Witness* b, const Row* row_b)
 {
-    return (row_a->hash == row_b->hash || (row_a->flags | row_b->flags) & ROW_IS_UNFINISHED) && !inputs_differ(row_a, row_b) && !differing_sections(a, row_a, b, row_b);
+    return (row_a->hash == row_b->hash || (row_a->flags | row_b->flags) & ROW_IS_UNFINISHED)
+        && !inputs_differ(row_a, row_b) && !differing_sections(a, row_a, b, row_b);
 }
 
 static bool agree_at(const Witness* a, const Witness* b, uint32_t tick)

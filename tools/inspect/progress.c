@@ -1,5 +1,6 @@
 #include "tools/inspect/progress.h"
 
+#include "box2d/base/memory.h"
 #include "server/daemon/clock.h"
 
 #include <stdio.h>

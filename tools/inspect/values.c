@@ -1,6 +1,7 @@
 #include "tools/inspect/values.h"
 
-const char* const NOTICE_NAMES[NOTICE_KIND_COUNT] = { "join", "join as a bot", "leave", "away", "back", "command", "ticket", "backend command" };
+const char* const NOTICE_NAMES[NOTICE_KIND_COUNT] = { "join", "join as a bot", "leave", "away", "back", "command",
+    "ticket", "backend command" };
 
 static void name_game_event(
     json_t* event, const Description* description, const TableInfo* table, const uint8_t* record)
@@ -29,7 +30,8 @@ static json_t* json_of_table(const Still* still, uint32_t number)
             json_t* object = table->kind == TABLE_LISTS
                 ? json_pack("{s:I}", "page", (json_int_t)leaf->page)
                 : json_pack("{s:I}", "id", (json_int_t)leaf->page * PAGE_SLOTS + index);
-            json_array_append_new(records, json_with_record(object, &table->layout, record, still->description->is_view));
+            json_array_append_new(
+                records, json_with_record(object, &table->layout, record, still->description->is_view));
             if (number == table_named(still->description, "game event"))
                 name_game_event(object, still->description, table, record);
         }
@@ -65,7 +67,8 @@ void json_add_inputs(json_t* object, const Still* still, const TickInput* input)
         const rtk_layout* layout = &description->notices[notice->kind];
         json_t* data = layout->size > 0 ? json_with_record(json_object(), layout, notice->data, false) : NULL;
         json_array_append_new(notices,
-            json_pack("{s:s, s:i, s:o*}", "kind", NOTICE_NAMES[notice->kind], "player", (int)notice->player, "data", data));
+            json_pack(
+                "{s:s, s:i, s:o*}", "kind", NOTICE_NAMES[notice->kind], "player", (int)notice->player, "data", data));
     }
     json_object_set_new(object, "inputs", inputs);
     json_object_set_new(object, "notices", notices);

@@ -200,7 +200,8 @@ const Still* witness_replay(Witness* witness, uint32_t tick, const Rules* rules,
         else
             is_good = replay_next(replay) ? replay_step(replay, error)
                                           : FAIL(error, RTK_ERROR_STATE, "it has a gap before tick %u", tick);
-        witness->is_astray |= is_good && replay_frame(replay)->hash != replay->last->row.hash && !(replay->last->row.flags & ROW_IS_UNFINISHED);
+        witness->is_astray |= is_good && replay_frame(replay)->hash != replay->last->row.hash
+            && !(replay->last->row.flags & ROW_IS_UNFINISHED);
     }
     return is_good && still_from_replay(&witness->still, replay, error) ? &witness->still : NULL;
 }
@@ -221,7 +222,8 @@ const Still* witness_state(Witness* witness, uint32_t tick, const Rules* rules, 
         is_good = still_from_keyframe(&witness->still, &witness->recording, keyframe_of(witness, wanted), error);
     else
         is_good = (witness_replay(witness, tick, rules, error)
-                      && (witness->still.hash == wanted->row.hash || wanted->row.flags & ROW_IS_UNFINISHED || FAIL(error, RTK_ERROR_STATE, "a replay on this build gives another state")))
+                      && (witness->still.hash == wanted->row.hash || wanted->row.flags & ROW_IS_UNFINISHED
+                          || FAIL(error, RTK_ERROR_STATE, "a replay on this build gives another state")))
             || FAIL_AT(error, "tick %u is no keyframe", tick);
     return is_good ? &witness->still : NULL;
 }
