@@ -5,6 +5,7 @@
 # make test-pages  the pages that diff and replay write, in Chromium
 # make soak       a thousand random matches under random faults
 # make test-platforms  one golden hash on other compilers, processors and systems
+# make fuzz       libFuzzer on every parser, for ten minutes each
 # make lint       clang-format and clang-tidy;  make format  rewrites the sources
 # make bench      the physics benchmark
 
@@ -130,6 +131,7 @@ $(BUILD)/obj/enet/%.o: $(DEPS)/ready.mk Makefile
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 include tools/build/platforms.mk
+include tools/build/fuzz.mk
 
 # ---- Commands ----
 

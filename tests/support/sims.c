@@ -104,7 +104,7 @@ void hold(Sim* sim, SimClient* client, WorkshopInput input, uint32_t frames)
 void command(const SimClient* client, Deed deed, uint32_t number)
 {
     rtk_error error;
-    if (!rtk_client_command(client->client, &(WorkshopCommand) { deed, number }, &error))
+    if (!rtk_client_command(client->client, &(WorkshopCommand) { (uint8_t)deed, number }, &error))
         fail_msg("%s", error.message);
 }
 
