@@ -75,13 +75,15 @@ static void run_frame(Stage* stage)
     hear_client(stage);
 }
 
+/* Even a mute puppet opens ENet's connection, whose id no input could guess. */
 static void answer_hellos(Stage* stage, uint8_t flags)
 {
-    stage->puppet.is_mute = flags & CONNECT_MUTE;
+    stage->puppet.is_mute = false;
     stage->answers_hellos = true;
     for (int round = 0; round < HANDSHAKE_ROUNDS; round++)
         run_frame(stage);
     stage->answers_hellos = false;
+    stage->puppet.is_mute = flags & CONNECT_MUTE;
 }
 
 static void send_answer(const Stage* stage, Slice rest)
@@ -238,7 +240,8 @@ static void act(Stage* stage, uint32_t verb, Slice rest)
     else if (verb >= VERB_FIRST_ENTRY)
         send_entry(stage, (EntryKind)(verb - VERB_FIRST_ENTRY), rest);
     /* The harness reads the client's level and baselines, so those must be up to date. */
-    if (verb != VERB_TICKS && verb != VERB_SEALED && (verb < VERB_FIRST_ENTRY || verb - VERB_FIRST_ENTRY == ENTRY_CONTROL))
+    if (verb != VERB_TICKS && verb != VERB_SEALED
+        && (verb < VERB_FIRST_ENTRY || verb - VERB_FIRST_ENTRY == ENTRY_CONTROL))
         run_frame(stage);
 }
 
@@ -253,11 +256,12 @@ static bool follow(Slice input, rtk_error* error)
     Host* host = network_add_host(&stage.network);
     stage.puppet.peer = host->address;
     gate_init(&stage.listener.gate, &stage.puppet.host->transport, NULL, false, NULL);
-    stage.client = rtk_client_open(&(rtk_client_desc) { schema_for(setup)->rules->game,
-                                       .mode = setup & SETUP_EXACT ? RTK_EXACT : RTK_THIN, .transport = &host->transport,
-                                       .transport_address = stage.puppet.host->address },
+    stage.client = rtk_client_open(
+        &(rtk_client_desc) { schema_for(setup)->rules->game, .mode = setup & SETUP_EXACT ? RTK_EXACT : RTK_THIN,
+            .transport = &host->transport, .transport_address = stage.puppet.host->address },
         NULL);
-    for (int count = 0; count < MAX_PUPPET_PARTS && stage.client->state != RTK_CLOSED && take_part(&input, &part); count++)
+    for (int count = 0; count < MAX_PUPPET_PARTS && stage.client->state != RTK_CLOSED && take_part(&input, &part);
+         count++)
         act(&stage, part.verb % VERB_COUNT, part.rest);
     run_frame(&stage);
     if (rtk_client_match(stage.client))

@@ -1,5 +1,5 @@
-/* Recordings, incidents and hash logs, through all that reads them. The first part's verb is a Setup, and its first byte
- * a Use. */
+/* Recordings, incidents and hash logs, through all that reads them. The first part's verb is a Setup, and its first
+ * byte a Use. */
 #include "box2d/base/bytes.h"
 #include "box2d/base/hash.h"
 #include "tests/fuzz/harness/forgery.h"

@@ -26,9 +26,10 @@ for name in "$@"; do
     mkdir -p "$folder/seeds" "$folder/corpus" "$folder/scratch"
     write_dictionary "$name" >"$folder/dictionary.txt"
     export TMPDIR="$folder/scratch" UBSAN_OPTIONS=print_stacktrace=1
+    # With inputs that reach this much code, the entropic schedule would take up to half of the time.
     # shellcheck disable=SC2086 # the flags are a list
     if FUZZ_SEEDS_TO=$folder/seeds "$program" >"$log" 2>&1 &&
-        FUZZ_STOP_AFTER=$seconds "$program" -timeout=60 -malloc_limit_mb=256 -rss_limit_mb=2048 -close_fd_mask=3 \
+        FUZZ_STOP_AFTER=$seconds "$program" -entropic=0 -timeout=60 -malloc_limit_mb=256 -rss_limit_mb=2048 -close_fd_mask=3 \
             -dict="$folder/dictionary.txt" -artifact_prefix="$folder/" ${FUZZ_FLAGS:-} \
             "$folder/corpus" "$folder/seeds" >"$log" 2>&1; then
         printf 'ok      %-10s %s, reaching %s edges\n' "$name" "$(last_in_log '^TOTAL: \(.*\)')" \

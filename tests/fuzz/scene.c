@@ -19,12 +19,11 @@ static const char* const FILE_NAMES[] = { "scene", "tiles", "crate" };
 static size_t deflate_cells(Slice cells, bool as_gzip, uint8_t* packed, size_t capacity)
 {
     enum { WINDOW_BITS = 9, GZIP_WRAPPER = 16, MEMORY_LEVEL = 1 };
-    z_stream stream = { .next_in = (Bytef*)cells.bytes,
-        .avail_in = (uInt)cells.size,
-        .next_out = packed,
-        .avail_out = (uInt)capacity };
-    deflateInit2(
-        &stream, Z_BEST_SPEED, Z_DEFLATED, WINDOW_BITS + (as_gzip ? GZIP_WRAPPER : 0), MEMORY_LEVEL, Z_DEFAULT_STRATEGY);
+    z_stream stream = {
+        .next_in = (Bytef*)cells.bytes, .avail_in = (uInt)cells.size, .next_out = packed, .avail_out = (uInt)capacity
+    };
+    deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, WINDOW_BITS + (as_gzip ? GZIP_WRAPPER : 0), MEMORY_LEVEL,
+        Z_DEFAULT_STRATEGY);
     assert_int_equal(deflate(&stream, Z_FINISH), Z_STREAM_END);
     deflateEnd(&stream);
     return stream.total_out;

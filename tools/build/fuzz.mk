@@ -20,10 +20,10 @@ $(FUZZ_NAMES:%=$(BUILD)/fuzzers/%): $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/
 	@mkdir -p $(@D) && echo "link     $@"
 	@$(LINK) -fsanitize=fuzzer -fsanitize-link-c++-runtime $(CONFINED:%=-Wl,--wrap=%) $(LIBRARIES) -lcmocka
 
-# Watching the operands of the step's comparisons would take most of the time, and leads to no new input.
 ifneq ($(findstring fuzzer,$(SANITIZE)),)
-$(addprefix $(BUILD)/obj/,box2d/step/%.o box2d/glue/%.o box2d/base/%.o tests/%.o): \
-	COMMON += -fno-sanitize-coverage=trace-cmp
+# Outside the parsers, watching the operands of comparisons would take half of the time and suggest no new input.
+UNWATCHED := box2d/% proto/game/% proto/wire/packer% client/thin/% server/stream/% tools/games/% tests/%
+$(addprefix $(BUILD)/obj/,$(UNWATCHED)): private COMMON += -fno-sanitize-coverage=trace-cmp
 # ENet works out addresses from null pointers, which it then does not follow. ASan would still see it if it did.
 $(BUILD)/obj/enet/%.o: CFLAGS += -fno-sanitize=null,object-size,pointer-overflow
 endif

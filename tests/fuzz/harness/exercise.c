@@ -49,7 +49,8 @@ static void query(rtk_world* world, const rtk_past* past)
     rtk_world_cast_shape_all(world, &probe, 0.3f, &ray, hits, COUNT_OF(hits));
 }
 
-static void draw_shape(void* context, const rtk_vec2* points, uint32_t count, float radius, rtk_ink ink, rtk_shape shape)
+static void draw_shape(
+    void* context, const rtk_vec2* points, uint32_t count, float radius, rtk_ink ink, rtk_shape shape)
 {
     (void)radius, (void)ink, (void)shape;
     assert_in_range(count, 1, RTK_MAX_POLYGON_POINTS);
