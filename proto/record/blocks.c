@@ -5,6 +5,7 @@
 #include "box2d/base/hash.h"
 
 #include <zstd.h>
+#include <zstd_errors.h>
 
 enum { KIND_BITS = 4, HEAD_BYTES = 4, CHECKSUM_BYTES = 4, COMPRESSION_LEVEL = 1 };
 
@@ -152,15 +153,25 @@ BlockResult block_read(const uint8_t* bytes, size_t size, size_t* at, Block* blo
     return memory_is_zero(bytes + *at + length - 1, size - *at - length + 1) ? BLOCK_TORN : BLOCK_DAMAGED;
 }
 
+/* A frame of a few bytes can claim any size, so it gets more room only when it has filled what it had. */
+static bool decompress(const uint8_t* frame, size_t frame_size, size_t claimed_size, Bytes* to)
+{
+    enum { FIRST_ROOM = 1 << 20, GROWTH = 4 };
+    for (size_t room = FIRST_ROOM;; room *= GROWTH) {
+        room = MIN(room, claimed_size);
+        to->count = 0;
+        size_t size = ZSTD_decompress(bytes_append(to, NULL, room), room, frame, frame_size);
+        if (room == claimed_size || ZSTD_getErrorCode(size) != ZSTD_error_dstSize_tooSmall)
+            return size == claimed_size;
+    }
+}
+
 bool block_unpack(Block block, Bytes* to, rtk_error* error)
 {
     uint32_t plain = MIN(PACKING[block.kind].plain_bytes, block.size);
     unsigned long long size = ZSTD_getFrameContentSize(block.bytes + plain, block.size - plain);
-    to->count = 0;
     return (size <= PACKING[block.kind].max_unpacked_bytes
-               && ZSTD_decompress(
-                      bytes_append(to, NULL, (size_t)size), (size_t)size, block.bytes + plain, block.size - plain)
-                   == size)
+               && decompress(block.bytes + plain, block.size - plain, (size_t)size, to))
         || FAIL(error, RTK_ERROR_FORMAT, "it does not decompress, or is over %u MiB",
             PACKING[block.kind].max_unpacked_bytes >> 20);
 }

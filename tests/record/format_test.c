@@ -201,6 +201,30 @@ TEST(a_recording_cannot_choose_the_code_that_replays_it)
         program_start("retick verify %s --game arena", scratch_path("sly.rtk")), "the one given is another game");
 }
 
+TEST(a_block_takes_memory_for_what_it_holds_and_not_for_what_it_claims)
+{
+    /* A tick, and a zstd frame that says it has a gigabyte, and has one byte. */
+    const uint8_t boast[] = { 1, 0, 0, 0, 0x28, 0xB5, 0x2F, 0xFD, 0xA0, 0, 0, 0, 0x40, 0x09, 0, 0, 'x' };
+    Bytes unpacked = { 0 }, drafts = { 0 };
+    rtk_error error;
+    assert_false(block_unpack((Block) { BLOCK_PATCH, sizeof boast, boast }, &unpacked, &error));
+    assert_contains(error.message, "does not decompress");
+    assert_between(unpacked.capacity, 0, 2 << 20);
+
+    enum { HONEST_BYTES = 9 << 20 };
+    uint32_t start = draft_begin(&drafts, BLOCK_PATCH);
+    memset(bytes_append(&drafts, NULL, sizeof(uint32_t) + HONEST_BYTES), 7, sizeof(uint32_t) + HONEST_BYTES);
+    draft_end(&drafts, start);
+    Bytes file = sealed(&drafts, false);
+    Block block;
+    assert_int_equal(block_read(file.items, file.count, &(size_t) { OPENING_BYTES }, &block), BLOCK_GOOD);
+    assert_true(block_unpack(block, &unpacked, NULL) && unpacked.count == HONEST_BYTES);
+    assert_memory_equal(unpacked.items, drafts.items + DRAFT_HEAD_BYTES, HONEST_BYTES);
+    ARRAY_FREE(unpacked);
+    ARRAY_FREE(drafts);
+    ARRAY_FREE(file);
+}
+
 /* These files never change: what a released version wrote must open in every later one. */
 TEST(the_stored_recordings_of_each_format_still_open)
 {
@@ -225,5 +249,6 @@ TEST(the_stored_recordings_of_each_format_still_open)
 
 RUN_TESTS(CASE(a_torn_recording_opens_up_to_its_last_whole_tick), CASE(any_flipped_bit_is_noticed),
     CASE(a_hostile_recording_is_refused_or_read_without_harm),
+    CASE(a_block_takes_memory_for_what_it_holds_and_not_for_what_it_claims),
     CASE(one_of_another_simulation_version_is_read_and_names_the_build_to_replay_it),
     CASE(a_recording_cannot_choose_the_code_that_replays_it), CASE(the_stored_recordings_of_each_format_still_open))
