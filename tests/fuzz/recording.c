@@ -1,5 +1,5 @@
-/* Recordings, incidents and hash logs, through all that reads them. The first part's verb is a Setup, and its first
- * byte a Use. */
+/* Recordings, incidents and hash logs, through all that reads them. The first part's verb is a Setup, and its bytes are
+ * a Use and the place of a tick to dump. */
 #include "box2d/base/bytes.h"
 #include "box2d/base/hash.h"
 #include "tests/fuzz/harness/forgery.h"
@@ -15,7 +15,7 @@
 
 typedef enum { USE_DIFF, USE_DIFF_PAGE, USE_VERIFY, USE_DUMP, USE_REPLAY_PAGE, USE_REVIVE, USE_COUNT } Use;
 
-/* With this bit of that byte, the tools are given no game. */
+/* With this bit of a Use, the tools are given no game. */
 enum { WITHOUT_GAME = 0x80 };
 
 /* A lower verb is a block of that kind, which gets its hashes and is then compressed and checksummed. */
@@ -220,8 +220,9 @@ static bool revive(Witness* witness, Setup setup, rtk_error* error)
     return is_revived;
 }
 
-static bool use_witnesses(Witnesses* witnesses, Setup setup, uint8_t choice, rtk_error* error)
+static bool use_witnesses(Witnesses* witnesses, Setup setup, Slice choices, rtk_error* error)
 {
+    uint8_t choice = take_byte(&choices), place = take_byte(&choices);
     const Rules* rules = choice & WITHOUT_GAME ? NULL : schema_for(setup)->rules;
     Use use = (choice & ~WITHOUT_GAME) % USE_COUNT;
     Witness* witness = witnesses->items[0];
@@ -231,7 +232,8 @@ static bool use_witnesses(Witnesses* witnesses, Setup setup, uint8_t choice, rtk
     if (use == USE_VERIFY)
         return verify(witnesses, witness, rules, error);
     if (use == USE_DUMP)
-        return dump(witness, witness->recording.ticks.items[witness->recording.ticks.count / 2].row.tick, rules, error)
+        return dump(witness, witness->recording.ticks.items[place % witness->recording.ticks.count].row.tick, rules,
+                   error)
             || dump(witness, witness_first_tick(witness), rules, error);
     return use == USE_REVIVE ? revive(witness, setup, error) : make_replay_page(witness, rules, error);
 }
@@ -248,7 +250,7 @@ static bool read_files(Slice input, rtk_error* error)
         (void)snprintf(paths[i], sizeof paths[i], "%s", scratch_path(FILE_NAMES[i]));
         is_good = witnesses_add_file(&witnesses, paths[i], error);
     }
-    is_good = is_good && use_witnesses(&witnesses, first.verb, take_byte(&first.rest), error);
+    is_good = is_good && use_witnesses(&witnesses, first.verb, first.rest, error);
     witnesses_free(&witnesses);
     return is_good;
 }
@@ -325,9 +327,10 @@ static void add_sealed_bytes(Bytes* seed, const char* pattern)
 /* The second file may be NULL. A seed that no longer reads would leave the fuzzer at the door. */
 static void save(Setup setup, uint32_t use, void (*add)(Bytes*, const char*), const char* first, const char* second)
 {
+    enum { DUMPED_PLACE = 2 };
     Bytes seed = { 0 };
     rtk_error error = { .message = "a seed was not read" };
-    seed_add(&seed, setup, &(uint8_t) { (uint8_t)use }, 1);
+    seed_add(&seed, setup, (uint8_t[]) { (uint8_t)use, DUMPED_PLACE }, 2);
     add(&seed, first);
     if (second) {
         seed_add(&seed, VERB_NEXT_FILE, NULL, 0);

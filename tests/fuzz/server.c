@@ -4,9 +4,12 @@
 #include "tests/fuzz/harness/wiretap.h"
 #include "tests/support/sims.h"
 
+#include <enet/enet.h>
+
 enum {
     VERB_SWITCH = SHARED_VERB_COUNT, /* to the next client */
     VERB_MOVE, /* to another address */
+    VERB_FLOOD, /* a count, for which the next part is done again and again */
     VERB_COUNT
 };
 
@@ -98,13 +101,14 @@ static void say_hello(Stage* stage, Slice rest)
     puppet_send_raw(&client->puppet, (Slice) { (const uint8_t*)&hello, sizeof hello });
 }
 
-/* A join that has claims gets those of the client's own token. */
+/* A join for the seeds' match is for whichever the client dialled, and has the claims of its token. */
 static void send_control(const Client* client, Slice message)
 {
     Control control;
     Bytes mended = { 0 };
     if (control_read(message.bytes, message.size, &control) && control.type == CONTROL_JOIN
-        && control.join.claims.size > 1) {
+        && strcmp(control.join.match, SCENARIO_MATCH) == 0) {
+        memcpy(control.join.match, client->dialer.token.match, sizeof control.join.match);
         control.join.claims = client->dialer.token.sealed_claims;
         control_write(&mended, &control);
         message = (Slice) { mended.items, mended.count };
@@ -154,9 +158,12 @@ static uint32_t serve(Slice input)
     Stage stage = { start_sim_with(config, (Conditions) { 0 }, 0), .speaker = stage.clients };
     for (Client* client = stage.clients; client < stage.clients + CLIENT_COUNT; client++)
         client->puppet = (Puppet) { network_add_host(&stage.sim->network), .peer = stage.sim->server_host->address };
-    uint32_t parts_played = 0;
+    uint32_t parts_played = 0, repeats = 1, floods_left = MAX_PUPPET_PARTS;
     for (int count = 0; count < MAX_PUPPET_PARTS && take_part(&input, &part); count++) {
-        act(&stage, part.verb % VERB_COUNT, part.rest);
+        for (uint32_t i = 0; i < repeats; i++)
+            act(&stage, part.verb % VERB_COUNT, part.rest);
+        repeats = part.verb % VERB_COUNT == VERB_FLOOD ? MIN(take_byte(&part.rest), floods_left) + 1U : 1;
+        floods_left -= repeats - 1;
         parts_played += stage.sim->server->first_room && player_header(stage.sim->server->first_room->match, 0);
     }
     for (Client* client = stage.clients; client < stage.clients + CLIENT_COUNT; client++)
@@ -218,6 +225,44 @@ static void save_comings_and_goings(Setup setup)
     save_checked(&seed);
 }
 
+/* Another client joins, and then each kind of request comes faster than its limit. */
+static void save_floods(Setup setup)
+{
+    const Control requests[] = { { CONTROL_RESYNC, .resync.epoch = 1 }, { CONTROL_SAY, .say.message = { 2, "hi" } },
+        { CONTROL_ASK_SEAT, .ask_seat.spectates = true } };
+    for (size_t i = 0; i < COUNT_OF(requests); i++) {
+        Bytes seed = record_client(setup, PLOT_PLAIN, false),
+              other = record_client(setup ^ SETUP_EXACT, PLOT_PLAIN, false);
+        Bytes message = { 0 };
+        control_write(&message, &requests[i]);
+        /* This takes the place of the other's setup. */
+        seed_add(&seed, VERB_SWITCH, other.items + 1, other.count - 1);
+        seed_add_text(&seed, VERB_FLOOD, "\x40");
+        seed_add(&seed, VERB_CONTROL, message.items, message.count);
+        save_checked(&seed);
+        ARRAY_FREE(other);
+        ARRAY_FREE(message);
+    }
+}
+
+/* What ENet can do, and an honest client never does. */
+static void save_odd_framing(void)
+{
+    const uint16_t one = ENET_HOST_TO_NET_16(1);
+    for (uint8_t kind = ENET_PROTOCOL_COMMAND_ACKNOWLEDGE; kind < ENET_PROTOCOL_COMMAND_COUNT; kind++) {
+        Bytes seed = { 0 };
+        const ENetProtocol command = { .sendFragment = { { kind, CHANNEL_CONTROL, one }, one, one,
+                                           ENET_HOST_TO_NET_32(2), 0, ENET_HOST_TO_NET_32(2), 0 } };
+        seed_add(&seed, 0, NULL, 0);
+        add_connect(&seed, 0, 0);
+        seed_add(&seed, VERB_SEALED, (uint8_t[1 + sizeof(uint16_t)]) { SEALED_ENET }, 1 + sizeof(uint16_t));
+        bytes_append(&seed, &command, enet_protocol_command_size(kind));
+        ARRAY_PUSH(seed) = 'x';
+        seed_add_text(&seed, VERB_WAIT, "\xC8");
+        seed_save(&seed);
+    }
+}
+
 static void save_handshakes(Setup setup)
 {
     Bytes seed = { 0 };
@@ -245,4 +290,6 @@ void fuzz_make_seeds(void)
         save_comings_and_goings(mode ? mode | SETUP_KEYS : mode);
         save_handshakes(mode ? SETUP_KEYS : 0);
     }
+    save_floods(0);
+    save_odd_framing();
 }

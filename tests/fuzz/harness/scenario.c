@@ -10,6 +10,20 @@ enum { DESYNC_TICK = 16, LATEST_EXPIRY_UTC = 1000 };
 
 static const KeyRing KEYS = { { { { 1 } } }, 1 };
 
+static void set_up_with_marker(rtk_match* match)
+{
+    rtk_world* world = rtk_match_world(match);
+    WORKSHOP.setup(match);
+    rtk_property_set(
+        world, rtk_of_marker(rtk_marker_create(world, &(rtk_marker_desc) { .name = "door" })), "keys", "2");
+}
+
+static bool sees_some(rtk_match* match, rtk_player player, rtk_body body, rtk_entity entity)
+{
+    (void)entity;
+    return (rtk_world_tick(rtk_match_world(match)) / 8 + player + body.id) % 16 > 0;
+}
+
 const Schema* schema_for(Setup setup)
 {
     static const rtk_field ticket[] = { { "hat", RTK_U32, .size = sizeof(uint32_t), .max = 9 } };
@@ -18,6 +32,9 @@ const Schema* schema_for(Setup setup)
     if (!schemas[0]) {
         workshop = WORKSHOP;
         workshop.ticket = (rtk_layout)RTK_LAYOUT(uint32_t, ticket);
+        workshop.setup = set_up_with_marker;
+        workshop.sight_radius = 20;
+        workshop.sees = sees_some;
         schemas[0] = schema_create(&workshop, NULL);
         schemas[1] = schema_create(rtk_game_module.game, NULL);
     }

@@ -15,7 +15,7 @@ enum { SCENARIO_TICK_RATE = 20, SCENARIO_TICK_US = 1000000 / SCENARIO_TICK_RATE 
 #define SCENARIO_ACCOUNT "ada"
 #define SCENARIO_TICKET "{\"hat\":3}"
 
-/* The workshop, with a ticket, or arena. */
+/* The workshop, with a ticket, a marker and things to hide, or arena. */
 const Schema* schema_for(Setup setup);
 
 /* Its archive is the scratch folder's "archive", where it records to "server.rtk". */
