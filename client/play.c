@@ -163,7 +163,7 @@ static void ask_for_repair(Play* play, Connection* connection)
     play->inbox.has_asked_for_epoch = true;
     play->follower->stats.hash_mismatches++;
     Control request = { CONTROL_RESYNC,
-        .resync = { play->inbox.epoch, play->inbox.bad_tick, play->inbox.bad_sequence } };
+        .resync = { play->inbox.epoch, play->inbox.bad_tick, .sequence = play->inbox.bad_sequence } };
     if (play->follower->is_exact)
         evidence_list_hashes(&play->follower->evidence, play->predictor->script.good_tick + 1, &request);
     connection_send_control(connection, &request);
