@@ -394,7 +394,7 @@ static void save_handshakes(void)
 
 void fuzz_make_seeds(void)
 {
-    for (Setup mode = 0; mode <= SETUP_EXACT; mode++) {
+    for (Setup mode = 0; mode <= (Setup)SETUP_EXACT; mode++) {
         for (Plot plot = 0; plot < PLOT_COUNT; plot++)
             save_checked(record_server(mode, plot, add_message_in_pieces));
         save_checked(record_server(mode | SETUP_ARENA, PLOT_PLAIN, add_message_in_pieces));

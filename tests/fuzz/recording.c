@@ -246,11 +246,11 @@ static bool read_files(Slice input, rtk_error* error)
     char paths[MAX_FILES][512];
     Witnesses witnesses = { 0 };
     bool is_good = true;
-    for (uint32_t i = 0; is_good && i < count; i++) {
+    for (uint32_t i = 0; is_good && i < MIN(count, (uint32_t)MAX_FILES); i++) {
         (void)snprintf(paths[i], sizeof paths[i], "%s", scratch_path(FILE_NAMES[i]));
         is_good = witnesses_add_file(&witnesses, paths[i], error);
     }
-    is_good = is_good && use_witnesses(&witnesses, first.verb, first.rest, error);
+    is_good = is_good && witnesses.count > 0 && use_witnesses(&witnesses, first.verb, first.rest, error);
     witnesses_free(&witnesses);
     return is_good;
 }

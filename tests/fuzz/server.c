@@ -249,7 +249,7 @@ static void save_floods(Setup setup)
 static void save_odd_framing(void)
 {
     const uint16_t one = ENET_HOST_TO_NET_16(1);
-    for (uint8_t kind = ENET_PROTOCOL_COMMAND_ACKNOWLEDGE; kind < ENET_PROTOCOL_COMMAND_COUNT; kind++) {
+    for (uint8_t kind = ENET_PROTOCOL_COMMAND_ACKNOWLEDGE; kind < (uint8_t)ENET_PROTOCOL_COMMAND_COUNT; kind++) {
         Bytes seed = { 0 };
         const ENetProtocol command = { .sendFragment = { { kind, CHANNEL_CONTROL, one }, one, one,
                                            ENET_HOST_TO_NET_32(2), 0, ENET_HOST_TO_NET_32(2), 0 } };
@@ -277,7 +277,7 @@ static void save_handshakes(Setup setup)
 
 void fuzz_make_seeds(void)
 {
-    for (Setup mode = 0; mode <= SETUP_EXACT; mode++) {
+    for (Setup mode = 0; mode <= (Setup)SETUP_EXACT; mode++) {
         for (Plot plot = 0; plot < PLOT_COUNT; plot++) {
             Setup extra = plot == PLOT_DESYNC ? SETUP_ARCHIVE : plot == PLOT_REQUESTS ? SETUP_KEYS : 0;
             Bytes seed = record_client(mode | extra, plot, false);

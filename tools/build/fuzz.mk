@@ -38,6 +38,7 @@ fuzz-tools:
 	@tools/build/install-packages.sh clang libclang-rt-dev llvm
 
 fuzz: fuzz-tools
+	@[ -d $(FUZZ_BUILD) ] || echo "build    the fuzzers, in $(FUZZ_BUILD)"
 	@$(MAKE) $(call fuzzers_in,$(FUZZ_BUILD)) OPTIMIZE='-O1 -g' SANITIZE='-fno-omit-frame-pointer \
 		-fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow -fno-sanitize-recover=all' >/dev/null
 	@tests/fuzz/run.sh $(FUZZ_BUILD) $(FUZZ_SECONDS) $(FUZZERS)
