@@ -3,6 +3,7 @@
 # make test       the tests;  make sanitize  runs them under ASan and UBSan
 # make test-namespaces   the real daemon and bots in two network namespaces, with a bad link between them
 # make test-pages  the pages that diff and replay write, in Chromium
+# make test-kills  a hundred kills of a loaded daemon;  make test-leaks  twenty minutes of matches coming and going
 # make soak       a thousand random matches under random faults
 # make test-platforms  one golden hash on other compilers, processors and systems
 # make lint       clang-format and clang-tidy;  make format  rewrites the sources
@@ -73,7 +74,7 @@ TEST_GAMES := $(patsubst tests/games/%.c,$(BUILD)/tests/games/%.so,$(wildcard te
 TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(sort $(wildcard tests/*/*_test.c)))
 PROGRAMS := $(BUILD)/bin/retickd $(BUILD)/bin/retick
 
-.PHONY: all run test test-namespaces test-pages soak sanitize bench lint format clean
+.PHONY: all run test test-namespaces test-pages test-kills test-leaks soak sanitize bench lint format clean
 all: $(PROGRAMS) $(GAMES) $(BUILD)/lib/libretick.a
 
 $(BUILD)/lib/libretick.a: $(LIBRARY_OBJECTS)
@@ -136,8 +137,11 @@ include tools/build/platforms.mk
 run: all
 	@tools/run.sh $(BUILD)/bin
 
-test: all $(TESTS) $(TEST_GAMES)
-	@tests/run.sh $(TESTS)
+test: all $(TESTS) $(TEST_GAMES) $(DEPS)/bin/promtool
+	@PATH="$(abspath $(DEPS))/bin:$$PATH" tests/run.sh $(TESTS)
+
+$(DEPS)/bin/promtool:
+	@tools/build/fetch-promtool.sh $(@D)
 
 test-namespaces: all
 	@tools/build/install-packages.sh iproute2 util-linux jq
@@ -146,6 +150,13 @@ test-namespaces: all
 test-pages: $(BUILD)/bin/retick $(GAMES)
 	@tools/build/install-packages.sh chromium nodejs fonts-dejavu-core
 	@node tests/pages/browser_test.mjs $(BUILD)/bin/retick
+
+ENDURANCE = $(BUILD)/tests/daemon/endurance_test
+test-kills: all $(ENDURANCE) $(TEST_GAMES)
+	@KILLS=100 ONLY='*kills*' $(ENDURANCE)
+
+test-leaks: all $(ENDURANCE) $(TEST_GAMES)
+	@CHURN_SECONDS=1200 ONLY='*flat*' $(ENDURANCE)
 
 soak: $(BUILD)/tests/net/soak_test
 	@SEEDS=1000 $<

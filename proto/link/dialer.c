@@ -33,7 +33,7 @@ static const char* reason_for(uint32_t refusal)
     static const char* const reasons[] = { [REFUSAL_FULL] = "the server has no room for another connection",
         [REFUSAL_NEEDS_TOKEN] = "the server lets in only those who have a connect token",
         [REFUSAL_TAKES_NO_TOKENS] = "the server has no key, so it cannot be the one that the token is for",
-        [REFUSAL_OTHER_KEY] = "the token was not made with this server's key, or has been altered" };
+        [REFUSAL_OTHER_KEY] = "the token was not made with this server's key for this match, or has been altered" };
     return refusal < COUNT_OF(reasons) && reasons[refusal] ? reasons[refusal] : "the server refused the connection";
 }
 

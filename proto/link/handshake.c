@@ -2,13 +2,6 @@
 
 #include <sodium.h>
 
-MatchKey match_key_of(const char* name)
-{
-    MatchKey key;
-    crypto_generichash(key.bytes, sizeof key, (const uint8_t*)name, strlen(name), NULL, 0);
-    return key;
-}
-
 /* Of all the rest but the cookie, which changes while the client waits. */
 static void compute_proof(Handshake handshake, const Key* secret, uint8_t* proof)
 {
@@ -32,7 +25,7 @@ bool handshake_is_proven(const Handshake* handshake, const Key* secret)
 const Key* handshake_find_key(const Handshake* hello, const KeyRing* ring)
 {
     for (uint32_t i = 0; ring && i < ring->count; i++) {
-        Key secret = token_secret(&ring->keys[i], hello->token_nonce);
+        Key secret = token_secret(&ring->keys[i], hello->token_nonce, hello->match_key);
         if (handshake_is_proven(hello, &secret))
             return &ring->keys[i];
     }

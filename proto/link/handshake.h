@@ -23,13 +23,6 @@ typedef enum {
     REFUSAL_VERSION
 } Refusal;
 
-/* A hash of a match's name, by which a hello finds the process that has it. */
-typedef struct {
-    uint8_t bytes[16];
-} MatchKey;
-
-MatchKey match_key_of(const char* name);
-
 typedef enum { HANDSHAKE_HELLO = 1, HANDSHAKE_COOKIE, HANDSHAKE_ACCEPT, HANDSHAKE_REFUSE } HandshakeType;
 
 typedef struct {

@@ -7,6 +7,9 @@
 /* A key exchange takes about as long as a tick, so a crowd has to wait its turn. */
 enum { KEY_EXCHANGES_PER_SECOND = 500, KEY_EXCHANGE_BURST = 64 };
 
+/* A spent token still opens connections, for its holder to get back to its seat. It must not open them all. */
+enum { CONNECTIONS_PER_TOKEN = 8 };
+
 void listener_hang_up(Listener* listener, Caller* caller)
 {
     listener->callers.items[caller->accept.connection_id % MAX_CONNECTIONS] = NULL;
@@ -37,7 +40,7 @@ static Caller* agree_keys(
     Seal seal;
     Handshake accept = handshake_of(HANDSHAKE_ACCEPT, hello->client_key);
     const Key* key = handshake_has_token(hello) ? handshake_find_key(hello, listener->gate.keys) : NULL;
-    Key secret = key ? token_secret(key, hello->token_nonce) : (Key) { { 0 } };
+    Key secret = key ? token_secret(key, hello->token_nonce, hello->match_key) : (Key) { { 0 } };
     key_pair_create(&keys);
     memcpy(accept.server_key, keys.public_key, KEY_BYTES);
     accept.connection_id = (uint32_t)listener->route << 24 | randombytes_uniform(256) << 16 | slot;
@@ -53,7 +56,7 @@ static Caller* agree_keys(
 Drop listener_accept(
     Listener* listener, uint64_t now_us, const rtk_address* from, const Handshake* hello, Caller** caller)
 {
-    uint32_t slot = listener->callers.count;
+    uint32_t slot = listener->callers.count, with_this_token = 0;
     *caller = NULL;
     for (uint32_t i = slot; i-- > 0;) {
         const Caller* known = listener->callers.items[i];
@@ -63,7 +66,11 @@ Drop listener_accept(
         if (known && memcmp(known->hello.client_key, hello->last_client_key, sizeof hello->last_client_key) == 0)
             return NOT_DROPPED;
         slot = known ? slot : i;
+        with_this_token +=
+            known && known->key && memcmp(known->hello.token_nonce, hello->token_nonce, NONCE_BYTES) == 0;
     }
+    if (with_this_token >= CONNECTIONS_PER_TOKEN)
+        return DROP_RATE_LIMITED;
     if (slot >= MIN(listener->limit, (uint32_t)MAX_CONNECTIONS)) {
         gate_refuse(&listener->gate, from, hello, REFUSAL_FULL);
         return NOT_DROPPED;

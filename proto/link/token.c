@@ -72,10 +72,20 @@ static Key subkey(const Key* key, uint64_t purpose)
     return derived;
 }
 
-Key token_secret(const Key* key, const uint8_t* nonce)
+MatchKey match_key_of(const char* name)
 {
+    MatchKey key;
+    crypto_generichash(key.bytes, sizeof key, (const uint8_t*)name, strlen(name), NULL, 0);
+    return key;
+}
+
+Key token_secret(const Key* key, const uint8_t* nonce, MatchKey match)
+{
+    uint8_t message[NONCE_BYTES + sizeof match];
+    memcpy(message, nonce, NONCE_BYTES);
+    memcpy(message + NONCE_BYTES, &match, sizeof match);
     Key secret;
-    crypto_generichash(secret.bytes, sizeof secret, nonce, NONCE_BYTES, subkey(key, FOR_SECRETS).bytes, KEY_BYTES);
+    crypto_generichash(secret.bytes, sizeof secret, message, sizeof message, subkey(key, FOR_SECRETS).bytes, KEY_BYTES);
     return secret;
 }
 
@@ -91,11 +101,10 @@ void token_write(const Key* key, const Claims* claims, char text[TOKEN_TEXT_BYTE
     randombytes_buf(nonce, sizeof nonce);
     bytes_append(&plain, &claims->expires_utc, sizeof claims->expires_utc);
     ARRAY_PUSH(plain) = claims->only_watches;
-    append_text(&plain, claims->match);
     append_text(&plain, claims->account);
     append_text(&plain, claims->ticket);
     bytes_append(&token, nonce, sizeof nonce);
-    bytes_append(&token, token_secret(key, nonce).bytes, KEY_BYTES);
+    bytes_append(&token, token_secret(key, nonce, match_key_of(claims->match)).bytes, KEY_BYTES);
     append_text(&token, claims->match);
     crypto_aead_xchacha20poly1305_ietf_encrypt(bytes_append(&token, NULL, plain.count + TAG_BYTES), NULL, plain.items,
         plain.count, NULL, 0, NULL, nonce, subkey(key, FOR_CLAIMS).bytes);
@@ -138,7 +147,6 @@ bool token_open_claims(const Key* key, const uint8_t* nonce, const Blob* sealed,
     if (crypto_aead_xchacha20poly1305_ietf_decrypt(
             plain, &size, NULL, sealed->bytes, sealed->size, NULL, 0, nonce, subkey(key, FOR_CLAIMS).bytes)
             != 0
-        || !take_text(plain, (size_t)size, &at, claims->match, sizeof claims->match)
         || !take_text(plain, (size_t)size, &at, claims->account, sizeof claims->account)
         || !take_text(plain, (size_t)size, &at, claims->ticket, sizeof claims->ticket))
         return false;

@@ -24,6 +24,13 @@ typedef struct {
     uint32_t count;
 } KeyRing;
 
+/* A hash of a match's name, by which a hello finds the process that has it. */
+typedef struct {
+    uint8_t bytes[16];
+} MatchKey;
+
+MatchKey match_key_of(const char* name);
+
 /* What the backend says. The player cannot read or change it. */
 typedef struct {
     uint64_t expires_utc;
@@ -35,7 +42,7 @@ typedef struct {
 /* What a client has. */
 typedef struct {
     uint8_t nonce[NONCE_BYTES];
-    Key secret; /* follows from the nonce and the key, and so is shared with the right server alone */
+    Key secret; /* follows from the key, nonce and match, and so is shared with the right server alone */
     char match[MAX_MATCH_NAME_BYTES + 1];
     Blob sealed_claims;
 } Token;
@@ -48,5 +55,7 @@ bool key_ring_parse(KeyRing* ring, const char* text, size_t size, rtk_error* err
 void token_write(const Key* key, const Claims* claims, char text[TOKEN_TEXT_BYTES]);
 bool token_parse(const char* text, Token* token, rtk_error* error);
 
-Key token_secret(const Key* key, const uint8_t* nonce);
+Key token_secret(const Key* key, const uint8_t* nonce, MatchKey match);
+
+/* All but the match, which the secret vouches for. */
 bool token_open_claims(const Key* key, const uint8_t* nonce, const Blob* sealed, Claims* claims);

@@ -8,7 +8,13 @@
 
 #include <retick/base.h>
 
-enum { RECORDING_FORMAT = 1, OPENING_BYTES = 12, DRAFT_HEAD_BYTES = 8, MAX_BLOCK_BYTES = (1 << 28) - 1 };
+enum {
+    RECORDING_FORMAT = 1,
+    OPENING_BYTES = 12,
+    END_BLOCK_BYTES = 8,
+    DRAFT_HEAD_BYTES = 8,
+    MAX_BLOCK_BYTES = (1 << 28) - 1
+};
 
 /* A keyframe, a tick, a patch, a seat and an outcome each start with their tick. */
 typedef enum {

@@ -63,7 +63,8 @@ bool recording_read(Recording* recording, const uint8_t* bytes, size_t size, rtk
         if (result == BLOCK_DAMAGED || !take_block(recording, block, &patch))
             return fail_as_damaged(recording, error);
     }
-    if (recording->ticks.count == 0)
+    recording->is_unborn = recording->ticks.count == 0;
+    if (recording->is_unborn)
         return FAIL(error, RTK_ERROR_FORMAT, "the recording is cut short at byte %zu, before its first tick", size);
     return recording_description(recording, 0, error) != NULL;
 }

@@ -29,6 +29,7 @@ typedef struct {
     char note[256];
     Block enclosure; /* of an incident: what the client handed over, if it did */
     bool has_end; /* if not, it was cut short or is still being written */
+    bool is_unborn; /* it failed only in that it was cut short before its first tick */
     size_t whole_size; /* up to the end of its last whole block */
 } Recording;
 

@@ -111,12 +111,45 @@ static bool matches_its_tick(const Recording* recording, const StoredKeyframe* k
         || FAIL(error, RTK_ERROR_FORMAT, "the keyframe of tick %u has another hash than that tick", keyframe->tick);
 }
 
-bool replay_verify(Replay* replay, Verdict* verdict, void (*progress)(uint64_t done, uint64_t total), rtk_error* error)
+static uint64_t build_of(Recording* recording, uint32_t epoch, uint64_t if_unreadable)
 {
-    const Recording* recording = replay->recording;
+    const Description* description = recording_description(recording, epoch, NULL);
+    return description ? strtoull(fact_of(&description->build, "game_hash"), NULL, 16) : if_unreadable;
+}
+
+static uint64_t choose_build(const Replay* replay, uint64_t game_hash)
+{
+    uint64_t chosen = build_of(replay->recording, 0, 0);
+    for (uint32_t epoch = 0; epoch < replay->recording->epochs.count && chosen != game_hash; epoch++) {
+        const Description* description = recording_description(replay->recording, epoch, NULL);
+        if (description && replay_is_possible(description, replay->rules, NULL))
+            chosen = build_of(replay->recording, epoch, 0);
+    }
+    return chosen;
+}
+
+static void count_skipped(Recording* recording, uint64_t build, Verdict* verdict)
+{
+    uint32_t epoch = UINT32_MAX;
+    bool is_skipped = false;
+    FOR_EACH (tick, recording->ticks) {
+        is_skipped = tick->epoch == epoch ? is_skipped : build_of(recording, epoch = tick->epoch, build) != build;
+        verdict->skipped_ticks += is_skipped && tick->row.flags & ROW_HAS_INPUTS;
+        verdict->skipped_epoch = is_skipped ? epoch : verdict->skipped_epoch;
+    }
+}
+
+bool replay_verify(Replay* replay, uint64_t game_hash, Verdict* verdict,
+    void (*progress)(uint64_t done, uint64_t total), rtk_error* error)
+{
+    Recording* recording = replay->recording;
     const StoredTick* reached = NULL;
+    uint64_t build = choose_build(replay, game_hash);
     *verdict = (Verdict) { 0 };
+    count_skipped(recording, build, verdict);
     FOR_EACH (keyframe, recording->keyframes) {
+        if (build_of(recording, keyframe->epoch, build) != build)
+            continue;
         if (!replay_load(replay, keyframe, error))
             return false;
         for (const StoredTick* next = NULL; (next = replay_next(replay)) != NULL && (!reached || next > reached);

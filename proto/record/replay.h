@@ -32,8 +32,11 @@ const Frame* replay_frame(const Replay* replay);
 
 typedef struct {
     uint32_t ticks; /* that were run, and came out as recorded */
+    uint32_t skipped_ticks, skipped_epoch; /* that another build of the game ran, and the last such epoch */
     const StoredTick* first_bad; /* NULL if all did; if not, the replay is left there */
 } Verdict;
 
-/* Replays every epoch from its first keyframe, and checks that the later ones load too. `progress` may be NULL. */
-bool replay_verify(Replay* replay, Verdict* verdict, void (*progress)(uint64_t done, uint64_t total), rtk_error* error);
+/* Replays every epoch from its first keyframe, and checks that the later ones load too. If the game was reloaded, it
+ * keeps to one build: the one with this hash, or else the last that these rules can replay. `progress` may be NULL. */
+bool replay_verify(Replay* replay, uint64_t game_hash, Verdict* verdict,
+    void (*progress)(uint64_t done, uint64_t total), rtk_error* error);

@@ -49,6 +49,8 @@ void call_answer_file(Call* call, int descriptor, uint64_t size);
 void call_relay(void* call, json_t* reply);
 
 void answer_with_metrics(Call* call);
+void list_files(Call* call);
+void send_file(Call* call);
 void move_match(Call* call);
 void import_match_from_call(Call* call);
 

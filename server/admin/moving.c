@@ -24,7 +24,8 @@ static json_t* key_prints(const KeyRing* keys)
     json_t* prints = json_array();
     for (uint32_t i = 0; i < keys->count; i++) {
         uint8_t print[16];
-        crypto_generichash(print, sizeof print, token_secret(&keys->keys[i], nonce).bytes, KEY_BYTES, NULL, 0);
+        crypto_generichash(
+            print, sizeof print, token_secret(&keys->keys[i], nonce, match_key_of("")).bytes, KEY_BYTES, NULL, 0);
         json_array_append_new(prints, json_of_bytes(print, sizeof print));
     }
     return prints;

@@ -1,13 +1,8 @@
 #include "server/admin/admin.h"
-#include "server/archive/retention.h"
 #include "server/cli/keys.h"
 #include "server/daemon/clock.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <sodium.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { OK = 200, CREATED = 201, UNAVAILABLE = 503 };
 
@@ -140,8 +135,12 @@ static void answer_with_match(Call* call, json_t* reply, unsigned status)
     call_answer(call, status, json);
 }
 
-static void on_started(void* call, json_t* reply)
+static void on_started(void* context, json_t* reply)
 {
+    Call* call = context;
+    Listing* listing = ledger_find_any(&call->supervisor->ledger, match_key_of(call->name));
+    if (listing && !listing->about)
+        listing->is_refused = true;
     answer_with_match(call, reply, CREATED);
 }
 
@@ -242,39 +241,6 @@ static void kick(Call* call)
 static void give_command(Call* call)
 {
     ask_its_worker(call, "command", json_pack("{s:O}", "command", call->body), call_relay);
-}
-
-/* ---- Files ---- */
-
-static bool is_for_incidents(const Call* call)
-{
-    return strstr(call->route->path, INCIDENTS_FOLDER) != NULL;
-}
-
-static void list_files(Call* call)
-{
-    ArchivedFiles files = list_archive(call->supervisor->folder.text);
-    json_t* list = json_array();
-    FOR_EACH (file, files)
-        if (file->is_incident == is_for_incidents(call))
-            json_array_append_new(list,
-                json_pack("{s:s, s:I, s:I}", "name", file->name.text, "bytes", (json_int_t)file->size, "written",
-                    (json_int_t)(file->written_ns / 1000000000)));
-    ARRAY_FREE(files);
-    call_answer(call, OK, json_pack("{s:o}", is_for_incidents(call) ? "incidents" : "recordings", list));
-}
-
-static void send_file(Call* call)
-{
-    FilePath path =
-        path_in(call->supervisor->folder.text, is_for_incidents(call) ? INCIDENTS_FOLDER "/%s" : "%s", call->name);
-    int descriptor = is_archived_name(call->name) ? open(path.text, O_RDONLY | O_CLOEXEC | O_NOFOLLOW) : -1;
-    struct stat status;
-    if (descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
-        return call_answer_file(call, descriptor, (uint64_t)status.st_size);
-    if (descriptor >= 0)
-        close(descriptor);
-    call_fail(call, &(rtk_error) { RTK_ERROR_HANDLE, "there is no such file" });
 }
 
 const Route ROUTES[] = {

@@ -14,18 +14,22 @@ FileName file_name_for(const MatchLabel* label, const char* ending);
 /* Whether it is such a name. */
 bool is_archived_name(const char* name);
 
+typedef enum { FILE_RECORDING, FILE_INCIDENT, FILE_RESULT, FILE_KIND_COUNT } FileKind;
+
+#define RESULTS_FOLDER "results"
+
 typedef struct {
     FileName name;
-    bool is_incident;
+    FileKind kind;
     uint64_t size;
     int64_t written_ns;
 } ArchivedFile;
 
 typedef ARRAY(ArchivedFile) ArchivedFiles;
 
-/* The recordings and incidents that have such names, the least recently written first. The caller frees the list. */
-ArchivedFiles list_archive(const char* folder);
+/* Adds those of a kind that have the names we give them, and puts the least recently written first. */
+void list_archive(const char* folder, FileKind kind, ArchivedFiles* files);
 
-/* Deletes the oldest of those until the rest are within the limit. `may_delete` is asked before each. */
-void prune_archive(
-    const char* folder, uint64_t limit_bytes, bool (*may_delete)(void* context, const char* name), void* context);
+/* Deletes the oldest of every kind until the rest are within the limit, but none whose name is among `spared`. Returns
+ * how many it deleted. */
+uint32_t prune_archive(const char* folder, uint64_t limit_bytes, const FileName* spared, uint32_t spared_count);

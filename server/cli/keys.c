@@ -11,6 +11,8 @@ enum { MAX_KEY_FILE_BYTES = 1 << 20 };
 
 bool keys_read_file(const char* path, KeyRing* keys, rtk_error* error)
 {
+    if (sodium_init() < 0)
+        return FAIL(error, RTK_ERROR_SYSTEM, "libsodium could not start");
     Text text = { 0 };
     bool is_read =
         file_read(path, MAX_KEY_FILE_BYTES, &text, error) && key_ring_parse(keys, text.items, text.count, error);
@@ -47,8 +49,7 @@ json_t* token_from_request(const KeyRing* keys, const json_t* request, rtk_error
 {
     Claims claims;
     char text[TOKEN_TEXT_BYTES];
-    if (!(sodium_init() >= 0 || FAIL(error, RTK_ERROR_SYSTEM, "libsodium could not start"))
-        || !read_claims(request, &claims, error))
+    if (!read_claims(request, &claims, error))
         return NULL;
     token_write(&keys->keys[0], &claims, text);
     return json_pack("{s:s, s:I}", "token", text, "expires", (json_int_t)claims.expires_utc);

@@ -11,5 +11,6 @@ enum { LAST_WORDS_OFFSET = 4096 };
 typedef struct {
     _Atomic uint64_t since_us; /* when the activity began, or when the worker last woke */
     _Atomic Activity activity;
+    uint64_t game_hash; /* of the module that is running, or 0 if its match has yet to begin */
     char match[MAX_MATCH_NAME_BYTES + 1];
 } Beacon;

@@ -9,7 +9,6 @@
 #define ADMIN_TOKEN_FILE "admin-token"
 #define LIVE_FOLDER "live"
 #define MODULES_FOLDER "modules"
-#define RESULTS_FOLDER "results"
 
 typedef struct {
     char text[PATH_MAX];

@@ -28,6 +28,8 @@ static size_t list_options(Given* given, Option* options)
         { "check", NULL, "Check the options, games and scenes, and exit", .flag = &it->only_checks },
         GAME_OPTION(given->first_game),
         SCENE_OPTIONS(given->first_game),
+        { "watch", NULL, "Reload a game into its running matches whenever its module is rebuilt",
+            .flag = &it->watches },
         LISTEN_OPTIONS(given->listen),
         { "key", "FILE", "Let in only those with a connect token made with a key in this file; see retick keygen",
             .text = &given->key_path },
@@ -39,7 +41,8 @@ static size_t list_options(Given* given, Option* options)
         { "no-record", NULL, "Keep no recordings or incidents; matches then do not survive a crash",
             .flag = &it->is_unrecorded },
         { "keep-mb", "N",
-            "Delete the oldest recordings and incidents when they come to more than this; by default none is deleted",
+            "Delete the oldest recordings, incidents and results when they come to more than this; by default none is "
+            "deleted",
             .whole = &it->keep_megabytes, .min = 1, .max = 1e9 },
         MATCH_OPTIONS(it->server),
         { "reconnect-timeout", "SECONDS", "How long a player who lost the connection keeps its slot and body",
@@ -180,8 +183,6 @@ bool settings_read(DaemonSettings* settings, int argc, char** argv, rtk_error* e
     settings->logs_json = strcmp(given.log_format, "json") == 0;
     if (!settings->logs_json && strcmp(given.log_format, "text") != 0)
         return FAIL(error, RTK_ERROR_ARGUMENT, "--log is \"%s\", and must be text or json", given.log_format);
-    if (settings->is_unrecorded && settings->keep_megabytes > 0)
-        return FAIL(error, RTK_ERROR_ARGUMENT, "--keep-mb does nothing with --no-record");
     return settle_games(&given, error) && settle_addresses(&given, error)
         && (!given.key_path || keys_read_file(given.key_path, &settings->keys, error));
 }

@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(GameSettings) games;
+    bool watches;
     ServerConfig server; /* only its numbers */
     rtk_address address;
     const char* advertised; /* where players reach it, if not at that address */

@@ -64,12 +64,9 @@ static bool read_request(Applicant* it, rtk_error* error)
         return FAIL(error, RTK_ERROR_FORMAT, "the request to join does not go with its handshake");
     /* Only its hash is kept, so that a recording gives nobody a seat. */
     crypto_generichash(it->token_hash, sizeof it->token_hash, request->join.token.bytes, TOKEN_BYTES, NULL, 0);
-    if (!it->caller->key)
-        return true;
-    if (!token_open_claims(it->caller->key, hello->token_nonce, &request->join.claims, &it->claims))
-        return FAIL(error, RTK_ERROR_REFUSED, "the token has been altered or cut short");
-    return strcmp(it->claims.match, request->join.match) == 0
-        || FAIL(error, RTK_ERROR_REFUSED, "the token is for another match");
+    return !it->caller->key
+        || token_open_claims(it->caller->key, hello->token_nonce, &request->join.claims, &it->claims)
+        || FAIL(error, RTK_ERROR_REFUSED, "the token has been altered or cut short");
 }
 
 /* ---- Tokens ---- */

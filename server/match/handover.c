@@ -120,9 +120,9 @@ Room* room_revive(Recording* recording, const char* file, const RoomSetup* setup
         return NULL;
     Room* room = room_around(match, &revived, label);
     roster_restore(room, recording, setup->now_us);
-    minutes_open(
-        room, file, recording->whole_size, file ? &recording->ticks.items[recording->ticks.count - 1].row.tick : NULL);
-    room_tick(room, setup->now_us);
+    /* If it ended as its daemon died, it ends again, and this time its result is heard. */
+    minutes_open(room, file, recording->whole_size - (recording->has_end ? END_BLOCK_BYTES : 0),
+        file ? &recording->ticks.items[recording->ticks.count - 1].row.tick : NULL);
     return room;
 }
 

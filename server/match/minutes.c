@@ -3,6 +3,8 @@
 #include "server/archive/retention.h"
 #include "server/match/roster.h"
 
+#include <stdio.h>
+
 /* A crash of the process loses what has not been handed to the archive. */
 enum { HANDOVERS_PER_SECOND = 15, RESTART_SECONDS = 5 };
 
@@ -10,7 +12,11 @@ void minutes_open(Room* room, const char* file, size_t size, const uint32_t* las
 {
     const ServerConfig* config = room->config;
     Minutes* minutes = &room->minutes;
-    FileName name = file_name_for(&room->label, "");
+    /* A match that moves away and back has a file for each stay. */
+    char ending[32] = "";
+    if (room->timeline.final_tick > 0)
+        (void)snprintf(ending, sizeof ending, "-from-%u", room->timeline.final_tick);
+    FileName name = file_name_for(&room->label, ending);
     if (config->archive)
         minutes->file = archive_create(config->archive,
             file                         ? file

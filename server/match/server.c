@@ -103,7 +103,7 @@ static Room* open_room(Server* server, const RoomSetup* setup, Recording* record
     server->counts.matches_started += !recording;
     server->counts.matches_revived += recording != NULL;
     server_log(&server->config, "match \"%s\": %s at tick %u, with the id %s%s%s", room->name,
-        recording ? "taken up" : "started", room->minutes.recorder.keyframe_tick, match_id_text(&room->label).text,
+        recording ? "taken up" : "started", room->timeline.final_tick, match_id_text(&room->label).text,
         room->minutes.file ? ", and is recorded in " : "", room->minutes.file ? archive_path(room->minutes.file) : "");
     if (server->config.on_start)
         server->config.on_start(server->config.context, room);

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -73,16 +74,16 @@ static FilePath copy_path(const char* folder, const char* hash)
 }
 
 /* It is the copy that is tried and loaded, since the file may be rewritten at any moment. */
-static bool copy_module(const char* source, const char* folder, Build* build, rtk_error* error)
+static bool copy_module(const char* source, const char* folder, Build* build, bool* is_new, rtk_error* error)
 {
     Text bytes = { 0 };
     bool is_read =
         file_read(source, MAX_MODULE_BYTES, &bytes, error) || FAIL_AT(error, "cannot load the game: %s", source);
     (void)snprintf(
         build->hash, sizeof build->hash, "%016llx", (unsigned long long)hash_bytes(bytes.items, bytes.count, 0));
-    bool is_copied = is_read
-        && (!folder || access(copy_path(folder, build->hash).text, F_OK) == 0
-            || write_file_whole(copy_path(folder, build->hash).text, bytes.items, bytes.count, error));
+    *is_new = is_read && folder && access(copy_path(folder, build->hash).text, F_OK) != 0;
+    bool is_copied =
+        *is_new ? write_file_whole(copy_path(folder, build->hash).text, bytes.items, bytes.count, error) : is_read;
     ARRAY_FREE(bytes);
     return is_copied;
 }
@@ -97,8 +98,9 @@ static bool try_build(
     const GameSettings* game, const char* folder, const Build* running, Build* build, rtk_error* error)
 {
     FilePath source;
+    bool is_new = false;
     if (!find_module(game->module, source.text, sizeof source.text, error)
-        || !copy_module(source.text, folder, build, error))
+        || !copy_module(source.text, folder, build, &is_new, error))
         return false;
     if (running && strcmp(running->hash, build->hash) == 0)
         return *build = *running, true;
@@ -114,6 +116,8 @@ static bool try_build(
     text_make_printable(build->build);
     build->version = (uint32_t)json_whole_at(answer, "version");
     json_decref(answer);
+    if (is_new && !is_sound)
+        unlink(tried.text);
     return is_sound || FAIL_AT(error, "%s", game->module);
 }
 
@@ -126,10 +130,28 @@ static bool check_is_distinct(const Catalog* catalog, const CatalogGame* game, c
     return true;
 }
 
+/* 0 if it is not there. */
+static uint64_t stamp_of(const GameSettings* game)
+{
+    FilePath path;
+    struct stat it;
+    if (!find_module(game->module, path.text, sizeof path.text, NULL) || stat(path.text, &it) != 0 || it.st_size == 0)
+        return 0;
+    const int64_t marks[] = { (int64_t)it.st_ino, it.st_size, it.st_ctim.tv_sec, it.st_ctim.tv_nsec };
+    return hash_bytes(marks, sizeof marks, 0);
+}
+
+bool catalog_was_rebuilt(CatalogGame* game)
+{
+    uint64_t last = game->stamp;
+    game->stamp = stamp_of(game->settings);
+    return game->stamp != 0 && game->stamp == last && game->stamp != game->tried_stamp && !game->is_reloading;
+}
+
 static bool add_games(Supervisor* supervisor, const char* folder, rtk_error* error)
 {
     FOR_EACH (settings, supervisor->settings->games) {
-        CatalogGame game = { .settings = settings };
+        CatalogGame game = { .settings = settings, .tried_stamp = stamp_of(settings) };
         if (!try_build(settings, folder, NULL, &game.current, error)
             || !check_is_distinct(&supervisor->catalog, &game, &game.current, error))
             return false;
@@ -239,8 +261,11 @@ static void on_tried(uv_work_t* work, int status)
         it->outcome = json_of_error(&it->error);
     } else {
         bool has_changed = strcmp(game->current.hash, it->build.hash) != 0;
-        if (has_changed)
-            *game = (CatalogGame) { game->settings, it->build, game->current, monotonic_us(), .is_reloading = true };
+        if (has_changed) {
+            game->previous = game->current;
+            game->current = it->build;
+            game->reloaded_us = monotonic_us();
+        }
         it->outcome = json_of_build(&it->build);
         json_object_update_new(
             it->outcome, json_pack("{s:b, s:i, s:[]}", "has_changed", has_changed, "reloaded", 0, "kept"));
@@ -268,27 +293,22 @@ void catalog_reload(Supervisor* supervisor, uint32_t game, Answer* answer, void*
         .answer = answer,
         .context = context };
     it->is_reloading = true;
+    it->tried_stamp = stamp_of(it->settings);
     uv_queue_work(&supervisor->loop, &reload->work, try_on_a_thread, on_tried);
 }
 
-bool catalog_take_back_new_build(Supervisor* supervisor, uint32_t game)
+bool catalog_take_back_new_build(Supervisor* supervisor, uint32_t game, uint64_t game_hash)
 {
     CatalogGame* it = &supervisor->catalog.games.items[game];
-    if (!it->previous.hash[0] || monotonic_us() - it->reloaded_us > PROBATION_US)
+    if (game_hash == 0 || monotonic_us() - it->reloaded_us > PROBATION_US)
         return false;
+    if (!it->previous.hash[0] || game_hash != strtoull(it->current.hash, NULL, 16))
+        return game_hash == it->taken_back_hash;
     log_format(&supervisor->log, "\"%s\" failed just after it was reloaded, and goes back to the build %s",
         it->current.game, it->previous.hash);
+    it->taken_back_hash = game_hash;
     it->current = it->previous;
     it->previous.hash[0] = '\0';
     pool_order_all(&supervisor->pool, reload_order(supervisor, game));
     return true;
-}
-
-/* A daemon that was started with a new build leaves the matches that it found on their old one, whose clients they
- * have. */
-void catalog_send_current_builds(Supervisor* supervisor, WorkerProcess* worker)
-{
-    for (uint32_t game = 0; game < supervisor->catalog.games.count; game++)
-        if (supervisor->catalog.games.items[game].reloaded_us)
-            pool_ask(worker, reload_order(supervisor, game), NULL, NULL);
 }

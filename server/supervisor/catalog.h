@@ -15,8 +15,9 @@ typedef struct {
 typedef struct {
     const GameSettings* settings;
     Build current, previous; /* the second's hash is "" if there is none to go back to */
-    uint64_t reloaded_us;
+    uint64_t reloaded_us, taken_back_hash;
     bool is_reloading;
+    uint64_t stamp, tried_stamp; /* of its file, when that was last looked at and last read */
 } CatalogGame;
 
 typedef struct {
@@ -40,8 +41,9 @@ json_t* json_of_build(const Build* build);
 /* Reads the module's file again, and puts it into that game's matches if it has changed and is sound. */
 void catalog_reload(Supervisor* supervisor, uint32_t game, Answer* answer, void* context);
 
-/* For a crash. Returns whether the game had only just been reloaded, and so goes back to its last build. */
-bool catalog_take_back_new_build(Supervisor* supervisor, uint32_t game);
+/* Whether its file has changed, and then stayed as it is since the last call, as when the linker has finished. */
+bool catalog_was_rebuilt(CatalogGame* game);
 
-/* To a worker that has just taken up its matches, which are on whatever builds they had. */
-void catalog_send_current_builds(Supervisor* supervisor, WorkerProcess* worker);
+/* For a crash in that module. Returns whether it had only just been loaded, in which case the game goes back to the
+ * build before, and no match is to blame. */
+bool catalog_take_back_new_build(Supervisor* supervisor, uint32_t game, uint64_t game_hash);

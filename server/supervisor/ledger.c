@@ -1,4 +1,4 @@
-#include "proto/record/header.h"
+#include "server/archive/retention.h"
 #include "server/daemon/clock.h"
 #include "server/supervisor/supervisor.h"
 
@@ -143,14 +143,6 @@ uint32_t ledger_client_count(const Ledger* ledger)
     FOR_EACH (listing, ledger->listings)
         count += (*listing)->about ? (*listing)->players + (*listing)->spectators : 0;
     return count;
-}
-
-bool ledger_is_recording(const Ledger* ledger, const char* file_name)
-{
-    FOR_EACH (listing, ledger->listings)
-        if (strcmp(json_text_at((*listing)->about, "recording"), file_name) == 0)
-            return true;
-    return false;
 }
 
 /* ---- Files ---- */

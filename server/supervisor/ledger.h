@@ -11,7 +11,7 @@ typedef struct {
     WorkerProcess* worker;
     uint64_t kept_until_us; /* if it is not running, so that all who ask for it meet on one worker */
     uint64_t asked_us; /* when it last was */
-    bool is_refused; /* for want of room, then */
+    bool is_refused; /* then, so that no match is to be expected */
 
     json_t* about; /* its name, id, game and recording; NULL unless it is running */
     json_t* spec;
@@ -32,6 +32,8 @@ typedef struct {
 
 void ledger_free(Ledger* ledger);
 
+Listing* ledger_find_any(const Ledger* ledger, MatchKey key);
+
 /* NULL unless it is running. */
 Listing* ledger_find(const Ledger* ledger, const char* name);
 
@@ -46,7 +48,6 @@ void ledger_add_advice(const Supervisor* supervisor, Listing* listing, json_t* o
 
 uint32_t ledger_running_count(const Ledger* ledger);
 uint32_t ledger_client_count(const Ledger* ledger);
-bool ledger_is_recording(const Ledger* ledger, const char* file_name);
 
 /* By its id, or the latest of that name since the daemon started. The caller frees it. */
 json_t* ledger_result(const Supervisor* supervisor, const char* id_or_name);
@@ -67,8 +68,8 @@ void ledger_take_up_matches(Supervisor* supervisor);
 void ledger_resume_matches(Supervisor* supervisor, WorkerProcess* worker);
 
 /* The game crashed or hung in this match. The second time, the match is closed. */
-void ledger_blame(Supervisor* supervisor, const char* match, const char* how, const Bytes* last_words);
+void ledger_blame(
+    Supervisor* supervisor, const char* match, uint64_t game_hash, const char* how, const Bytes* last_words);
 
 /* For recovery.c. */
 void ledger_save(Supervisor* supervisor, const Listing* listing);
-Listing* ledger_find_any(const Ledger* ledger, MatchKey key);

@@ -10,10 +10,9 @@
 #include <unistd.h>
 
 enum {
-    /* To build a large scene or replay a recording takes seconds, and an idle worker notes the time four times in one.
-     */
-    STARTING_LIMIT_US = 60000000,
-    SILENCE_LIMIT_OF_WORKER_US = 10000000,
+    /* To read large scenes takes seconds. So can building one or replaying a recording, but other matches then wait. */
+    SET_UP_LIMIT_US = 120000000,
+    SLOW_WORK_LIMIT_US = 10000000,
     /* Twice running, in case it was the whole machine that stood still. Then it has a second for its last words. */
     ROUNDS_TO_ABORT = 2,
     ROUNDS_TO_KILL = 12,
@@ -99,7 +98,7 @@ static void hold_inquest(WorkerProcess* worker)
     if (!is_games_fault)
         return;
     Bytes last_words = read_last_words(worker);
-    ledger_blame(supervisor, match, how, &last_words);
+    ledger_blame(supervisor, match, worker->beacon->game_hash, how, &last_words);
     ARRAY_FREE(last_words);
 }
 
@@ -305,9 +304,9 @@ static uint64_t limit_for(const WorkerProcess* worker)
     uint64_t hang_us = (uint64_t)worker->supervisor->settings->hang_ms * 1000;
     Activity activity = worker->beacon->activity;
     return MAX(hang_us,
-        activity == ACTIVITY_STARTING   ? STARTING_LIMIT_US
-            : activity == ACTIVITY_NONE ? SILENCE_LIMIT_OF_WORKER_US
-                                        : 0U);
+        !worker->is_ready                                                ? SET_UP_LIMIT_US
+            : activity == ACTIVITY_STARTING || activity == ACTIVITY_NONE ? SLOW_WORK_LIMIT_US
+                                                                         : 0U);
 }
 
 void pool_look_in(Supervisor* supervisor, uint64_t now_us)

@@ -7,6 +7,7 @@
 #include <dirent.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
     STRIKES_TO_CLOSE = 2,
@@ -56,10 +57,13 @@ static void resume(Supervisor* supervisor, Listing* listing)
     }
     Resumption* resumption = NEW(Resumption);
     *resumption = (Resumption) { supervisor, listing->key };
+    /* A daemon that was started with a new build leaves the matches that it found on their old one, which their clients
+     * have. */
+    bool follows_reloads = supervisor->catalog.games.items[listing->game].reloaded_us != 0;
     pool_ask(listing->worker,
-        json_pack("{s:s, s:O, s:O, s:O, s:b}", "do", "resume", "match", json_object_get(listing->about, "match"),
+        json_pack("{s:s, s:O, s:O, s:O, s:b, s:b}", "do", "resume", "match", json_object_get(listing->about, "match"),
             "recording", json_object_get(listing->about, "recording"), "spec", listing->spec, "is_young",
-            listing->tick == 0 || monotonic_us() - listing->started_us < YOUNG_US),
+            listing->tick == 0 || monotonic_us() - listing->started_us < YOUNG_US, "follows_reloads", follows_reloads),
         on_resumed, resumption);
 }
 
@@ -68,7 +72,6 @@ void ledger_resume_matches(Supervisor* supervisor, WorkerProcess* worker)
     FOR_EACH (listing, supervisor->ledger.listings)
         if ((*listing)->about && (*listing)->worker == worker)
             resume(supervisor, *listing);
-    catalog_send_current_builds(supervisor, worker);
 }
 
 static void take_up(Supervisor* supervisor, const char* path)
@@ -123,8 +126,10 @@ static void keep_last_words(
     const char* recording = json_text_at(listing->about, "recording");
     if (!recording[0] || last_words->count == 0)
         return;
-    FilePath path = path_in(supervisor->folder.text, INCIDENTS_FOLDER "/%.*s-crash-%llu.rtk",
-        (int)strlen(recording) - 4, recording, (unsigned long long)(time(NULL) % 100000 * 10 + listing->strikes));
+    FilePath path = { "" };
+    for (uint32_t number = 1; number == 1 || access(path.text, F_OK) == 0; number++)
+        path = path_in(supervisor->folder.text, INCIDENTS_FOLDER "/%.*s-crash-%u.rtk", (int)strlen(recording) - 4,
+            recording, number);
     Sealer sealer = { 0 };
     Bytes file = { 0 }, end = { 0 };
     draft_add(&end, (Block) { .kind = BLOCK_END });
@@ -139,13 +144,14 @@ static void keep_last_words(
     ARRAY_FREE(end);
 }
 
-void ledger_blame(Supervisor* supervisor, const char* match, const char* how, const Bytes* last_words)
+void ledger_blame(
+    Supervisor* supervisor, const char* match, uint64_t game_hash, const char* how, const Bytes* last_words)
 {
     Listing* listing = ledger_route(supervisor, match_key_of(match), monotonic_us());
     char hint[768] = "", outcome[160];
     if (!listing)
         return;
-    bool was_the_build = listing->about && catalog_take_back_new_build(supervisor, listing->game);
+    bool was_the_build = listing->about && catalog_take_back_new_build(supervisor, listing->game, game_hash);
     listing->strikes += !was_the_build;
     supervisor->ledger.crashes++;
     keep_last_words(supervisor, listing, last_words, hint, sizeof hint);

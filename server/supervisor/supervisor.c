@@ -117,21 +117,17 @@ static void on_signal(uv_signal_t* signal, int number)
         catalog_reload(supervisor, game, log_reload, &supervisor->log);
 }
 
-static bool may_delete(void* context, const char* name)
-{
-    Supervisor* supervisor = context;
-    if (ledger_is_recording(&supervisor->ledger, name))
-        return false;
-    log_format(&supervisor->log, "deleting %s, to keep within --keep-mb", name);
-    return true;
-}
-
 static void on_rounds(uv_timer_t* timer)
 {
     Supervisor* supervisor = timer->loop->data;
     uint64_t now_us = monotonic_us();
     uint32_t round = supervisor->round_count++;
     pool_look_in(supervisor, now_us);
+    for (uint32_t game = 0;
+         supervisor->settings->watches && supervisor->phase == PHASE_SERVING && game < supervisor->catalog.games.count;
+         game++)
+        if (catalog_was_rebuilt(&supervisor->catalog.games.items[game]))
+            catalog_reload(supervisor, game, log_reload, &supervisor->log);
     if (supervisor->phase == PHASE_DRAINING
         && (ledger_running_count(&supervisor->ledger) == 0 || now_us >= supervisor->drain_ends_us))
         supervisor_stop(supervisor, NULL);
@@ -141,9 +137,8 @@ static void on_rounds(uv_timer_t* timer)
     door_sweep(supervisor);
     sd_notifyf(0, "WATCHDOG=1\nSTATUS=%u matches, %u clients", ledger_running_count(&supervisor->ledger),
         ledger_client_count(&supervisor->ledger));
-    if (supervisor->settings->keep_megabytes > 0 && round % PRUNE_EVERY_ROUNDS == ROUNDS_PER_SECOND)
-        prune_archive(
-            supervisor->folder.text, (uint64_t)supervisor->settings->keep_megabytes * 1000000, may_delete, supervisor);
+    if (round % PRUNE_EVERY_ROUNDS == ROUNDS_PER_SECOND)
+        supervisor_prune(supervisor);
 }
 
 Counts supervisor_counts(const Supervisor* supervisor)

@@ -31,6 +31,7 @@ struct Supervisor {
     uv_signal_t signals[3];
     uv_timer_t rounds, status;
     uint32_t round_count;
+    bool is_pruning;
 };
 
 /* Returns when it has been told to stop, or if it cannot start. */
@@ -45,6 +46,8 @@ void supervisor_stop(Supervisor* supervisor, const rtk_error* failure);
 /* For the pool: every worker is ready for the first time, or has gone for good. */
 void supervisor_open(Supervisor* supervisor);
 void supervisor_close(Supervisor* supervisor);
+
+void supervisor_prune(Supervisor* supervisor);
 
 /* Where players reach it. */
 AddressText supervisor_address(const Supervisor* supervisor);

@@ -31,6 +31,31 @@ static const GameFiles* load_module(Worker* worker, const char* hash, rtk_error*
     return NULL;
 }
 
+static bool is_in_use(const Worker* worker, const GameFiles* module)
+{
+    FOR_EACH (game, worker->games)
+        if (game->module == module)
+            return true;
+    for (const Room* room = worker->server ? worker->server->first_room : NULL; room; room = room->next)
+        if (room->config->schema == module->schema)
+            return true;
+    return false;
+}
+
+void unload_unused_modules(Worker* worker)
+{
+    uint32_t kept = 0;
+    FOR_EACH (module, worker->modules) {
+        if (is_in_use(worker, *module)) {
+            worker->modules.items[kept++] = *module;
+        } else {
+            game_files_close(*module);
+            memory_free(*module);
+        }
+    }
+    worker->modules.count = kept;
+}
+
 static void offer(Worker* worker, uint32_t number, const GameFiles* module)
 {
     HostedGame* game = &worker->games.items[number];
@@ -90,22 +115,24 @@ typedef struct {
     uint64_t parameters[MAX_RECORD_BYTES / 8];
 } Plan;
 
+/* The first of that name, unless another has that version. A NULL name and a negative version mean any. */
 static const ServerConfig* find_offer(
-    const Worker* worker, const char* name, const json_t* version, bool may_differ, rtk_error* error)
+    const Worker* worker, const char* name, json_int_t version, bool may_differ, rtk_error* error)
 {
-    const ServerConfig* found = NULL;
+    const ServerConfig* first = NULL;
     FOR_EACH (offer, worker->server->offers) {
         const rtk_game* game = offer->schema->rules->game;
-        bool is_exact = json_integer_value(version) == game->version;
-        if ((!name || strcmp(name, game->name) == 0)
-            && (version && is_exact ? true : !found && (!version || may_differ)))
-            found = offer;
+        if (name && strcmp(name, game->name) != 0)
+            continue;
+        if (version == game->version)
+            return offer;
+        first = first ? first : offer;
     }
-    if (!found)
-        error_set(error, RTK_ERROR_ARGUMENT,
-            version ? "the server does not host \"%s\" in that version" : "the server does not host \"%s\"",
-            name ? name : "any game");
-    return found;
+    if (first && (version < 0 || may_differ))
+        return first;
+    error_set(error, RTK_ERROR_ARGUMENT, "the server does not host \"%s\"%s", name ? name : "any game",
+        first ? " in that version" : "");
+    return NULL;
 }
 
 static bool choose_scene(Plan* plan, const json_t* scene, rtk_error* error)
@@ -126,8 +153,9 @@ static bool choose_scene(Plan* plan, const json_t* scene, rtk_error* error)
 static bool make_plan(const Worker* worker, json_t* spec, bool is_under_way, Plan* plan, rtk_error* error)
 {
     const char* name = NULL;
-    json_t *version = NULL, *scene = NULL, *settings = NULL, *parameters = NULL;
-    if (!unpack_strictly(spec, error, "{s?s, s?o, s?o, s?o, s?o}", "game", &name, "version", &version, "scene", &scene,
+    json_int_t version = -1;
+    json_t *scene = NULL, *settings = NULL, *parameters = NULL;
+    if (!unpack_strictly(spec, error, "{s?s, s?I, s?o, s?o, s?o}", "game", &name, "version", &version, "scene", &scene,
             "settings", &settings, "parameters", &parameters))
         return false;
     const ServerConfig* offered = find_offer(worker, name, version, is_under_way, error);
@@ -173,6 +201,17 @@ static void return_to_its_build(Worker* worker, Recording* recording, ServerConf
     config->game_hash = module ? module->module_hash : config->game_hash;
 }
 
+static bool move_to_build(Room* room, const GameFiles* module)
+{
+    rtk_error why = { RTK_ERROR_STATE, "it is being moved" };
+    beacon_note(ACTIVITY_STARTING, room->name, NULL, monotonic_us());
+    bool is_reloaded = !room->is_frozen && room_reload(room, module->schema, module->module_hash, monotonic_us(), &why);
+    beacon_note(ACTIVITY_NONE, NULL, NULL, monotonic_us());
+    if (!is_reloaded)
+        server_log(room->config, "match \"%s\": it stays on the old build: %s", room->name, why.message);
+    return is_reloaded;
+}
+
 json_t* resume_match(Worker* worker, const json_t* order, rtk_error* error)
 {
     const char *name = json_text_at(order, "match"), *file = json_text_at(order, "recording");
@@ -182,12 +221,11 @@ json_t* resume_match(Worker* worker, const json_t* order, rtk_error* error)
     Recording recording = { 0 };
     Room* room = NULL;
     beacon_note(ACTIVITY_STARTING, name, NULL, monotonic_us());
-    bool is_read = (file_read(path.text, MAX_FILE_BYTES, &bytes, error)
-                       && recording_read(&recording, (const uint8_t*)bytes.items, bytes.count, error))
+    bool is_loaded = file_read(path.text, MAX_FILE_BYTES, &bytes, error);
+    bool is_read = (is_loaded && recording_read(&recording, (const uint8_t*)bytes.items, bytes.count, error))
         || FAIL_AT(error, "%s", path.text);
-    bool is_unborn = recording.ticks.count == 0;
-    if (is_read && (!recording.has_end || FAIL(error, RTK_ENDED, "it was over"))
-        && make_plan(worker, json_object_get(order, "spec"), true, &plan, error)) {
+    bool is_unborn = is_loaded ? bytes.count == 0 || recording.is_unborn : access(path.text, F_OK) != 0;
+    if (is_read && make_plan(worker, json_object_get(order, "spec"), true, &plan, error)) {
         return_to_its_build(worker, &recording, &plan.config);
         room = server_revive_room(worker->server, name, &plan.config, &recording, file, monotonic_us(), error);
     }
@@ -199,6 +237,9 @@ json_t* resume_match(Worker* worker, const json_t* order, rtk_error* error)
         unlink(path.text);
         return create_match(worker, order, error);
     }
+    const GameFiles* current = worker->games.items[plan.hosted.game].module;
+    if (room && room->config->schema != current->schema && json_is_true(json_object_get(order, "follows_reloads")))
+        move_to_build(room, current);
     return conclude(&plan, room);
 }
 
@@ -229,18 +270,12 @@ json_t* reload_game(Worker* worker, const json_t* order, rtk_error* error)
     offer(worker, number, module);
     json_t* kept = json_array();
     for (Room* room = worker->server->first_room; room; room = room->next) {
-        rtk_error why = { RTK_ERROR_STATE, "it is being moved" };
         if (((const Hosted*)room->config->tag)->game != number || room->config->schema == module->schema)
             continue;
-        beacon_note(ACTIVITY_STARTING, room->name, NULL, monotonic_us());
-        bool is_reloaded =
-            !room->is_frozen && room_reload(room, module->schema, module->module_hash, monotonic_us(), &why);
-        beacon_note(ACTIVITY_NONE, NULL, NULL, monotonic_us());
-        reloaded += is_reloaded;
-        if (is_reloaded)
-            continue;
-        server_log(room->config, "match \"%s\": it stays on the old build: %s", room->name, why.message);
-        json_array_append_new(kept, json_string(room->name));
+        if (move_to_build(room, module))
+            reloaded++;
+        else
+            json_array_append_new(kept, json_string(room->name));
     }
     return json_pack("{s:i, s:o}", "reloaded", (int)reloaded, "kept", kept);
 }

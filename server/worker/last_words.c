@@ -46,6 +46,7 @@ void beacon_note(Activity activity, const char* match, const Room* room, uint64_
 {
     if (match)
         strncpy(beacon->match, match, sizeof beacon->match - 1);
+    beacon->game_hash = room ? room->config->game_hash : 0;
     running = room;
     atomic_store_explicit(&beacon->since_us, now_us, memory_order_release);
     atomic_store_explicit(&beacon->activity, activity, memory_order_release);

@@ -127,6 +127,7 @@ static void on_gauge(uv_timer_t* timer)
     FOR_EACH (offer, worker->server->offers)
         offer->utc_offset_us = worker->server->config.utc_offset_us;
     worker_judge_load(worker);
+    unload_unused_modules(worker);
     if (++worker->measurements % MEASUREMENTS_PER_REPORT == 0 && !intercom_is_congested(&worker->intercom))
         worker_report(worker);
 }
@@ -216,11 +217,8 @@ static void free_games(Worker* worker)
 {
     FOR_EACH (game, worker->games)
         levels_free(&game->levels);
-    FOR_EACH (module, worker->modules) {
-        game_files_close(*module);
-        memory_free(*module);
-    }
     ARRAY_FREE(worker->games);
+    unload_unused_modules(worker);
     ARRAY_FREE(worker->modules);
 }
 

@@ -32,7 +32,7 @@ typedef struct {
     FilePath data_folder;
     KeyRing keys;
     ARRAY(HostedGame) games;
-    ARRAY(GameFiles*) modules; /* none is unloaded, since a match may have stayed on it */
+    ARRAY(GameFiles*) modules;
 
     Counts counts;
     double max_load, load; /* shares of its time */
@@ -62,6 +62,9 @@ Order set_up, create_match, resume_match, import_match, reload_game;
 void on_match_start(void* context, Room* room);
 void on_match_end(void* context, Room* room, rtk_error_code code, const char* why);
 ServerConfig worker_config(Worker* worker);
+
+/* Those that no game is offered in and no match has stayed on. */
+void unload_unused_modules(Worker* worker);
 
 void worker_tell(Worker* worker, const char* what, json_t* news);
 void worker_judge_load(Worker* worker);

@@ -70,7 +70,7 @@ static uint32_t expect_to_verify(const char* path)
     Witnesses witnesses = open_files(path, NULL);
     Verdict verdict;
     replay_init(&witnesses.items[0]->replay, &witnesses.items[0]->recording, rules);
-    assert_true(replay_verify(&witnesses.items[0]->replay, &verdict, NULL, NULL) && !verdict.first_bad);
+    assert_true(replay_verify(&witnesses.items[0]->replay, 0, &verdict, NULL, NULL) && !verdict.first_bad);
     witnesses_free(&witnesses);
     rules_destroy(rules);
     return verdict.ticks;
@@ -196,12 +196,6 @@ TEST(a_disk_that_hangs_holds_up_no_tick_and_loses_nothing)
     assert_int_equal(expect_to_verify(write_scratch("piped.rtk", bytes, (size_t)size)), ticks);
 }
 
-static bool may_delete_but_first(void* asked, const char* name)
-{
-    ++*(int*)asked;
-    return !strstr(name, "-first-");
-}
-
 TEST(a_limit_deletes_only_our_oldest_files_that_are_not_in_use)
 {
     const char* names[] = { "first", "second", "third", "../../up and <out>" };
@@ -217,10 +211,10 @@ TEST(a_limit_deletes_only_our_oldest_files_that_are_not_in_use)
     assert_int_equal(count_matches("kept/20270101T0000*Z-*.rtk"), 4);
     write_scratch("kept/keepsake.rtk", "x", 1);
     struct stat status;
-    int asked = 0;
+    FileName first;
+    (void)snprintf(first.text, sizeof first.text, "%s", strrchr(only_match("kept/*-first-*"), '/') + 1);
     assert_int_equal(stat(only_match("kept/*-third-*"), &status), 0);
-    prune_archive(scratch_path("kept"), (uint64_t)status.st_size * 5 / 2, may_delete_but_first, &asked);
-    assert_true(asked == 3 && count_matches("kept/*") == 3);
+    assert_int_equal(prune_archive(scratch_path("kept"), (uint64_t)status.st_size * 5 / 2, &first, 1), 2);
     only_match("kept/*-first-*");
     only_match("kept/*Z-______up_and__out_-*.rtk");
     only_match("kept/keepsake.rtk");

@@ -1,8 +1,12 @@
 #include "tests/support/programs.h"
 
 #include <limits.h>
+#include <signal.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+unsigned program_limit_seconds = 60;
 
 const char* built(const char* relative)
 {
@@ -22,7 +26,8 @@ static void become(char* command, const Program* program)
     (void)snprintf(name, sizeof name, "bin/%s", words[0]);
     dup2(fileno(program->out_file), STDOUT_FILENO);
     dup2(fileno(program->error_file), STDERR_FILENO);
-    alarm(60);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    alarm(program_limit_seconds);
     execv(built(name), words);
     _exit(127);
 }
@@ -69,6 +74,13 @@ json_t* program_json(Program* program, int expected_status)
     assert_true(json_is_object(json));
     free(program);
     return json;
+}
+
+void expect_bad_input(Program* program, const char* words)
+{
+    assert_int_equal(program_wait(program)->status, 2);
+    assert_contains(program->errors, words);
+    free(program);
 }
 
 double json_number_at(const json_t* object, const char* key)

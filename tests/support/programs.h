@@ -16,7 +16,9 @@ typedef struct {
 /* A path under the build folder. It lasts until the next call. */
 const char* built(const char* relative);
 
-/* Words are split at spaces, and the first is a name in build/bin. Whatever happens, it is killed within a minute. */
+extern unsigned program_limit_seconds;
+
+/* Words are split at spaces, and the first is a name in build/bin. Whatever happens, it is killed within that limit. */
 __attribute__((format(printf, 1, 2))) Program* program_start(const char* format, ...);
 
 /* Waits for it, and fills in its status and output. The caller frees it. */
@@ -24,5 +26,8 @@ Program* program_wait(Program* program);
 
 /* Waits for it, checks its status, parses its output, and frees it. */
 json_t* program_json(Program* program, int expected_status);
+
+/* Waits for it to fail with those words, and frees it. */
+void expect_bad_input(Program* program, const char* words);
 
 double json_number_at(const json_t* object, const char* key);

@@ -1,6 +1,7 @@
 #include "proto/game/bot.h"
 #include "proto/link/udp.h"
 #include "server/cli/game_files.h"
+#include "server/cli/keys.h"
 #include "server/daemon/clock.h"
 #include "tools/cli/client_options.h"
 #include "tools/cli/commands.h"
@@ -10,12 +11,13 @@
 #include <retick/client.h>
 #include <sys/resource.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { FRAME_US = 8333, MAX_BOTS = 8192 };
 
 typedef struct {
     GameFiles files;
-    const char *address, *match;
+    const char *address, *match, *key_path, *token;
     ClientOptions client;
     uint32_t players, count, match_count; /* the count includes spectators */
     double seconds;
@@ -37,23 +39,44 @@ static void allow_many_files(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit) { limit.rlim_max, limit.rlim_max });
 }
 
+/* As a backend would. Two runs must not take each other's seats, so accounts have the process's id in them. */
+static void make_token(const KeyRing* keys, const char* match, uint32_t number, char* token)
+{
+    Claims claims = { .expires_utc = (uint64_t)time(NULL) + DEFAULT_TOKEN_SECONDS };
+    (void)snprintf(claims.match, sizeof claims.match, "%.*s", MAX_MATCH_NAME_BYTES, match);
+    (void)snprintf(claims.account, sizeof claims.account, "bot-%d-%u", (int)getpid(), number);
+    token_write(&keys->keys[0], &claims, token);
+}
+
+static bool check_entry(const BotOptions* options, KeyRing* keys, rtk_error* error)
+{
+    if (options->token && (options->key_path || options->count > 1))
+        return FAIL(error, RTK_ERROR_ARGUMENT, "a --token lets in one bot; give --count 1, or --key alone");
+    return !options->key_path || keys_read_file(options->key_path, keys, error);
+}
+
 static bool open_bots(const BotOptions* options, rtk_client** bots, rtk_error* error)
 {
     rtk_address address;
-    if (!udp_parse_address(options->address, DEFAULT_PORT, true, &address, error))
+    KeyRing keys;
+    if (!check_entry(options, &keys, error)
+        || !udp_parse_address(options->address, DEFAULT_PORT, true, &address, error))
         return false;
     allow_many_files();
     AddressText numeric = udp_format_address(&address);
     uint32_t seats = options->files.schema->rules->max_players;
     uint32_t match_count = options->match_count ? options->match_count : (options->players + seats - 1) / seats;
     for (uint32_t i = 0; i < options->count; i++) {
-        char match[256];
+        char match[256], token[TOKEN_TEXT_BYTES];
         (void)snprintf(
             match, sizeof match, match_count > 1 ? "%.200s-%u" : "%.200s", options->match, 1 + i % match_count);
         rtk_client_desc desc = client_options_desc(&options->client, i, options->players);
         desc.game = options->files.game;
         desc.address = numeric.text;
-        desc.match = match;
+        desc.match = options->token ? NULL : match;
+        desc.token = options->key_path ? token : options->token;
+        if (options->key_path)
+            make_token(&keys, match, i, token);
         desc.game_hash = options->files.module_hash;
         bots[i] = rtk_client_open(&desc, error);
         if (!bots[i])
@@ -130,6 +153,8 @@ int command_bots(int argc, char** argv)
         { "match", "NAME", "The match to join", .text = &it.match },
         { "matches", "N", "Spread them over NAME-1 to NAME-N; by default over as few matches as will hold them",
             .whole = &it.match_count, .min = 1, .max = MAX_BOTS },
+        { "key", "FILE", "The server's, to make each a connect token with", .text = &it.key_path },
+        { "token", "TOKEN", "A connect token for one bot, which names its match", .text = &it.token },
         JSON_OPTION(&it.as_json),
     };
     const CommandLine command = { "retick bots",

@@ -7,6 +7,9 @@
 
 int command_step(int argc, char** argv);
 int command_bots(int argc, char** argv);
+int command_ctl(int argc, char** argv);
+int command_keygen(int argc, char** argv);
+int command_token(int argc, char** argv);
 int command_sim(int argc, char** argv);
 int command_relay(int argc, char** argv);
 int command_synctest(int argc, char** argv);

@@ -12,6 +12,9 @@ static const struct {
 } COMMANDS[] = {
     { "step", "Step a scene by itself, and print its bodies and hash", command_step },
     { "bots", "Play on a running server with bots, over UDP", command_bots },
+    { "ctl", "Create, list, move and end a running server's matches", command_ctl },
+    { "keygen", "Make a key for connect tokens", command_keygen },
+    { "token", "Make a connect token", command_token },
     { "sim", "Run a server and its clients on a simulated network", command_sim },
     { "relay", "Put a bad link between real clients and a running server", command_relay },
     { "synctest", "Check that a game rolls back exactly", command_synctest },

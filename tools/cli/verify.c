@@ -42,12 +42,23 @@ static void report_failure(Inspection* inspection, Witness* witness, const Verdi
     finding_free(&finding);
 }
 
-static void report_success(const Witness* witness, const Verdict* verdict, bool as_json)
+static void mention_skipped(Witness* witness, const Verdict* verdict)
 {
+    const Description* other = recording_description(&witness->recording, verdict->skipped_epoch, NULL);
+    (void)fprintf(stderr,
+        "%s: the game was reloaded, and %u more ticks were run by other builds and are not checked. The daemon keeps "
+        "each; try --game DATA/modules/%.16s.so\n",
+        witness->path, verdict->skipped_ticks, fact_of(&other->build, "game_hash"));
+}
+
+static void report_success(Witness* witness, const Verdict* verdict, bool as_json)
+{
+    if (verdict->skipped_ticks > 0)
+        mention_skipped(witness, verdict);
     if (as_json)
-        print_json(json_pack("{s:b, s:I, s:I, s:o}", "ok", true, "ticks", (json_int_t)verdict->ticks, "last_tick",
-            (json_int_t)witness_last_tick(witness), "hash",
-            json_hash(witness_tick(witness, witness_last_tick(witness))->row.hash)));
+        print_json(json_pack("{s:b, s:I, s:I, s:I, s:o}", "ok", true, "ticks", (json_int_t)verdict->ticks,
+            "skipped_ticks", (json_int_t)verdict->skipped_ticks, "last_tick", (json_int_t)witness_last_tick(witness),
+            "hash", json_hash(witness_tick(witness, witness_last_tick(witness))->row.hash)));
     else
         printf(witness->is_view ? "ok: %u ticks of a thin client's view match their hashes, up to tick %u\n"
                                 : "ok: %u ticks replay as they were recorded, up to tick %u\n",
@@ -72,7 +83,7 @@ int command_verify(int argc, char** argv)
         replay_init(&witness->replay, &witness->recording, it.rules);
     bool is_good = witness
         && ((witness->is_view ? verify_view(witness, &verdict, &error)
-                              : replay_verify(&witness->replay, &verdict, progress_show, &error))
+                              : replay_verify(&witness->replay, it.files.module_hash, &verdict, progress_show, &error))
             || FAIL_AT(&error, "%s", witness->path));
     progress_end();
     if (is_good && verdict.first_bad)

@@ -40,7 +40,7 @@ static bool replays_whole(Recording* recording, const Rules* rules, rtk_error* e
     Replay replay;
     Verdict verdict;
     replay_init(&replay, recording, rules);
-    bool is_good = replay_verify(&replay, &verdict, NULL, error)
+    bool is_good = replay_verify(&replay, 0, &verdict, NULL, error)
         && (!verdict.first_bad || FAIL(error, RTK_ERROR_STATE, "first differs at tick %u", verdict.first_bad->row.tick))
         && ((recording->has_end && verdict.ticks > 0 && verdict.ticks + 1 == recording->ticks.count)
             || FAIL(error, RTK_ERROR_FORMAT, "it is not whole: %u ticks were replayed", verdict.ticks));
