@@ -11,6 +11,9 @@ enum {
     /* A client sends at most one datagram a tick, and a burst can follow a stall. */
     CLIENT_DATAGRAMS_PER_SECOND = 600,
     CLIENT_DATAGRAM_BURST = 600,
+    /* One datagram can hold hundreds of messages, each of which takes work or asks to be acknowledged. */
+    CLIENT_MESSAGES_PER_SECOND = 2000,
+    CLIENT_MESSAGE_BURST = 4000,
     /* Messages that ENet holds back, or that wait to be read. Honest ends stay far below these. */
     MAX_HELD_MESSAGES = 256,
     MAX_HELD_BYTES = 64 << 10,
@@ -131,11 +134,17 @@ static bool holds_too_much(ENetPeer* peer)
 static void feed_enet(Connection* connection, const uint8_t* payload, size_t size)
 {
     ENetPeer* peer = enter_enet(connection);
+    uint64_t sent_before = connection->bytes_sent;
     enet_call.incoming = payload;
     enet_call.incoming_size = size;
     enet_host_service(connection->host, NULL, 0);
     enet_call.incoming = NULL;
-    if (holds_too_much(peer))
+    uint64_t messages = enet_list_size(&peer->dispatchedCommands)
+        + (connection->bytes_sent - sent_before) / sizeof(ENetProtocolAcknowledge);
+    if (holds_too_much(peer)
+        || (connection->is_server
+            && !allowance_spend(&connection->messages, connection->now_us, (double)messages, CLIENT_MESSAGES_PER_SECOND,
+                CLIENT_MESSAGE_BURST)))
         connection->state = CONNECTION_CLOSED;
 }
 

@@ -38,7 +38,7 @@ typedef struct Connection {
     struct _ENetPacket* delivered;
     uint64_t now_us, heard_at_us;
     uint64_t bytes_sent, bytes_received, datagrams_sent;
-    Allowance arrivals;
+    Allowance arrivals, messages;
 
     /* An address that the client seems to have moved to, and must prove that it receives at. */
     rtk_address probed_address;

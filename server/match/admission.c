@@ -128,8 +128,12 @@ static Seat* find_seat(const Room* room, const uint8_t* token_hash, const char* 
 }
 
 /* Its old connection may not have been missed yet. */
-static Seat* take_over(const Applicant* it, Seat* seat)
+static Seat* take_over(const Applicant* it, Seat* seat, rtk_error* error)
 {
+    if (!seat_may_ask_for_world(seat, it->now_us)) {
+        error_set(error, RTK_ERROR_REFUSED, "the seat is being connected to too often");
+        return NULL;
+    }
     if (seat->caller) {
         error_set(&seat->verdict, RTK_ERROR_REFUSED, "the seat was taken over by another connection");
         seat_send_away(seat, it->now_us);
@@ -167,7 +171,7 @@ static Seat* find_or_make_seat(Applicant* it, Room* room, rtk_error* error)
     if (!check_versions(offer->schema->rules, request, error))
         return NULL;
     if (seat)
-        return take_over(it, seat);
+        return take_over(it, seat, error);
     if (request->join.is_resuming) {
         if (room || fail_as(&it->advice->if_resuming, error))
             error_set(error, RTK_ERROR_REFUSED, "the seat to go back to has been given up, or its match is over");
@@ -179,7 +183,9 @@ static Seat* find_or_make_seat(Applicant* it, Room* room, rtk_error* error)
         return NULL;
     seat = find_seat(room, NULL, it->claims.account);
     if (seat) {
-        seat_rename(take_over(it, seat), it->token_hash);
+        seat = take_over(it, seat, error);
+        if (seat)
+            seat_rename(seat, it->token_hash);
     } else {
         room = room ? room
             : fail_as(&it->advice->if_new, error)

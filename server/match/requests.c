@@ -108,12 +108,17 @@ static bool keeps_rate(
         || FAIL(&seat->verdict, RTK_ERROR_REFUSED, "more than %u %s a second", per_second, what);
 }
 
+bool seat_may_ask_for_world(Seat* seat, uint64_t now_us)
+{
+    return allowance_spend(&seat->resyncs, now_us, 1, RESYNCS_PER_SECOND, RESYNC_BURST);
+}
+
 static Drop resync(Seat* seat, uint64_t now_us, const Control* request)
 {
     const Room* room = seat->room;
     if (request->resync.epoch != seat->epoch)
         return DROP_OLD_EPOCH;
-    if (!allowance_spend(&seat->resyncs, now_us, 1, RESYNCS_PER_SECOND, RESYNC_BURST)) {
+    if (!seat_may_ask_for_world(seat, now_us)) {
         error_set(&seat->verdict, RTK_ERROR_REFUSED, "too many hash mismatches");
         return NOT_DROPPED;
     }

@@ -85,6 +85,9 @@ void seat_follow(Seat* seat);
 
 void seat_send(Seat* seat, uint64_t due_us, uint64_t now_us);
 
+/* Each repair and each reconnection costs a whole world, so they share a rate. */
+bool seat_may_ask_for_world(Seat* seat, uint64_t now_us);
+
 /* A message from its client. It may leave a verdict. */
 Drop seat_receive(Seat* seat, uint64_t now_us, const Message* message);
 

@@ -52,7 +52,7 @@ int use_exact_clients(void** state)
 
 SimClient* add_client_with(Sim* sim, rtk_client_desc desc)
 {
-    desc.match = desc.match ? desc.match : "m";
+    desc.match = desc.match || desc.token ? desc.match : "m";
     SimClient* client = sim_add_client(sim, desc, NULL);
     assert_non_null(client);
     return client;

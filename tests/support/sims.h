@@ -30,7 +30,7 @@ int use_exact_clients(void** state);
     { #test " (exact)", test, use_exact_clients, use_thin_clients, NULL }
 // clang-format on
 
-/* A bot plays it. A description with no match gets "m". */
+/* A bot plays it. A description with no match or token gets "m". */
 SimClient* add_client_with(Sim* sim, rtk_client_desc desc);
 SimClient* add_client(Sim* sim, const char* match);
 
