@@ -27,7 +27,8 @@ holder='' daemon='' relay='' bots=''
 
 clean_up() {
     # shellcheck disable=SC2086 # some may not have started
-    kill $bots $relay $daemon $holder 2>/dev/null || true
+    kill $bots $relay $holder 2>/dev/null || true
+    [ -z "$daemon" ] || kill -INT "$daemon" 2>/dev/null || true
     wait
     rm -rf "$work"
 }
@@ -90,7 +91,7 @@ play() {
     bots=$!
     bots_status=0 daemon_status=0
     wait $bots || bots_status=$?
-    kill $daemon || true
+    kill -INT $daemon || true
     wait $daemon || daemon_status=$?
     bots='' daemon=''
 }

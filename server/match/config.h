@@ -28,7 +28,8 @@ typedef struct {
     uint32_t max_matches, max_connections;
     const void* parameters; /* the game's, or NULL; they are read only when a match starts */
     const KeyRing* keys; /* NULL if it takes no tokens */
-    bool needs_token, is_draining; /* the second ends a match as soon as it is empty */
+    bool needs_token,
+        is_draining; /* the second ends a match as soon as it is empty, unless it awaits its first player */
     uint8_t route; /* as a Listener's, or 0 */
     const uint64_t* seed; /* NULL gives each match a random one */
 

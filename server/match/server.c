@@ -267,7 +267,7 @@ static const char* reason_to_end(const Server* server, const Room* room, uint64_
     bool has_waited = now_us >= room->empty_since_us + (uint64_t)room->config->empty_seconds * 1000000;
     if (room->last_tick && tick >= room->last_tick)
         return room->outcome;
-    if (room->seats.count == 0 && (has_waited || server->config.is_draining))
+    if (room->seats.count == 0 && (has_waited || (server->config.is_draining && now_us >= room->empty_since_us)))
         return "it stayed empty";
     return tick >= MAX_TICK ? "the match reached its last tick" : NULL;
 }

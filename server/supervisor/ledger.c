@@ -160,8 +160,8 @@ static void save_json(Supervisor* supervisor, const char* folder, const char* id
 
 void ledger_save(Supervisor* supervisor, const Listing* listing)
 {
-    json_t* json = json_pack("{s:i, s:O, s:O, s:i}", "format", 1, "about", listing->about, "spec", listing->spec,
-        "strikes", (int)listing->strikes);
+    json_t* json = json_pack("{s:i, s:O, s:O, s:i, s:b}", "format", 1, "about", listing->about, "spec", listing->spec,
+        "strikes", (int)listing->strikes, "was_ordered", listing->was_ordered);
     save_json(supervisor, LIVE_FOLDER, json_text_at(listing->about, "id"), json);
     json_decref(json);
 }
@@ -203,7 +203,9 @@ void ledger_note_start(Supervisor* supervisor, WorkerProcess* worker, json_t* ne
     json_decref(listing->fate);
     *listing = (Listing) { listing->key, worker, listing->kept_until_us, now_us, .about = json_incref(about),
         .spec = json_incref(json_object_get(news, "spec")), .game = (uint32_t)json_whole_at(news, "place"),
-        .strikes = listing->about ? listing->strikes : 0, .started_us = is_the_same ? listing->started_us : now_us };
+        .strikes = listing->about ? listing->strikes : 0,
+        .was_ordered = listing->about ? listing->was_ordered : json_is_true(json_object_get(news, "was_ordered")),
+        .started_us = is_the_same ? listing->started_us : now_us };
     if (!is_the_same)
         ledger_save(supervisor, listing);
 }
@@ -230,6 +232,7 @@ void ledger_note_end(Supervisor* supervisor, json_t* about, rtk_error_code code)
     json_decref(listing->spec);
     listing->about = listing->spec = NULL;
     listing->strikes = 0;
+    listing->is_banned = listing->was_ordered && code != RTK_OK;
 }
 
 void ledger_note_figures(Supervisor* supervisor, const json_t* matches)

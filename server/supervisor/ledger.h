@@ -16,6 +16,7 @@ typedef struct {
     json_t* about; /* its name, id, game and recording; NULL unless it is running */
     json_t* spec;
     uint32_t game, strikes;
+    bool was_ordered; /* through the admin API, so that once it is over a latecomer must not start it anew */
     uint64_t started_us;
     uint32_t tick, players, spectators, mean_tick_us, worst_tick_us;
 

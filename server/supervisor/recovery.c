@@ -90,6 +90,7 @@ static void take_up(Supervisor* supervisor, const char* path)
         listing->about = json_incref(about);
         listing->spec = json_incref(spec);
         listing->strikes = (uint32_t)json_whole_at(file, "strikes");
+        listing->was_ordered = json_is_true(json_object_get(file, "was_ordered"));
         listing->started_us = monotonic_us();
         bool has_date =
             stat(path_in(supervisor->folder.text, "%s", recording).text, &status) == 0 || stat(path, &status) == 0;

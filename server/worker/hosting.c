@@ -296,12 +296,14 @@ void on_match_start(void* context, Room* room)
     Hosted* hosted = room->own_config.tag = memcpy(NEW(Hosted), room->config->tag, sizeof(Hosted));
     const rtk_game* game = room->match->rules->game;
     room->own_config.parameters = NULL;
+    bool was_ordered = hosted->spec != NULL;
     hosted->spec = hosted->spec ? json_copy(hosted->spec) : json_object();
     json_object_update_new(hosted->spec,
         json_pack("{s:o, s:I, s:o}", "game", json_of_text(game->name), "version", (json_int_t)game->version, "settings",
             json_of_settings(room->config)));
     worker_tell(context, "started",
-        json_pack("{s:o, s:O, s:i}", "about", describe(room), "spec", hosted->spec, "place", (int)hosted->game));
+        json_pack("{s:o, s:O, s:i, s:b}", "about", describe(room), "spec", hosted->spec, "place", (int)hosted->game,
+            "was_ordered", was_ordered));
 }
 
 void on_match_end(void* context, Room* room, rtk_error_code code, const char* why)

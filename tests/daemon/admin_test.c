@@ -91,6 +91,8 @@ TEST(a_backend_runs_a_match_from_creation_to_result)
     ask(&daemon, "POST %s/command {'number': 30, 'mood': %d}", path, MOOD_END);
     await_farewell(guests[0], RTK_ENDED, "it was told to end");
 
+    const char* late = text_at(ask(&daemon, "POST /v1/tokens {'match': 'a/b <&> ..', 'account': 'late'}"), "token");
+    await_farewell(invite(&daemon, (rtk_client_desc) { .token = late }), RTK_ENDED, "it was told to end");
     assert_contains(ask_in_vain(&daemon, "GET %s", path), "HTTP 404");
     assert_string_equal(text_at(ask(&daemon, "GET /v1/recordings"), "recordings.0.name"), recording);
     restart_daemon(&daemon, with_game("moody", ""));
