@@ -25,7 +25,7 @@ static const char* read_name(Reader* reader)
     char name[MAX_NAME_BYTES + 1];
     unpack_text(&reader->unpacker, name, sizeof name);
     text_make_printable(name);
-    return memcpy(allocate(reader, strlen(name)), name, strlen(name));
+    return memcpy(allocate(reader, strlen(name)), name, strlen(name) + 1);
 }
 
 static uint32_t read_up_to(Reader* reader, uint32_t limit)

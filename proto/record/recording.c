@@ -16,14 +16,14 @@ static const StoredTick* last_tick(const Recording* recording)
 static bool take_block(Recording* recording, Block block, Block* patch)
 {
     uint32_t epoch = recording->epochs.count - 1;
+    const StoredTick* last = last_tick(recording);
     Row row;
     if (block.kind == BLOCK_HEADER) {
         ARRAY_PUSH(recording->epochs) = (Epoch) { block, NULL };
     } else if (block.kind == BLOCK_KEYFRAME && block.size > KEYFRAME_PREFIX_BYTES) {
         ARRAY_PUSH(recording->keyframes) =
             (StoredKeyframe) { load_u32(block.bytes), epoch, load_u64(block.bytes + 4), block };
-    } else if (block.kind == BLOCK_TICK && row_read(block, &row)
-        && (!last_tick(recording) || row.tick > last_tick(recording)->row.tick)) {
+    } else if (block.kind == BLOCK_TICK && row_read(block, &row) && (!last || row.tick > last->row.tick)) {
         ARRAY_PUSH(recording->ticks) = (StoredTick) { row, epoch, *patch };
         *patch = (Block) { 0 };
     } else if (block.kind == BLOCK_KEYFRAME || block.kind == BLOCK_TICK) {
@@ -79,16 +79,18 @@ void recording_free(Recording* recording)
     ARRAY_FREE(recording->seats);
 }
 
+static bool blocks_are_equal(Block a, Block b)
+{
+    return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
+}
+
 const Description* recording_description(Recording* recording, uint32_t epoch, rtk_error* error)
 {
-    Epoch* it = &recording->epochs.items[epoch];
-    const Epoch* before = epoch > 0 ? it - 1 : NULL;
     /* A long match has the same header for each of its levels. */
-    while (before && before->header.size == it->header.size
-        && memcmp(before->header.bytes, it->header.bytes, it->header.size) == 0) {
-        it--;
-        before = it > recording->epochs.items ? it - 1 : NULL;
-    }
+    while (
+        epoch > 0 && blocks_are_equal(recording->epochs.items[epoch - 1].header, recording->epochs.items[epoch].header))
+        epoch--;
+    Epoch* it = &recording->epochs.items[epoch];
     it->description = it->description ? it->description : description_read(it->header, error);
     return it->description;
 }

@@ -166,7 +166,7 @@ static void find_route(Call* call, const char* method, const char* path)
 
 static void begin(Call* call)
 {
-    json_error_t syntax;
+    json_error_t syntax = { 0 };
     rtk_error error;
     call->has_begun = true;
     call->body = call->upload.count

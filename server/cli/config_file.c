@@ -50,9 +50,8 @@ char* config_keep_value(const ConfigLine* line, bool is_path)
     if (length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0])
         value++, length -= 2;
     size_t folder = is_path && slash && length > 0 && value[0] != '/' ? (size_t)(slash - line->path) + 1 : 0;
-    char* kept = memory_zeroed(folder + length + 1);
-    memcpy(kept, line->path, folder);
-    memcpy(kept + folder, value, length);
+    char* kept = memory_allocate(folder + length + 1);
+    (void)snprintf(kept, folder + length + 1, "%.*s%.*s", (int)folder, line->path, (int)length, value);
     return kept;
 }
 
