@@ -50,7 +50,7 @@ void import_match_from_call(Call* call)
             &parcel, "keys", &keys, "needs_token", &needs_token, "has_address", &has_address)
         && ((has_all(ours, keys) && (needs_token || !supervisor->door.gate.needs_token))
             || FAIL(&error, RTK_ERROR_ARGUMENT, "its players could not get in here: the two daemons' keys differ"))
-        && (has_address || supervisor->settings->advertised || !udp_is_wildcard(&supervisor->door.address)
+        && (has_address || supervisor->advertised || !udp_is_wildcard(&supervisor->door.address)
             || FAIL(&error, RTK_ERROR_ARGUMENT,
                 "it listens on every address, so start it with --advertise or give the move an address"));
     json_decref(ours);

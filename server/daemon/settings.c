@@ -67,6 +67,12 @@ static size_t list_options(Given* given, Option* options)
         { "admin-token-file", "FILE", "Has its bearer token, in place of one that is made in the data folder",
             .text = &it->admin_token_path },
         { "no-admin", NULL, "Serve no admin API", .flag = &given->has_no_admin },
+        { "agones", NULL, "Run as an Agones GameServer, whose counter \"rooms\" follows the matches",
+            .flag = &it->has_agones },
+        { "agones-hold", "SECONDS", "How long an allocated room waits for its match", .whole = &it->agones_hold_seconds,
+            .min = 1, .max = MAX_WAIT_SECONDS },
+        { "agones-idle", "SECONDS", "Go back from Allocated to Ready after being empty for this long; 0 for never",
+            .whole = &it->agones_idle_seconds, .max = MAX_WAIT_SECONDS },
         { "log", "FORMAT", "text or json", .text = &given->log_format },
         { "status", "SECONDS", "How often to show the status line; 0 for never", .whole = &it->status_seconds,
             .max = MAX_WAIT_SECONDS },
@@ -83,6 +89,8 @@ static Given defaults(DaemonSettings* settings)
         .max_load_percent = 70,
         .hang_ms = 1000,
         .drain_seconds = 600,
+        .agones_hold_seconds = 30,
+        .agones_idle_seconds = 300,
         .status_seconds = isatty(STDERR_FILENO) ? 1 : 60 };
     return (Given) { settings, .listen = { .host = "127.0.0.1", .port = DEFAULT_PORT }, .log_format = "text" };
 }
@@ -166,6 +174,21 @@ static bool settle_addresses(Given* given, rtk_error* error)
             given->admin);
 }
 
+/* --check is run outside the cluster too. */
+static bool settle_agones(DaemonSettings* it, rtk_error* error)
+{
+    const char* text = getenv("AGONES_SDK_HTTP_PORT");
+    uint32_t port = 0;
+    if (!it->has_agones || it->only_checks)
+        return true;
+    if (!text)
+        return FAIL(error, RTK_ERROR_ARGUMENT, "--agones needs AGONES_SDK_HTTP_PORT, which Agones sets in its pods");
+    if (!option_set(&(Option) { "agones", .whole = &port, .min = 1, .max = UINT16_MAX }, text, NULL))
+        return FAIL(error, RTK_ERROR_ARGUMENT, "AGONES_SDK_HTTP_PORT is \"%.40s\", which is not a port", text);
+    it->agones_port = (uint16_t)port;
+    return true;
+}
+
 bool settings_read(DaemonSettings* settings, int argc, char** argv, rtk_error* error)
 {
     Given given = defaults(settings);
@@ -182,7 +205,7 @@ bool settings_read(DaemonSettings* settings, int argc, char** argv, rtk_error* e
         return FAIL(error, RTK_ERROR_ARGUMENT, "--log is \"%s\", and must be text or json", given.log_format);
     if (settings->is_unrecorded && settings->keep_megabytes > 0)
         return FAIL(error, RTK_ERROR_ARGUMENT, "--keep-mb does nothing with --no-record");
-    return settle_games(&given, error) && settle_addresses(&given, error)
+    return settle_games(&given, error) && settle_addresses(&given, error) && settle_agones(settings, error)
         && (!given.key_path || keys_read_file(given.key_path, &settings->keys, error));
 }
 

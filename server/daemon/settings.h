@@ -28,6 +28,10 @@ typedef struct {
     rtk_address admin_address; /* its size is 0 for the default */
     const char* admin_token_path;
 
+    bool has_agones;
+    uint16_t agones_port; /* of its sidecar, on loopback */
+    uint32_t agones_hold_seconds, agones_idle_seconds;
+
     bool logs_json, only_checks;
     uint32_t status_seconds;
     ARRAY(char*) texts; /* from the file */

@@ -176,6 +176,7 @@ static void on_news(WorkerProcess* worker, const char* what, json_t* news)
     } else if (strcmp(what, "counts") == 0) {
         bytes_from_json(json_object_get(news, "counts"), &worker->counts, sizeof worker->counts);
         worker->load = json_number_value(json_object_get(news, "load"));
+        worker->is_full = json_is_true(json_object_get(news, "is_full"));
         ledger_note_figures(supervisor, json_object_get(news, "matches"));
     } else if (strcmp(what, "spent") == 0) {
         door_note_spent(supervisor, json_text_at(news, "nonce"), json_whole_at(news, "expires"));

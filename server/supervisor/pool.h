@@ -38,6 +38,7 @@ typedef struct {
     ARRAY(Question) questions;
     json_int_t last_question;
     double load;
+    bool is_full; /* it would refuse a new match */
     Counts counts;
 } WorkerProcess;
 

@@ -22,8 +22,8 @@ enum { TAKE_OVER_ATTEMPTS = 50, TAKE_OVER_WAIT_US = 20000 };
 AddressText supervisor_address(const Supervisor* supervisor)
 {
     AddressText address = udp_format_address(&supervisor->door.address);
-    if (supervisor->settings->advertised)
-        (void)snprintf(address.text, sizeof address.text, "%s", supervisor->settings->advertised);
+    if (supervisor->advertised)
+        (void)snprintf(address.text, sizeof address.text, "%s", supervisor->advertised);
     return address;
 }
 
@@ -109,7 +109,8 @@ static void log_reload(void* context, json_t* reply)
 static void on_signal(uv_signal_t* signal, int number)
 {
     Supervisor* supervisor = signal->loop->data;
-    if (number == SIGTERM)
+    /* Kubernetes sends it to a pod that is draining already, and means no hurry by that. */
+    if (number == SIGTERM && !(supervisor->agones && supervisor->phase == PHASE_DRAINING))
         supervisor_drain(supervisor, "it has had SIGTERM");
     else if (number == SIGINT)
         supervisor_stop(supervisor, NULL);
@@ -132,6 +133,7 @@ static void on_rounds(uv_timer_t* timer)
     uint64_t now_us = monotonic_us();
     uint32_t round = supervisor->round_count++;
     pool_look_in(supervisor, now_us);
+    agones_look_in(supervisor->agones);
     if (supervisor->phase == PHASE_DRAINING
         && (ledger_running_count(&supervisor->ledger) == 0 || now_us >= supervisor->drain_ends_us))
         supervisor_stop(supervisor, NULL);
@@ -219,8 +221,10 @@ static bool serve(Supervisor* supervisor, rtk_error* error)
     if (supervisor->settings->has_admin && !supervisor->admin)
         return false;
     start_timers_and_signals(supervisor);
+    supervisor->agones = agones_open(supervisor);
     pool_start(supervisor);
     uv_run(&supervisor->loop, UV_RUN_DEFAULT);
+    agones_close(supervisor->agones, supervisor->failure.code == RTK_OK);
     unlink(path_in(supervisor->folder.text, ADDRESS_FILE).text);
     unlink(path_in(supervisor->folder.text, ADMIN_FILE).text);
     if (supervisor->failure.code != RTK_OK)
@@ -234,6 +238,7 @@ bool supervisor_run(const DaemonSettings* settings, rtk_error* error)
 {
     Supervisor* supervisor = NEW(Supervisor);
     supervisor->settings = settings;
+    supervisor->advertised = settings->advertised;
     supervisor->started_us = monotonic_us();
     log_init(&supervisor->log, settings->logs_json);
     int status = uv_loop_init(&supervisor->loop);

@@ -5,6 +5,7 @@
 #include "server/daemon/data_folder.h"
 #include "server/daemon/log.h"
 #include "server/daemon/settings.h"
+#include "server/supervisor/agones.h"
 #include "server/supervisor/catalog.h"
 #include "server/supervisor/door.h"
 #include "server/supervisor/ledger.h"
@@ -27,6 +28,8 @@ struct Supervisor {
     Pool pool;
     Ledger ledger;
     struct Admin* admin;
+    Agones* agones;
+    const char* advertised; /* by --advertise or by Agones; NULL if it is reached where it listens */
 
     uv_signal_t signals[3];
     uv_timer_t rounds, status;

@@ -105,8 +105,9 @@ void worker_report(Worker* worker)
     }
     worker->counts.server = worker->server->counts;
     worker_tell(worker, "counts",
-        json_pack("{s:o, s:f, s:o}", "counts", json_of_bytes(&worker->counts, sizeof worker->counts), "load",
-            worker->load + worker->promised_load, "matches", matches));
+        json_pack("{s:o, s:f, s:b, s:o}", "counts", json_of_bytes(&worker->counts, sizeof worker->counts), "load",
+            worker->load + worker->promised_load, "is_full", worker->server->no_new_matches.code != RTK_OK, "matches",
+            matches));
 }
 
 static void on_gauge(uv_timer_t* timer)
