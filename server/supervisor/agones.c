@@ -215,7 +215,8 @@ static void visit_on_a_thread(void* context)
 static void end_visit(Agones* agones, uint64_t now_us)
 {
     uv_thread_join(&agones->thread);
-    agones->is_visiting = agones->is_back = false;
+    agones->is_visiting = false;
+    agones->is_back = false;
     log_outcome(agones, now_us);
     note_changes(agones, now_us);
     agones->is_known_fresh = agones->visit.has_read;

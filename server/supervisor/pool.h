@@ -26,6 +26,7 @@ typedef struct {
     Beacon* beacon;
 
     bool is_running, is_ready;
+    bool is_full; /* it would refuse a new match */
     int open_handles;
     bool has_exited, is_silent; /* the two halves of being gone */
     int64_t exit_status;
@@ -38,7 +39,6 @@ typedef struct {
     ARRAY(Question) questions;
     json_int_t last_question;
     double load;
-    bool is_full; /* it would refuse a new match */
     Counts counts;
 } WorkerProcess;
 

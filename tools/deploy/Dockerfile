@@ -15,6 +15,8 @@ RUN apt-get update \
     && install -d -o 10001 -g 10001 -m 0700 /var/lib/retick
 COPY --from=build /staged/usr/bin/retickd /staged/usr/bin/retick /usr/bin/
 COPY --from=build /staged/usr/lib/retick /usr/lib/retick
+COPY --from=build /staged/usr/share/doc/retick/LICENSE /staged/usr/share/doc/retick/third-party-notices.txt \
+    /usr/share/doc/retick/
 
 USER 10001:10001
 VOLUME /var/lib/retick
