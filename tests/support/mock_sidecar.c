@@ -7,8 +7,6 @@
 #include <netinet/in.h>
 #include <unistd.h>
 
-enum { POLL_US = 10000, MAX_POLLS = 2000 };
-
 void cluster_allocate(Cluster* cluster)
 {
     cluster->state = "Allocated";
@@ -112,7 +110,7 @@ static json_t* answer_or_fail(MockSidecar* mock, const char* call, const char* t
     json_t* reply = hangs || fails ? NULL : answer(mock, call, type, upload);
     pthread_mutex_unlock(&mock->lock);
     while (hangs && mock_sidecar_look(mock).hanging)
-        usleep(POLL_US);
+        usleep(10000);
     return reply;
 }
 
@@ -190,17 +188,4 @@ Cluster mock_sidecar_look(MockSidecar* mock)
     Cluster copy;
     CHANGE_CLUSTER(mock, copy = *it);
     return copy;
-}
-
-Cluster mock_sidecar_look_later(MockSidecar* mock, const char* condition, int line)
-{
-    static int waiting_line, polls;
-    polls = line == waiting_line ? polls + 1 : 0;
-    waiting_line = line;
-    usleep(POLL_US);
-    Cluster it = mock_sidecar_look(mock);
-    if (polls == MAX_POLLS)
-        fail_msg(
-            "line %d: never %s; it is %s with %lld of %lld rooms", line, condition, it.state, it.rooms, it.capacity);
-    return it;
 }

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "tests/support/test.h"
+#include "tests/support/crowd.h"
 
 #include <pthread.h>
 #include <stdbool.h>
@@ -53,8 +53,5 @@ void cluster_allocate(Cluster* cluster);
     } while (0)
 
 #define AWAIT_CLUSTER(mock, condition)                                                                                 \
-    for (Cluster seen = mock_sidecar_look(mock), *it = &seen; !(condition);)                                           \
-    seen = mock_sidecar_look_later(mock, #condition, __LINE__)
-
-/* Fails the test once one line has waited for too long. */
-Cluster mock_sidecar_look_later(MockSidecar* mock, const char* condition, int line);
+    for (Cluster seen, *it = &seen; it; it = NULL)                                                                     \
+    AWAIT((seen = mock_sidecar_look(mock), condition))

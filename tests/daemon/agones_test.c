@@ -1,5 +1,4 @@
 /* The real daemon as a GameServer, beside a mock of Agones' sidecar. */
-#include "server/admin/request.h"
 #include "server/daemon/data_folder.h"
 #include "server/supervisor/bookings.h"
 #include "tests/support/daemons.h"
@@ -12,18 +11,13 @@
 typedef struct {
     MockSidecar* mock;
     Daemon daemon;
-    char admin[96], token[96];
 } Pod;
 
 static Pod start_pod_with(MockSidecar* mock, const char* folder, const char* options)
 {
     char all[256];
     (void)snprintf(all, sizeof all, "--agones --workers 1 --empty-timeout 600 %s", options);
-    Pod pod = { mock, .daemon = start_daemon(folder, all) };
-    assert_true(read_first_line(path_in(scratch_path(folder), ADMIN_FILE).text, pod.admin, sizeof pod.admin, NULL));
-    assert_true(
-        read_first_line(path_in(scratch_path(folder), ADMIN_TOKEN_FILE).text, pod.token, sizeof pod.token, NULL));
-    return pod;
+    return (Pod) { mock, start_daemon(folder, all) };
 }
 
 static Pod start_ready_pod(const char* folder, const char* options)
@@ -43,38 +37,14 @@ static Program* stop_pod(const Pod* pod)
     return program;
 }
 
-/* Takes the body. */
-static json_t* call_admin(const Pod* pod, const char* method, const char* path, json_t* body)
-{
-    json_t* answer = request_json(&(Request) { method, pod->admin, path, pod->token, body, 20000 }, NULL);
-    json_decref(body);
-    return answer;
-}
-
-static bool does(const Pod* pod, const char* method, const char* path, json_t* body)
-{
-    json_t* answer = call_admin(pod, method, path, body);
-    bool is_done = answer != NULL;
-    json_decref(answer);
-    return is_done;
-}
-
 static void start_match(const Pod* pod, const char* name)
 {
-    assert_true(does(pod, "POST", "/v1/matches", json_pack("{s:s}", "match", name)));
+    ask(&pod->daemon, "POST /v1/matches {'match': '%s'}", name);
 }
 
 static void end_match(const Pod* pod, const char* name)
 {
-    assert_true(does(pod, "DELETE", path_in("/v1/matches", "%s", name).text, NULL));
-}
-
-static json_int_t client_count(const Pod* pod)
-{
-    json_t* status = call_admin(pod, "GET", "/v1/status", NULL);
-    json_int_t count = json_whole_at(status, "clients");
-    json_decref(status);
-    return count;
+    ask(&pod->daemon, "DELETE /v1/matches/%s", name);
 }
 
 /* By then the daemon has read the cluster as it is now, and has acted on that. */
@@ -88,9 +58,7 @@ static Cluster after_a_reaction(MockSidecar* mock)
 static void expect_address(const Pod* pod, const char* address)
 {
     after_a_reaction(pod->mock);
-    json_t* status = call_admin(pod, "GET", "/v1/status", NULL);
-    assert_string_equal(json_text_at(status, "address"), address);
-    json_decref(status);
+    assert_string_equal(text_at(ask(&pod->daemon, "GET /v1/status"), "address"), address);
 }
 
 TEST(a_room_is_counted_once_whichever_of_allocation_and_match_shows_first)
@@ -162,9 +130,8 @@ TEST(a_drain_offers_no_room_and_ends_in_shutdown)
     CHANGE_CLUSTER(pod.mock, (cluster_allocate(it), cluster_allocate(it), cluster_allocate(it)));
     after_a_reaction(pod.mock);
     Program* bots = program_start("retick bots %s --match m --matches 2 --count 2 --seconds 50", pod.daemon.address);
-    for (int waits = 0; client_count(&pod) < 2; waits++)
-        assert_true(waits < 2000 && usleep(10000) == 0);
-    assert_true(does(&pod, "POST", "/v1/drain", json_object()));
+    AWAIT(number_at(ask(&pod.daemon, "GET /v1/status"), "clients") == 2);
+    ask(&pod.daemon, "POST /v1/drain {}");
     kill(pod.daemon.program->pid, SIGTERM);
     AWAIT_CLUSTER(pod.mock, it->rooms == 2 && it->capacity == 2);
     end_match(&pod, "m-1");
@@ -186,7 +153,7 @@ TEST(a_busy_server_offers_no_room)
 {
     Pod pod = start_ready_pod("busy", "--max-load 1 --bots 16 --tick-rate 128");
     CHANGE_CLUSTER(pod.mock, it->state = "Allocated");
-    for (int i = 0; i < 9 && does(&pod, "POST", "/v1/matches", json_object()); i++)
+    for (int i = 0; i < 9 && !ask_in_vain(&pod.daemon, "POST /v1/matches {}")[0]; i++)
         continue;
     AWAIT_CLUSTER(pod.mock, it->capacity == it->rooms && it->capacity < 10);
     free(stop_pod(&pod));
@@ -197,10 +164,8 @@ TEST(health_pings_stop_while_no_worker_can_start)
     Pod pod = start_ready_pod("sick", "");
     FilePath modules = path_in(scratch_path("sick"), MODULES_FOLDER), away = path_in(scratch_path("sick"), "away");
     assert_int_equal(rename(modules.text, away.text), 0);
-    json_t* status = call_admin(&pod, "GET", "/v1/status", NULL);
-    pid_t worker = (pid_t)json_whole_at(json_array_get(json_object_get(status, "workers"), 0), "pid");
-    json_decref(status);
-    assert_true(worker > 0 && kill(worker, SIGKILL) == 0);
+    pid_t worker = (pid_t)number_at(ask(&pod.daemon, "GET /v1/status"), "workers.0.pid");
+    assert_true(worker > 1 && kill(worker, SIGKILL) == 0);
     AWAIT_CLUSTER(pod.mock, it->capacity == 0);
     uint32_t pings = mock_sidecar_look(pod.mock).pings;
     assert_int_equal(after_a_reaction(pod.mock).pings, pings);
@@ -276,10 +241,7 @@ TEST(it_leaves_an_allocated_server_allocated_and_needs_no_counter)
 
 static void expect_refusal(const char* words)
 {
-    Program* daemon = program_wait(program_start("retickd --agones --port 0 --data %s", scratch_path("refused")));
-    assert_int_equal(daemon->status, 2);
-    assert_contains(daemon->errors, words);
-    free(daemon);
+    expect_bad_input(program_start("retickd --agones --port 0 --data %s", scratch_path("refused")), words);
 }
 
 TEST(it_needs_the_sidecars_port)
