@@ -64,9 +64,8 @@ void supervisor_drain(Supervisor* supervisor, const char* why)
     supervisor->phase = PHASE_DRAINING;
     supervisor->drain_ends_us = monotonic_us() + (uint64_t)supervisor->settings->drain_seconds * 1000000;
     log_format(&supervisor->log,
-        "%s, so it starts no more matches, and stops when its %u have ended or in %u s; another signal stops it at "
-        "once",
-        why, ledger_running_count(&supervisor->ledger), supervisor->settings->drain_seconds);
+        "%s, so it starts no more matches, and stops when its %u have ended or in %u s; SIGINT stops it at once", why,
+        ledger_running_count(&supervisor->ledger), supervisor->settings->drain_seconds);
     sd_notify(0, "STOPPING=1");
     pool_order_all(&supervisor->pool, json_pack("{s:s}", "do", "drain"));
 }
