@@ -22,8 +22,8 @@ enum { TAKE_OVER_ATTEMPTS = 50, TAKE_OVER_WAIT_US = 20000 };
 AddressText supervisor_address(const Supervisor* supervisor)
 {
     AddressText address = udp_format_address(&supervisor->door.address);
-    if (supervisor->settings->advertised)
-        (void)snprintf(address.text, sizeof address.text, "%s", supervisor->settings->advertised);
+    if (supervisor->advertised)
+        (void)snprintf(address.text, sizeof address.text, "%s", supervisor->advertised);
     return address;
 }
 
@@ -64,9 +64,8 @@ void supervisor_drain(Supervisor* supervisor, const char* why)
     supervisor->phase = PHASE_DRAINING;
     supervisor->drain_ends_us = monotonic_us() + (uint64_t)supervisor->settings->drain_seconds * 1000000;
     log_format(&supervisor->log,
-        "%s, so it starts no more matches, and stops when its %u have ended or in %u s; another signal stops it at "
-        "once",
-        why, ledger_running_count(&supervisor->ledger), supervisor->settings->drain_seconds);
+        "%s, so it starts no more matches, and stops when its %u have ended or in %u s; SIGINT stops it at once", why,
+        ledger_running_count(&supervisor->ledger), supervisor->settings->drain_seconds);
     sd_notify(0, "STOPPING=1");
     pool_order_all(&supervisor->pool, json_pack("{s:s}", "do", "drain"));
 }
@@ -109,7 +108,8 @@ static void log_reload(void* context, json_t* reply)
 static void on_signal(uv_signal_t* signal, int number)
 {
     Supervisor* supervisor = signal->loop->data;
-    if (number == SIGTERM)
+    /* Kubernetes sends it to a pod that is draining already, and means no hurry by that. */
+    if (number == SIGTERM && !(supervisor->agones && supervisor->phase == PHASE_DRAINING))
         supervisor_drain(supervisor, "it has had SIGTERM");
     else if (number == SIGINT)
         supervisor_stop(supervisor, NULL);
@@ -123,6 +123,7 @@ static void on_rounds(uv_timer_t* timer)
     uint64_t now_us = monotonic_us();
     uint32_t round = supervisor->round_count++;
     pool_look_in(supervisor, now_us);
+    agones_look_in(supervisor->agones);
     for (uint32_t game = 0;
          supervisor->settings->watches && supervisor->phase == PHASE_SERVING && game < supervisor->catalog.games.count;
          game++)
@@ -214,8 +215,10 @@ static bool serve(Supervisor* supervisor, rtk_error* error)
     if (supervisor->settings->has_admin && !supervisor->admin)
         return false;
     start_timers_and_signals(supervisor);
+    supervisor->agones = agones_open(supervisor);
     pool_start(supervisor);
     uv_run(&supervisor->loop, UV_RUN_DEFAULT);
+    agones_close(supervisor->agones, supervisor->failure.code == RTK_OK);
     unlink(path_in(supervisor->folder.text, ADDRESS_FILE).text);
     unlink(path_in(supervisor->folder.text, ADMIN_FILE).text);
     if (supervisor->failure.code != RTK_OK)
@@ -229,6 +232,7 @@ bool supervisor_run(const DaemonSettings* settings, rtk_error* error)
 {
     Supervisor* supervisor = NEW(Supervisor);
     supervisor->settings = settings;
+    supervisor->advertised = settings->advertised;
     supervisor->started_us = monotonic_us();
     log_init(&supervisor->log, settings->logs_json);
     int status = uv_loop_init(&supervisor->loop);
