@@ -53,8 +53,7 @@ static void answer_status(Call* call)
 
 static void drain(Call* call)
 {
-    if (call->supervisor->phase == PHASE_SERVING)
-        supervisor_drain(call->supervisor, "the admin API has asked it to drain");
+    supervisor_drain(call->supervisor, "the admin API has asked it to drain");
     answer_status(call);
 }
 
@@ -192,6 +191,7 @@ static void inspect_match(Call* call)
 static void answer_result(Call* call)
 {
     json_t* result = ledger_result(call->supervisor, call->name);
+    ledger_note_read(&call->supervisor->ledger, json_text_at(result, "id"));
     rtk_error error;
     error_set(
         &error, RTK_ERROR_HANDLE, "no match with that id has ended, nor one of that name since the daemon started");

@@ -13,6 +13,7 @@ enum {
     EXPECTED_US = 2000000,
     MAX_LISTINGS = 1 << 17,
     MAX_RESULTS = 1000,
+    RESULT_WAIT_US = 30000000,
 };
 
 #define LOAD_OF_A_NEW_MATCH 0.004
@@ -186,6 +187,21 @@ json_t* ledger_result(const Supervisor* supervisor, const char* id_or_name)
     return result;
 }
 
+void ledger_note_read(Ledger* ledger, const char* id)
+{
+    FOR_EACH (listing, ledger->listings)
+        if (strcmp((*listing)->unread_result, id) == 0)
+            (*listing)->unread_result[0] = '\0';
+}
+
+bool ledger_is_needed(const Ledger* ledger, uint64_t now_us)
+{
+    FOR_EACH (listing, ledger->listings)
+        if ((*listing)->about || ((*listing)->unread_result[0] && now_us < (*listing)->ended_us + RESULT_WAIT_US))
+            return true;
+    return false;
+}
+
 /* ---- News ---- */
 
 void ledger_note_start(Supervisor* supervisor, WorkerProcess* worker, json_t* news)
@@ -227,12 +243,15 @@ void ledger_note_end(Supervisor* supervisor, json_t* about, rtk_error_code code)
         json_array_remove(ledger->results, 0);
     forget_file(supervisor, listing);
     listing->fate = json_pack("{s:s, s:i}", "error", json_text_at(about, "outcome"), "code", (int)code);
-    listing->kept_until_us = monotonic_us() + REMEMBERED_US;
+    listing->ended_us = monotonic_us();
+    listing->kept_until_us = listing->ended_us + REMEMBERED_US;
     json_decref(listing->about);
     json_decref(listing->spec);
     listing->about = listing->spec = NULL;
     listing->strikes = 0;
     listing->is_banned = listing->was_ordered && code != RTK_OK;
+    (void)snprintf(listing->unread_result, sizeof listing->unread_result, "%s",
+        listing->is_banned ? json_text_at(about, "id") : "");
 }
 
 void ledger_note_figures(Supervisor* supervisor, const json_t* matches)

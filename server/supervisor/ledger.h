@@ -3,6 +3,7 @@
 #pragma once
 
 #include "proto/link/handshake.h"
+#include "proto/record/header.h"
 #include "server/supervisor/pool.h"
 
 /* One name, be it of a match that runs, that someone is about to start, or that has lately gone. */
@@ -21,6 +22,8 @@ typedef struct {
     uint32_t tick, players, spectators, mean_tick_us, worst_tick_us;
 
     json_t* fate; /* the error for those who try to go back to it */
+    char unread_result[2 * MATCH_ID_BYTES + 1]; /* the id of an ordered match, until its result has been asked for */
+    uint64_t ended_us;
     bool is_banned; /* and for those who would start it anew */
     char moved_to[72];
 } Listing;
@@ -52,6 +55,11 @@ uint32_t ledger_client_count(const Ledger* ledger);
 
 /* By its id, or the latest of that name since the daemon started. The caller frees it. */
 json_t* ledger_result(const Supervisor* supervisor, const char* id_or_name);
+
+void ledger_note_read(Ledger* ledger, const char* id);
+
+/* Whether a match runs, or has only just ended and its backend has yet to ask how. */
+bool ledger_is_needed(const Ledger* ledger, uint64_t now_us);
 
 /* ---- News from workers ---- */
 

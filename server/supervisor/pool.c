@@ -315,7 +315,7 @@ void pool_look_in(Supervisor* supervisor, uint64_t now_us)
     FOR_EACH (worker, supervisor->pool.workers) {
         if (worker->restart_us && now_us >= worker->restart_us && supervisor->phase != PHASE_STOPPING)
             start_worker(worker);
-        if (!worker->is_running || worker->has_exited || supervisor->settings->hang_ms == 0)
+        if (!worker->is_running || !worker->beacon || worker->has_exited || supervisor->settings->hang_ms == 0)
             continue;
         bool is_overdue = worker->was_put_down || now_us > worker->beacon->since_us + limit_for(worker);
         worker->overdue_rounds = is_overdue ? worker->overdue_rounds + 1 : 0;

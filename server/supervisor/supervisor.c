@@ -57,10 +57,10 @@ void supervisor_open(Supervisor* supervisor)
 
 void supervisor_drain(Supervisor* supervisor, const char* why)
 {
-    if (supervisor->phase != PHASE_SERVING) {
+    if (supervisor->phase == PHASE_STARTING)
         supervisor_stop(supervisor, NULL);
+    if (supervisor->phase != PHASE_SERVING)
         return;
-    }
     supervisor->phase = PHASE_DRAINING;
     supervisor->drain_ends_us = monotonic_us() + (uint64_t)supervisor->settings->drain_seconds * 1000000;
     log_format(&supervisor->log,
@@ -108,8 +108,7 @@ static void log_reload(void* context, json_t* reply)
 static void on_signal(uv_signal_t* signal, int number)
 {
     Supervisor* supervisor = signal->loop->data;
-    /* Kubernetes sends it to a pod that is draining already, and means no hurry by that. */
-    if (number == SIGTERM && !(supervisor->agones && supervisor->phase == PHASE_DRAINING))
+    if (number == SIGTERM)
         supervisor_drain(supervisor, "it has had SIGTERM");
     else if (number == SIGINT)
         supervisor_stop(supervisor, NULL);
@@ -130,7 +129,7 @@ static void on_rounds(uv_timer_t* timer)
         if (catalog_was_rebuilt(&supervisor->catalog.games.items[game]))
             catalog_reload(supervisor, game, log_reload, &supervisor->log);
     if (supervisor->phase == PHASE_DRAINING
-        && (ledger_running_count(&supervisor->ledger) == 0 || now_us >= supervisor->drain_ends_us))
+        && (!ledger_is_needed(&supervisor->ledger, now_us) || now_us >= supervisor->drain_ends_us))
         supervisor_stop(supervisor, NULL);
     if (round % ROUNDS_PER_SECOND != 0 || supervisor->phase == PHASE_STARTING)
         return;

@@ -136,9 +136,11 @@ TEST(without_recordings_players_are_told_that_the_match_is_lost)
 TEST(sigterm_lets_matches_finish_and_starts_no_more)
 {
     Daemon daemon = start_daemon("draining", with_game("moody", ""));
-    Guest* guest = seat_guest(&daemon, (rtk_client_desc) { 0 });
+    ask(&daemon, "POST /v1/matches {'match': 'm'}");
     kill(daemon.program->pid, SIGTERM);
     AWAIT(strstr(ask_in_vain(&daemon, "GET /readyz"), "HTTP 503"));
+    kill(daemon.program->pid, SIGTERM);
+    Guest* guest = seat_guest(&daemon, (rtk_client_desc) { 0 });
     ask(&daemon, "GET /healthz");
     assert_contains(ask_in_vain(&daemon, "POST /v1/matches"), "shutting down");
     await_farewell(invite(&daemon, (rtk_client_desc) { .match = "new" }), RTK_ERROR_REFUSED, "shutting down");
@@ -147,6 +149,8 @@ TEST(sigterm_lets_matches_finish_and_starts_no_more)
     seat_guest(&daemon, (rtk_client_desc) { 0 });
     ask(&daemon, "POST /v1/matches/m/command {'mood': %d}", MOOD_END);
     await_farewell(guest, RTK_ENDED, "it was told to end");
+    run_guests_for(300);
+    ask(&daemon, "GET /v1/results/m");
     free(stop_daemon(&daemon, 0));
     assert_true(count_matches("draining/results/*.json") == 1 && count_matches("draining/live/*.json") == 0);
     dismiss_guests();
