@@ -12,20 +12,21 @@ typedef struct {
     WorkerProcess* worker;
     uint64_t kept_until_us; /* if it is not running, so that all who ask for it meet on one worker */
     uint64_t asked_us; /* when it last was */
-    bool is_refused; /* then, so that no match is to be expected */
 
     json_t* about; /* its name, id, game and recording; NULL unless it is running */
     json_t* spec;
     uint32_t game, strikes;
-    bool was_ordered; /* through the admin API, so that once it is over a latecomer must not start it anew */
     uint64_t started_us;
     uint32_t tick, players, spectators, mean_tick_us, worst_tick_us;
 
     json_t* fate; /* the error for those who try to go back to it */
-    char unread_result[2 * MATCH_ID_BYTES + 1]; /* the id of an ordered match, until its result has been asked for */
     uint64_t ended_us;
-    bool is_banned; /* and for those who would start it anew */
+    char unread_result[2 * MATCH_ID_BYTES + 1]; /* the id of an ordered match, until its result has been asked for */
     char moved_to[72];
+
+    bool is_refused; /* when it was last asked for, so that no match is to be expected */
+    bool was_ordered; /* through the admin API, so that once it is over a latecomer must not start it anew */
+    bool is_banned; /* those who would start it anew get its fate too */
 } Listing;
 
 typedef struct {

@@ -13,7 +13,8 @@ enum { PLAYERS_PER_MATCH = 4, MAX_MATCHES = 16, TICK_RATE = 60 };
 
 static uint32_t from_environment(const char* name, uint32_t usual)
 {
-    return getenv(name) ? (uint32_t)strtoul(getenv(name), NULL, 10) : usual;
+    const char* text = getenv(name);
+    return text ? (uint32_t)strtoul(text, NULL, 10) : usual;
 }
 
 static Guest* invite_to_arena(const Daemon* daemon, const char* match, uint32_t number, const char* token)
@@ -195,7 +196,7 @@ TEST(memory_and_descriptors_stay_flat_while_players_and_matches_come_and_go)
     assert_int_equal(usages[QUARTERS - 1].descriptors, usages[0].descriptors);
     /* It takes minutes to fill what is remembered for minutes. */
     if (seconds)
-        assert_between(usages[QUARTERS - 1].kilobytes, 0, usages[1].kilobytes * 105 / 100);
+        assert_between(usages[QUARTERS - 1].kilobytes, 0, 1.05 * (double)usages[1].kilobytes);
     assert_true(
         metric_of(&daemon, "retick_worker_restarts_total") == 0 && metric_of(&daemon, "retick_desyncs_total") == 0);
     dismiss_guests();

@@ -5,12 +5,6 @@
 
 #include <signal.h>
 
-static const char* text_at(const json_t* object, const char* key)
-{
-    const char* text = json_string_value(json_object_get(object, key));
-    return text ? text : "(none)";
-}
-
 static const json_t* first_field(const json_t* finding)
 {
     return json_array_get(json_object_get(finding, "fields"), 0);

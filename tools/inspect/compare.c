@@ -189,7 +189,7 @@ void compare_inputs(const Description* const descriptions[2], const TickInput in
         const Notice *a = i < inputs[0].notices.count ? &inputs[0].notices.items[i] : NULL,
                      *b = i < inputs[1].notices.count ? &inputs[1].notices.items[i] : NULL;
         bool is_alike = a && b && a->kind == b->kind && a->player == b->player;
-        it.index = a ? a->player : inputs[1].notices.items[i].player;
+        it.index = a ? a->player : b ? b->player : 0;
         it.table_name = is_alike ? NOTICE_NAMES[a->kind] : "notice";
         if (is_alike)
             compare_records(&it,
