@@ -2,7 +2,7 @@
 # make run        a daemon on loopback with a few bots, until Ctrl-C
 # make test       the tests;  make sanitize  runs them under ASan and UBSan
 # make test-namespaces   the real daemon and bots in two network namespaces, with a bad link between them
-# make test-pages  the pages that diff and replay write, in Chromium
+# make test-pages  the dashboard and the pages that diff and replay write, in Chromium
 # make soak       a thousand random matches under random faults
 # make test-platforms  one golden hash on other compilers, processors and systems
 # make lint       clang-format and clang-tidy;  make format  rewrites the sources
@@ -114,7 +114,8 @@ $(BUILD)/obj/proto/record/build.o: $(BUILD)/revision
 $(BUILD)/obj/proto/record/build.o: C_FLAGS += -DRTK_REVISION='"$(REVISION)"'
 
 # The compiler does not list what the assembler includes.
-$(BUILD)/obj/tools/pages/page_file.o: $(wildcard server/pages/*.js $(addprefix tools/pages/*.,html css js))
+$(BUILD)/obj/tools/pages/page_file.o: $(wildcard $(addprefix tools/pages/*.,html css js))
+$(BUILD)/obj/server/pages/template.o: $(wildcard $(addprefix server/pages/*.,css js))
 
 # Its loops are too short to gain from vectors. The stock baseline keeps the usual flags.
 $(BUILD)/obj/box2d/glue/glue.o: CXXFLAGS += -fno-tree-vectorize
@@ -130,6 +131,7 @@ $(BUILD)/obj/enet/%.o: $(DEPS)/ready.mk Makefile
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 include tools/build/platforms.mk
+include tools/build/dashboard.mk
 
 # ---- Commands ----
 

@@ -7,9 +7,12 @@ bots=
 "$bin/retickd" --port "${PORT:-7777}" --data "$data" --status 1 &
 daemon=$!
 
+# SIGTERM would only drain the daemon. Until it has set its handlers it ignores SIGINT, as any background job does.
 stop() {
-    # shellcheck disable=SC2086 # there may be no bots yet
-    kill $bots $daemon 2>/dev/null || true
+    trap '' INT TERM HUP
+    [ -z "$bots" ] || kill "$bots" 2>/dev/null || true
+    [ -f "$data/address" ] && signal=INT || signal=TERM
+    kill -s $signal $daemon 2>/dev/null || true
     wait
     rm -rf "$data"
 }
@@ -25,4 +28,8 @@ while [ ! -f "$data/address" ]; do
 done
 "$bin/retick" bots "$(cat "$data/address")" --count "${BOTS:-6}" --seconds 0 >/dev/null &
 bots=$!
+
+# After the bots have joined, so that it is not lost among the lines of the log.
+sleep 0.5
+printf '\n\n    Dashboard: %s/#token=%s\n    Ctrl-C stops everything.\n\n' "$(cat "$data/admin")" "$(cat "$data/admin-token")"
 wait $daemon

@@ -27,12 +27,13 @@ uint64_t store_schema_hash(const Store* store)
 }
 
 /* With no buffer it only measures. */
-static size_t write_chunks(const Store* store, uint32_t tick, uint8_t* buffer)
+static size_t write_chunks(const Store* store, uint32_t tick, TableFilter* wants, uint8_t* buffer)
 {
     size_t size = sizeof(Header);
     for (uint32_t t = 0; t < store->table_count; t++) {
         const Table* table = &store->tables[t];
-        for (uint32_t page = 0; page < table->pages.count; page++) {
+        uint32_t page_count = !wants || wants(t) ? table->pages.count : 0;
+        for (uint32_t page = 0; page < page_count; page++) {
             const Chunk* chunk = page_at(&table->pages.items[page], tick);
             size_t bytes = (size_t)chunk->count * table->desc.layout.size;
             if (bytes == 0)
@@ -50,14 +51,14 @@ static size_t write_chunks(const Store* store, uint32_t tick, uint8_t* buffer)
 
 size_t snapshot_write(const Ring* ring, uint32_t tick, void* buffer, size_t capacity)
 {
-    size_t size = write_chunks(ring->store, tick, NULL);
+    size_t size = write_chunks(ring->store, tick, NULL, NULL);
     if (buffer && size <= capacity) {
         Header header = { .simulation_version = SIMULATION_VERSION,
             .schema_hash = store_schema_hash(ring->store),
             .state_hash = ring_frame(ring, tick)->hash };
         memcpy(header.magic, MAGIC, sizeof MAGIC);
         memcpy(buffer, &header, sizeof header);
-        write_chunks(ring->store, tick, buffer);
+        write_chunks(ring->store, tick, NULL, buffer);
     }
     return size;
 }
@@ -66,6 +67,13 @@ void snapshot_append(Bytes* to, const Ring* ring, uint32_t tick)
 {
     size_t size = snapshot_write(ring, tick, NULL, 0);
     snapshot_write(ring, tick, bytes_append(to, NULL, size), size);
+}
+
+void snapshot_append_part(Bytes* to, const Ring* ring, uint32_t tick, TableFilter* wants)
+{
+    uint8_t* part = bytes_append(to, NULL, write_chunks(ring->store, tick, wants, NULL));
+    memset(part, 0, sizeof(Header));
+    write_chunks(ring->store, tick, wants, part);
 }
 
 static bool check_header(const Store* store, const Header* header, rtk_error* error)

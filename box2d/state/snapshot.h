@@ -22,6 +22,11 @@ size_t snapshot_write(const Ring* ring, uint32_t tick, void* buffer, size_t capa
 
 void snapshot_append(Bytes* to, const Ring* ring, uint32_t tick);
 
+typedef bool TableFilter(uint32_t table);
+
+/* Of some tables only, and with a header of zeros: it can be looked at, but not loaded. */
+void snapshot_append_part(Bytes* to, const Ring* ring, uint32_t tick, TableFilter* wants);
+
 /* Fills an empty store, checking the framing, the hash and every field. References between records are the caller's
  * to check. */
 bool snapshot_read(Store* store, HashFunction* hash, const void* snapshot, size_t size, rtk_error* error);

@@ -4,6 +4,7 @@
 #include "server/supervisor/supervisor.h"
 
 typedef struct Admin Admin;
+typedef struct Dashboard Dashboard;
 
 /* It starts to answer when the supervisor's loop runs. */
 Admin* admin_open(Supervisor* supervisor, rtk_error* error);
@@ -18,6 +19,7 @@ const char* admin_url(const Admin* admin);
 typedef struct {
     Admin* admin;
     Supervisor* supervisor;
+    Dashboard* dashboard;
     struct MHD_Connection* connection;
     const struct Route* route;
     char name[256]; /* what stood for the route's star */
@@ -48,9 +50,19 @@ void call_answer_file(Call* call, int descriptor, uint64_t size);
 /* An Answer that passes a worker's reply on. */
 void call_relay(void* call, json_t* reply);
 
+/* The number that the query gives that name, or -1. */
+json_int_t call_query_number(const Call* call, const char* name);
+
 void answer_with_metrics(Call* call);
 void move_match(Call* call);
 void import_match_from_call(Call* call);
+void answer_with_dashboard(Call* call);
+void answer_with_history(Call* call);
+void answer_with_frames(Call* call);
+
+/* What those three keep between calls. To close it answers any that still wait. */
+Dashboard* dashboard_open(Supervisor* supervisor);
+void dashboard_close(Dashboard* dashboard);
 
 /* The running match that the path names. If there is none, it answers the call and returns NULL. */
 Listing* call_find_match(Call* call);

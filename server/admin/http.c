@@ -1,5 +1,7 @@
 #include "server/admin/admin.h"
 
+#include "proto/record/header.h"
+
 #include <errno.h>
 #include <microhttpd.h>
 #include <sodium.h>
@@ -13,8 +15,11 @@ enum {
     MAX_TOKEN_BYTES = 512
 };
 
+#define MATCH_PATH "/v1/matches/*"
+
 struct Admin {
     Supervisor* supervisor;
+    Dashboard* dashboard;
     struct MHD_Daemon* server;
     uv_poll_t watch;
     uv_timer_t timer;
@@ -164,11 +169,31 @@ static void find_route(Call* call, const char* method, const char* path)
         refuse(call, MHD_HTTP_CONTENT_TOO_LARGE, "the body is too large");
 }
 
+json_int_t call_query_number(const Call* call, const char* name)
+{
+    const char* text = MHD_lookup_connection_value(call->connection, MHD_GET_ARGUMENT_KIND, name);
+    return text && text[0] && !text[strspn(text, "0123456789")] ? strtoll(text, NULL, 10) : -1;
+}
+
+/* A path may give a match's id. Names are used again, and no browser can put ".." in a path. */
+static void turn_id_into_name(Call* call)
+{
+    if (strncmp(call->route->path, MATCH_PATH, strlen(MATCH_PATH)) != 0
+        || strlen(call->name) != 2 * (size_t)MATCH_ID_BYTES)
+        return;
+    FOR_EACH (listing, call->supervisor->ledger.listings)
+        if (strcmp(json_text_at((*listing)->about, "id"), call->name) == 0) {
+            (void)snprintf(call->name, sizeof call->name, "%s", json_text_at((*listing)->about, "match"));
+            return;
+        }
+}
+
 static void begin(Call* call)
 {
     json_error_t syntax;
     rtk_error error;
     call->has_begun = true;
+    turn_id_into_name(call);
     call->body = call->upload.count
         ? json_loadb((const char*)call->upload.items, call->upload.count, JSON_REJECT_DUPLICATES, &syntax)
         : json_object();
@@ -192,7 +217,8 @@ static enum MHD_Result on_request(void* context, struct MHD_Connection* connecti
     Call* call = *state;
     if (!call) {
         call = *state = NEW(Call);
-        *call = (Call) { context, ((Admin*)context)->supervisor, .connection = connection };
+        *call =
+            (Call) { context, ((Admin*)context)->supervisor, ((Admin*)context)->dashboard, .connection = connection };
         find_route(call, method, path);
     } else if (*upload_size > 0) {
         if (call->route->is_public || call->upload.count + *upload_size > MAX_BODY_BYTES)
@@ -287,6 +313,7 @@ Admin* admin_open(Supervisor* supervisor, rtk_error* error)
     uv_poll_init(
         &supervisor->loop, &admin->watch, MHD_get_daemon_info(admin->server, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
     uv_timer_init(&supervisor->loop, &admin->timer);
+    admin->dashboard = dashboard_open(supervisor);
     admin->watch.data = admin->timer.data = admin;
     uv_poll_start(&admin->watch, UV_READABLE, on_readable);
     return admin;
@@ -297,6 +324,7 @@ void admin_close(Admin* admin)
 {
     if (!admin)
         return;
+    dashboard_close(admin->dashboard);
     MHD_run(admin->server);
     MHD_stop_daemon(admin->server);
     memory_free(admin);

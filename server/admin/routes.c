@@ -278,10 +278,12 @@ static void send_file(Call* call)
 }
 
 const Route ROUTES[] = {
+    { "GET", "/", answer_with_dashboard, true },
     { "GET", "/healthz", answer_health, true },
     { "GET", "/readyz", answer_readiness, true },
     { "GET", "/metrics", answer_with_metrics, false },
     { "GET", "/v1/status", answer_status, false },
+    { "GET", "/v1/history", answer_with_history, false },
     { "POST", "/v1/drain", drain, false },
     { "POST", "/v1/reload", reload, false },
     { "POST", "/v1/tokens", make_token, false },
@@ -289,6 +291,7 @@ const Route ROUTES[] = {
     { "POST", "/v1/matches", create_match, false },
     { "GET", "/v1/matches/*", inspect_match, false },
     { "DELETE", "/v1/matches/*", end_match, false },
+    { "GET", "/v1/matches/*/frames", answer_with_frames, false },
     { "POST", "/v1/matches/*/kick", kick, false },
     { "POST", "/v1/matches/*/command", give_command, false },
     { "POST", "/v1/matches/*/move", move_match, false },

@@ -14,6 +14,11 @@ uint64_t monotonic_us(void)
     return read_us(CLOCK_MONOTONIC);
 }
 
+uint64_t thread_time_us(void)
+{
+    return read_us(CLOCK_THREAD_CPUTIME_ID);
+}
+
 int64_t utc_offset_us(void)
 {
     return (int64_t)(read_us(CLOCK_REALTIME) - monotonic_us());

@@ -15,6 +15,26 @@ static void make_room(uv_handle_t* handle, size_t suggested, uv_buf_t* buffer)
     *buffer = uv_buf_init((char*)inbox->items + inbox->count, READ_BYTES);
 }
 
+static void hear(Intercom* intercom, const uint8_t* line, size_t size)
+{
+    json_t* message = json_loadb((const char*)line, size, 0, NULL);
+    intercom->attachment_size = (uint32_t)json_whole_at(message, "attachment_size");
+    if (message && intercom->attachment_size == 0)
+        intercom->on_message(intercom->context, message);
+    ARRAY_FREE(intercom->attachment);
+    json_decref(message);
+}
+
+/* Returns how many of the bytes belong to an attachment. */
+static uint32_t take_attached(Intercom* intercom, const uint8_t* bytes, uint32_t size)
+{
+    size = MIN(size, intercom->attachment_size);
+    if (size > 0)
+        bytes_append(&intercom->attachment, bytes, size);
+    intercom->attachment_size -= size;
+    return size;
+}
+
 static void on_read(uv_stream_t* stream, ssize_t size, const uv_buf_t* buffer)
 {
     (void)buffer;
@@ -23,17 +43,21 @@ static void on_read(uv_stream_t* stream, ssize_t size, const uv_buf_t* buffer)
     if (size < 0) {
         uv_read_stop(stream);
         ARRAY_FREE(*inbox);
+        ARRAY_FREE(intercom->attachment);
+        intercom->attachment_size = 0;
         intercom->on_message(intercom->context, NULL);
         return;
     }
     uint32_t start = 0, at = inbox->count;
     inbox->count += (uint32_t)size;
-    for (const uint8_t* end = NULL; (end = memchr(inbox->items + at, '\n', inbox->count - at)) != NULL; start = at) {
+    for (;; start = at) {
+        start += take_attached(intercom, inbox->items + start, inbox->count - start);
+        at = MAX(at, start);
+        const uint8_t* end = memchr(inbox->items + at, '\n', inbox->count - at);
+        if (!end)
+            break;
         at = (uint32_t)(end - inbox->items) + 1;
-        json_t* message = json_loadb((const char*)inbox->items + start, at - start, 0, NULL);
-        if (message)
-            intercom->on_message(intercom->context, message);
-        json_decref(message);
+        hear(intercom, inbox->items + start, at - start);
     }
     bytes_drop(inbox, start);
     if (inbox->count == 0 && inbox->capacity > KEPT_INBOX_BYTES)
@@ -55,17 +79,29 @@ static void on_written(uv_write_t* request, int status)
     memory_free(request);
 }
 
-void intercom_send(Intercom* intercom, json_t* message)
+/* Takes the bytes, which may be NULL. */
+static void send_bytes(Intercom* intercom, void* bytes, size_t size)
 {
     uv_write_t* request = NEW(uv_write_t);
-    char* text = request->data = json_dumps(message, JSON_COMPACT);
+    uv_buf_t buffer = { request->data = bytes, size };
+    if (!bytes || uv_write(request, (uv_stream_t*)&intercom->pipe, &buffer, 1, on_written) != 0)
+        on_written(request, 0);
+}
+
+void intercom_send(Intercom* intercom, json_t* message)
+{
+    char* text = json_dumps(message, JSON_COMPACT);
     json_decref(message);
     size_t length = text ? strlen(text) : 0;
     if (text)
         text[length] = '\n';
-    uv_buf_t buffer = { text, length + 1 };
-    if (!text || uv_write(request, (uv_stream_t*)&intercom->pipe, &buffer, 1, on_written) != 0)
-        on_written(request, 0);
+    send_bytes(intercom, text, length + 1);
+}
+
+void intercom_attach(Intercom* intercom, Bytes bytes)
+{
+    intercom_send(intercom, json_pack("{s:I}", "attachment_size", (json_int_t)bytes.count));
+    send_bytes(intercom, bytes.items, bytes.count);
 }
 
 bool intercom_is_congested(const Intercom* intercom)

@@ -12,6 +12,8 @@ enum { INTERCOM_DESCRIPTOR = 3, SOCKET_DESCRIPTOR, BEACON_DESCRIPTOR, LOCK_DESCR
 typedef struct {
     uv_pipe_t pipe;
     Bytes inbox;
+    Bytes attachment; /* of the message that is being heard, whose hearer may take it */
+    uint32_t attachment_size;
     void (*on_message)(
         void* context, json_t* message); /* it stays the intercom's, and is NULL once the other end is gone */
     void* context;
@@ -22,6 +24,9 @@ void intercom_listen(Intercom* intercom, void (*on_message)(void* context, json_
 
 /* Takes the message. */
 void intercom_send(Intercom* intercom, json_t* message);
+
+/* Takes the bytes, and attaches them to the next message. They go as they are, which costs far less than JSON. */
+void intercom_attach(Intercom* intercom, Bytes bytes);
 
 /* For what may be dropped rather than pile up. */
 bool intercom_is_congested(const Intercom* intercom);

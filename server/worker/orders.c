@@ -1,4 +1,5 @@
 /* What the supervisor can ask of a running match. */
+#include "box2d/state/snapshot.h"
 #include "server/daemon/clock.h"
 #include "server/daemon/match_settings.h"
 #include "server/match/handover.h"
@@ -132,6 +133,37 @@ static json_t* pack_match(Worker* worker, const json_t* order, rtk_error* error)
     return reply;
 }
 
+static bool may_be_drawn(uint32_t table)
+{
+    static const bool is_unseen[MAX_TABLES] = { [CONTACTS] = true,
+        [OVERLAPS] = true,
+        [EVENTS] = true,
+        [GAME_EVENTS] = true,
+        [PAST_BODIES] = true,
+        [PAST_SHAPES] = true,
+        [PAST_POINTS] = true,
+        [SHAPE_OPTIONS] = true,
+        [MARKERS] = true,
+        [PROPERTIES] = true,
+        [TICKETS] = true };
+    return !is_unseen[table];
+}
+
+/* Attaches a draft of the header and then part of a snapshot. The match pays for a copy, and the supervisor for the
+ * rest. It is of the newest tick, since final ones come in bursts when a player lags. */
+static json_t* glimpse_match(Worker* worker, const json_t* order, rtk_error* error)
+{
+    const Room* room = find_match(worker, order, error);
+    if (!room)
+        return NULL;
+    const Ring* ring = &room->match->world->ring;
+    Bytes glimpse = { 0 };
+    header_write(&glimpse, &room->minutes.recorder.preface, ring->store, false);
+    snapshot_append_part(&glimpse, ring, ring_newest_tick(ring), may_be_drawn);
+    intercom_attach(&worker->intercom, glimpse);
+    return json_pack("{s:I}", "tick", (json_int_t)ring_newest_tick(ring));
+}
+
 /* With an address it has been taken up there, and with none it goes on here. */
 static json_t* finish_move(Worker* worker, const json_t* order, rtk_error* error)
 {
@@ -162,7 +194,7 @@ Order* find_order(const char* name)
     } orders[] = { { "hello", take_hello }, { "create", create_match }, { "resume", resume_match },
         { "import", import_match }, { "inspect", inspect_match }, { "end", end_match }, { "kick", kick },
         { "command", give_command }, { "pack", pack_match }, { "finish_move", finish_move }, { "reload", reload_game },
-        { "drain", drain } };
+        { "drain", drain }, { "glimpse", glimpse_match } };
     for (size_t i = 0; i < COUNT_OF(orders); i++)
         if (strcmp(orders[i].name, name) == 0)
             return orders[i].obey;

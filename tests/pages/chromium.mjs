@@ -1,10 +1,11 @@
 // Drives a headless Chromium through its debugging pipe, which needs no port and no library.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 
 export class Chromium {
-    /** Console errors, exceptions, and requests for anything but the page, since it was opened. @type {string[]} */
+    /** Console errors, exceptions, and requests for anything outside the page, since it was opened. @type {string[]} */
     complaints = [];
     /** @type {Map<number | string, (message: any) => void>} */
     #waiting = new Map();
@@ -15,9 +16,9 @@ export class Chromium {
 
     /** @param {string} profile a folder for it to keep its files in */
     constructor(profile) {
-        // It cannot use its sandbox as root, as in CI. No name resolves, so it reaches no network.
+        // It cannot use its sandbox as root, as in CI. No name resolves, so it reaches only loopback.
         const options = ["--headless", "--disable-gpu", "--disable-background-networking", "--no-proxy-server",
-            "--host-resolver-rules=MAP * ~NOTFOUND", "--remote-debugging-pipe", `--user-data-dir=${profile}`,
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--remote-debugging-pipe", `--user-data-dir=${profile}`,
             ...process.getuid() === 0 ? ["--no-sandbox"] : []];
         this.process = spawn("chromium", options, { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
         let unread = "";
@@ -34,7 +35,7 @@ export class Chromium {
         this.#waiting.get(id ?? method)?.(message);
         if (method === "Runtime.exceptionThrown" || (method === "Runtime.consoleAPICalled" && params.type === "error")
             || (method === "Log.entryAdded" && params.entry.level === "error")
-            || (method === "Network.requestWillBeSent" && params.request.url !== this.#url))
+            || (method === "Network.requestWillBeSent" && !params.request.url.startsWith(this.#url)))
             this.complaints.push(JSON.stringify(params));
     }
 
@@ -48,7 +49,7 @@ export class Chromium {
         return result;
     }
 
-    /** @param {string} path */
+    /** @param {string} path of a file, or an http address */
     async open(path, { width = 1280, height = 860, scheme = "light" } = {}) {
         if (!this.#target) {
             const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
@@ -58,9 +59,10 @@ export class Chromium {
         await this.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
         await this.send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: scheme }] });
         this.complaints = [];
-        this.#url = pathToFileURL(path).href;
+        const url = path.startsWith("http:") ? path : pathToFileURL(path).href;
+        this.#url = url.split("#")[0];
         const loaded = new Promise(resolve => this.#waiting.set("Page.loadEventFired", resolve));
-        await this.send("Page.navigate", { url: this.#url });
+        await this.send("Page.navigate", { url });
         await loaded;
     }
 
@@ -75,6 +77,21 @@ export class Chromium {
         if (exceptionDetails)
             throw new Error(result.description);
         return result.value;
+    }
+
+    /**
+     * Runs it until it gives something true, and returns that.
+     * @param {Function} code
+     * @param {...unknown} values
+     */
+    async until(code, ...values) {
+        for (let tries = 0; tries < 600; tries++) {
+            const result = await this.run(code, ...values);
+            if (result)
+                return result;
+            await setTimeout(50);
+        }
+        throw new Error(`never true: ${code} with ${JSON.stringify(values)}\n${this.complaints.slice(-3).join("\n")}`);
     }
 
     /** At shares of an element's width and height. @param {string} type @param {string} selector */

@@ -1,6 +1,7 @@
 #include "tools/pages/page_file.h"
 
 #include "server/pages/embed.h"
+#include "server/pages/template.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -11,10 +12,8 @@
 
 EMBED_TEXT(PAGE_HTML, "tools/pages/page.html");
 EMBED_TEXT(PAGE_CSS, "tools/pages/page.css");
-EMBED_TEXT(WORLD_VIEW_JS, "server/pages/world_view.js");
 EMBED_TEXT(WORDS_JS, "tools/pages/words.js");
 EMBED_TEXT(PLOT_JS, "tools/pages/plot.js");
-EMBED_TEXT(STAGE_JS, "tools/pages/stage.js");
 EMBED_TEXT(PAGE_JS, "tools/pages/page.js");
 
 static bool fail_on(const char* path, int cause, rtk_error* error)
@@ -69,27 +68,19 @@ static int write_escaped(const char* json, size_t size, void* file)
     return 0;
 }
 
-/* Writes the template up to a slot, and returns what follows the slot. */
-static const char* write_up_to(FILE* file, const char* template, const char* slot)
-{
-    const char* at = strstr(template, slot);
-    (void)fwrite(template, 1, (size_t)(at - template), file);
-    return at + strlen(slot);
-}
-
 bool page_file_write(const WebPage* page, const char* path, rtk_error* error)
 {
     FILE* file = fopen(path, "w");
     if (!file)
         return fail_on(path, errno, error);
-    const char* rest = write_up_to(file, PAGE_HTML, "{{style}}");
+    const char* rest = template_begin_style(file, PAGE_HTML);
     (void)fputs(PAGE_CSS, file);
-    rest = write_up_to(file, rest, "{{data}}");
+    rest = template_write_up_to(file, rest, "{{data}}");
     (void)json_dump_callback(page->data, write_escaped, file, FRAME_JSON_FLAGS);
-    rest = write_up_to(file, rest, "{{moments}}");
+    rest = template_write_up_to(file, rest, "{{moments}}");
     write_escaped((const char*)page->moments.items, page->moments.count, file);
-    rest = write_up_to(file, rest, "{{script}}");
-    (void)fprintf(file, "%s%s%s%s%s%s", WORLD_VIEW_JS, WORDS_JS, PLOT_JS, STAGE_JS, PAGE_JS, rest);
+    rest = template_begin_script(file, rest);
+    (void)fprintf(file, "%s%s%s%s", WORDS_JS, PLOT_JS, PAGE_JS, rest);
     bool is_written = !ferror(file);
     return (fclose(file) == 0 && is_written) || fail_on(path, errno, error);
 }

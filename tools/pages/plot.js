@@ -19,11 +19,6 @@
 
 const PLOT = { left: 72, right: 20, top: 16, axis: 22, heading: 24, curve: 44, strip: 16 };
 
-/** @param {string} name of one of the style sheet's colours */
-function colour(name) {
-    return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-}
-
 /** @param {Moment[]} moments @param {string} title @param {(hashes: Hashes) => boolean} differs @returns {Strip} */
 function hashStrip(moments, title, differs) {
     /** @type {Strip["spans"]} */
@@ -164,9 +159,7 @@ class Plot {
     }
 
     #drawAxis() {
-        const { context } = this, least = Math.max(this.span / this.width * 70, 1);
-        const power = 10 ** Math.floor(Math.log10(least));
-        const step = [1, 2, 5].map(factor => factor * power).find(size => size >= least) ?? 10 * power;
+        const { context } = this, step = roundUp(Math.max(this.span / this.width * 70, 1));
         for (let tick = Math.ceil(this.first / step) * step; tick <= this.first + this.span; tick += step)
             this.#write(String(tick), this.#across(tick), this.height + 12, "center");
         for (const [place, { tick, text }] of this.marks.entries()) {
@@ -196,16 +189,7 @@ class Plot {
             context.fillRect(PLOT.left, y, this.width, 1);
         this.#label(text(logarithmic ? 10 ** high : high), bottom - PLOT.curve + 3);
         this.#label(logarithmic ? `≤ ${text(10 ** low)}` : "0", bottom - 3);
-        const line = new Path2D();
-        values.forEach((value, i) => {
-            if (value === undefined)
-                return;
-            const x = this.#across(moments[i].tick), y = down(value);
-            if (values[i - 1] !== undefined && !moments[i].after_gap)
-                return line.lineTo(x, y);
-            line.moveTo(x, y);
-            line.lineTo(x + 0.01, y);
-        });
+        const line = curveThrough(values, i => this.#across(moments[i].tick), down, i => moments[i].after_gap);
         Object.assign(context, { strokeStyle: colour("text"), lineCap: "round" });
         context.lineWidth = values.length > this.width ? 1 : 2;
         context.stroke(line);

@@ -1,25 +1,6 @@
 // The page's text. All of it goes in as text nodes, since names come from strangers' files.
 "use strict";
 
-/** @param {string} id */
-function byId(id) {
-    return /** @type {HTMLElement} */ (document.getElementById(id));
-}
-
-/** @param {string} kind a tag, or "tag.class" @param {...(Node | string)} children */
-function element(kind, ...children) {
-    const [tag, className] = kind.split("."), made = document.createElement(tag);
-    if (className)
-        made.className = className;
-    made.append(...children);
-    return made;
-}
-
-/** @param {number} count @param {string} noun */
-function counted(count, noun) {
-    return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** @param {number} metres */
 function lengthText(metres) {
     metres = Number(metres.toPrecision(3));

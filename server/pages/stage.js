@@ -29,7 +29,7 @@ class Stage {
     /** @type {PointerEvent | null} */
     pointer = null;
 
-    /** @param {Side[]} sides */
+    /** @param {{name: string, is_view: boolean}[]} sides */
     constructor(sides) {
         this.sides = sides;
         this.isShown = sides.map(() => true);
