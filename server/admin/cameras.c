@@ -203,30 +203,35 @@ static void remove_camera(Cameras* cameras, uint32_t place)
     memory_free(camera);
 }
 
+static uint64_t due_us(const Camera* camera)
+{
+    return camera->shot_us + MAX(camera->interval_us, (uint64_t)LEAST_INTERVAL_US);
+}
+
 static void look(uv_timer_t* timer)
 {
     Cameras* cameras = timer->data;
     uint64_t now_us = monotonic_us();
     for (uint32_t place = cameras->all.count; place-- > 0;) {
         Camera* camera = cameras->all.items[place];
-        uint64_t due_us = camera->shot_us + MAX(camera->interval_us, (uint64_t)LEAST_INTERVAL_US);
-        if (camera->is_busy || now_us < due_us)
+        if (camera->is_busy || now_us < due_us(camera))
             continue;
         if (camera->viewers.count > 0)
             shoot(camera, now_us);
-        else if (now_us > due_us + UNWATCHED_LIMIT_US)
+        else if (now_us > due_us(camera) + UNWATCHED_LIMIT_US)
             remove_camera(cameras, place);
     }
     if (cameras->all.count == 0)
         uv_timer_stop(timer);
 }
 
-/* Someone who goes quickly down the list of matches leaves a camera on each. */
+/* Someone who goes quickly down the list of matches leaves a camera on each. One that is not yet due stays, or its
+ * successor would get round the limit on the rate. */
 static bool make_room(Cameras* cameras)
 {
     Camera** stalest = NULL;
     FOR_EACH (camera, cameras->all)
-        if ((*camera)->viewers.count == 0 && (!stalest || (*camera)->shot_us < (*stalest)->shot_us))
+        if ((*camera)->viewers.count == 0 && due_us(*camera) <= (stalest ? due_us(*stalest) : monotonic_us()))
             stalest = camera;
     if (stalest)
         remove_camera(cameras, (uint32_t)(stalest - cameras->all.items));

@@ -3,16 +3,16 @@
 
 const POLL_INTERVAL_MS = 1000;
 
-/** A match that has gone stays on the screen this long, unless a person chose it. */
-const LINGER_MS = 4000;
+/** A match that has gone stays on the screen this long, and longer if a person chose it. */
+const LINGER_MS = 4000, CHOSEN_LINGER_MS = 60000;
 
 class Dashboard {
     api = new Api();
     overview = new Overview();
     incidents = new Incidents(this.api);
     panel = new MatchPanel(this.api);
-    list = new MatchList(match => this.#choose(match, true));
-    #isChosenByHand = false;
+    list = new MatchList(match => this.#choose(match, CHOSEN_LINGER_MS));
+    #lingerMs = LINGER_MS;
     #chosenSeenAt = 0;
     /** @type {Date | null} */
     #heardAt = null;
@@ -43,7 +43,7 @@ class Dashboard {
         while (attempt === this.#attempt) {
             const rest = pause(POLL_INTERVAL_MS);
             try {
-                await this.#refresh();
+                await this.#refresh(attempt);
             } catch (error) {
                 if (attempt === this.#attempt)
                     this.#showTrouble(asApiError(error));
@@ -58,7 +58,7 @@ class Dashboard {
         this.#attempt++;
         this.#heardAt = null;
         this.api.setToken("");
-        this.#choose(null, false);
+        this.#choose(null);
         for (const id of ["board", "state", "about", "forget", "trouble"])
             byId(id).hidden = true;
         byId("gate").hidden = false;
@@ -85,10 +85,13 @@ class Dashboard {
         document.title = `retick · ${state}`;
     }
 
-    async #refresh() {
+    /** @param {number} attempt */
+    async #refresh(attempt) {
         /** @type {[Status, Past, {matches: Listing[]}]} */
         const [status, past, { matches }] =
             await Promise.all([this.api.get("status"), this.api.get("history"), this.api.get("matches")]);
+        if (attempt !== this.#attempt)
+            return;
         this.#heardAt = new Date();
         byId("gate").hidden = byId("trouble").hidden = true;
         byId("board").hidden = byId("about").hidden = byId("forget").hidden = false;
@@ -114,14 +117,15 @@ class Dashboard {
             // It has moved away and back.
             if (watch?.endedAt && watch.endedAt < performance.now() - LINGER_MS)
                 this.panel.show(watch.listing);
-        } else if (!watch || (!this.#isChosenByHand && performance.now() > this.#chosenSeenAt + LINGER_MS)) {
-            this.#choose([...this.list.listed].sort((a, b) => b.players - a.players)[0] ?? null, false);
+        } else if (!watch || performance.now() > this.#chosenSeenAt + this.#lingerMs) {
+            const candidates = this.list.listed.length ? this.list.listed : matches;
+            this.#choose([...candidates].sort((a, b) => b.players - a.players)[0] ?? null);
         }
     }
 
-    /** @param {Listing | null} match @param {boolean} isByHand */
-    #choose(match, isByHand) {
-        this.#isChosenByHand = isByHand;
+    /** @param {Listing | null} match */
+    #choose(match, lingerMs = LINGER_MS) {
+        this.#lingerMs = lingerMs;
         this.#chosenSeenAt = performance.now();
         if (!match || match.id !== this.list.chosenId)
             this.panel.show(match);

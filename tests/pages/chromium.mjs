@@ -35,7 +35,7 @@ export class Chromium {
         this.#waiting.get(id ?? method)?.(message);
         if (method === "Runtime.exceptionThrown" || (method === "Runtime.consoleAPICalled" && params.type === "error")
             || (method === "Log.entryAdded" && params.entry.level === "error")
-            || (method === "Network.requestWillBeSent" && !params.request.url.startsWith(this.#url)))
+            || (method === "Network.requestWillBeSent" && !params.request.url.replace(/^blob:/, "").startsWith(this.#url)))
             this.complaints.push(JSON.stringify(params));
     }
 
@@ -62,8 +62,9 @@ export class Chromium {
         const url = path.startsWith("http:") ? path : pathToFileURL(path).href;
         this.#url = url.split("#")[0];
         const loaded = new Promise(resolve => this.#waiting.set("Page.loadEventFired", resolve));
-        await this.send("Page.navigate", { url });
-        await loaded;
+        // Nothing is loaded if only the fragment is new.
+        if ((await this.send("Page.navigate", { url })).loaderId)
+            await loaded;
     }
 
     /**

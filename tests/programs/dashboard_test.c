@@ -101,17 +101,15 @@ TEST(a_viewer_gets_the_whole_world_and_then_what_changes)
     Site site = open_site("frames");
     json_t* match = start_match(&site, "..", 1500);
     const char* id = json_text_at(match, "id");
-    size_t bodies = (size_t)json_whole_at(match, "bodies");
-    assert_true(bodies > 1500);
     json_t *first = frames_after(&site, id, NULL), *second = frames_after(&site, id, first);
-    expect_whole(json_incref(first), bodies);
+    expect_whole(json_incref(first), 1501);
     assert_true(json_is_false(json_object_get(second, "starts_over")));
     assert_true(json_whole_at(frame_of(second, 0), "tick") >= json_whole_at(frame_of(first, 0), "tick"));
     assert_null(json_object_get(frame_of(second, 0), "looks"));
     assert_true(json_array_size(json_object_get(frame_of(second, 0), "poses")) <= 5);
 
     /* A second viewer starts over, and one that lags is given the very frames that it missed. */
-    expect_whole(frames_after(&site, "%2E%2E", NULL), bodies);
+    expect_whole(frames_after(&site, "%2E%2E", NULL), 1501);
     json_t* missed = frames_after(&site, id, first);
     assert_int_equal(json_array_size(json_object_get(missed, "frames")), 2);
     assert_true(json_equal(frame_of(missed, 0), frame_of(second, 0)));
@@ -125,8 +123,8 @@ TEST(a_viewer_gets_the_whole_world_and_then_what_changes)
 TEST(a_cursor_that_is_stale_or_nonsense_starts_over)
 {
     Site site = open_site("cursors");
-    json_t* match = start_match(&site, "m", 3);
-    size_t bodies = (size_t)json_whole_at(match, "bodies"), moves = 0;
+    json_decref(start_match(&site, "m", 3));
+    size_t moves = 0;
     json_t *first = frames_after(&site, "m", NULL), *last = json_incref(first);
     for (int i = 0; i < 17; i++) {
         json_t* next = frames_after(&site, "m", last);
@@ -135,12 +133,11 @@ TEST(a_cursor_that_is_stale_or_nonsense_starts_over)
         last = next;
     }
     assert_true(moves > 0);
-    expect_whole(frames_after(&site, "m", first), bodies);
-    expect_whole(call(&site, "GET", "/v1/matches/m/frames?after=99999999999999999999999", NULL), bodies);
-    expect_whole(call(&site, "GET", "/v1/matches/m/frames?after=-1&after", NULL), bodies);
+    expect_whole(frames_after(&site, "m", first), 4);
+    expect_whole(call(&site, "GET", "/v1/matches/m/frames?after=99999999999999999999999", NULL), 4);
+    expect_whole(call(&site, "GET", "/v1/matches/m/frames?after=-1&after", NULL), 4);
     json_decref(last);
     json_decref(first);
-    json_decref(match);
     free(stop_daemon(&site.daemon, SIGINT));
 }
 
@@ -193,9 +190,8 @@ TEST(idle_cameras_make_way_and_the_history_fills)
     for (int i = 0; i < 20; i++) {
         char name[16];
         (void)snprintf(name, sizeof name, "m%d", i);
-        json_t* match = start_match(&site, name, i);
-        expect_whole(frames_after(&site, name, NULL), (size_t)json_whole_at(match, "bodies"));
-        json_decref(match);
+        json_decref(start_match(&site, name, i));
+        expect_whole(frames_after(&site, name, NULL), 1 + (size_t)i);
     }
     bool has_figures = false;
     for (int waits = 0; waits < 200 && !has_figures; waits++, usleep(100000)) {
