@@ -54,6 +54,8 @@ void call_relay(void* call, json_t* reply);
 json_int_t call_query_number(const Call* call, const char* name);
 
 void answer_with_metrics(Call* call);
+void list_files(Call* call);
+void send_file(Call* call);
 void move_match(Call* call);
 void import_match_from_call(Call* call);
 void answer_with_dashboard(Call* call);
