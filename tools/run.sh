@@ -31,5 +31,6 @@ bots=$!
 
 # After the bots have joined, so that it is not lost among the lines of the log.
 sleep 0.5
-printf '\n\n    Dashboard: %s/#token=%s\n    Ctrl-C stops everything.\n\n' "$(cat "$data/admin")" "$(cat "$data/admin-token")"
+link="$(cat "$data/admin")/#token=$(cat "$data/admin-token")"
+printf '\n\n    Dashboard: %s\n    Ctrl-C stops everything.\n\n' "$link"
 wait $daemon

@@ -24,7 +24,10 @@
  *     address?: string, rtt_ms?: number, loss_percent?: number}} Seat
  */
 
-/** @typedef {Listing & {level: string, bodies: number, bots: number, settings: {tick_rate: number}, seats: Seat[]}} Match */
+/**
+ * @typedef {Listing & {level: string, bodies: number, bots: number, settings: {tick_rate: number},
+ *     seats: Seat[]}} Match
+ */
 
 /** A value for each second, oldest first; history.h has the names. @typedef {Record<string, number[]>} Past */
 

@@ -24,8 +24,9 @@ function drawSeries(context, values, across, down, ink) {
         if (values[place + 1] === undefined)
             context.lineTo(across(place), down(0));
     });
-    Object.assign(context, { fillStyle: `${colour(ink)}1c`, strokeStyle: colour(ink), lineWidth: 1.5, lineCap: "round" });
+    Object.assign(context, { fillStyle: colour(ink), globalAlpha: 0.11 });
     context.fill();
+    Object.assign(context, { strokeStyle: colour(ink), globalAlpha: 1, lineWidth: 1.5, lineCap: "round" });
     context.stroke(curveThrough(values, across, down));
 }
 
@@ -94,7 +95,8 @@ class Chart {
         context.textAlign = "center";
         const stride = [15, 30, 60, 120].find(seconds => seconds * pitch > 56) ?? CHART.mostSeconds;
         for (let ago = 0; ago <= span; ago += stride)
-            context.fillText(!ago ? "now" : stride < 60 ? `−${ago} s` : `−${ago / 60} min`, across(last - ago), bottom + 13);
+            context.fillText(!ago ? "now" : stride < 60 ? `−${ago} s` : `−${ago / 60} min`,
+                across(last - ago), bottom + 13);
 
         const ago = this.pointerX === null ? 0 : Math.round((right - this.pointerX) / pitch);
         const place = Math.min(Math.max(last - ago, 0), last);

@@ -70,7 +70,7 @@ class Dashboard {
     /** @param {ApiError} error */
     #showTrouble({ status, message }) {
         if (status === 401)
-            return this.#askForToken(this.#heardAt ? "The daemon's token has changed." : "The daemon refused that token.");
+            return this.#askForToken(this.#heardAt ? "The token has changed." : "The daemon refused that token.");
         this.#showState(status ? "unavailable" : "offline", "bad");
         this.incidents.listedAt = -Infinity;
         byId("trouble").hidden = false;
@@ -96,7 +96,8 @@ class Dashboard {
         byId("gate").hidden = byId("trouble").hidden = true;
         byId("board").hidden = byId("about").hidden = byId("forget").hidden = false;
         this.#showState(status.phase, status.phase === "serving" ? "good" : "warn");
-        setText(byId("about"), [status.address, status.games.map(({ game, version }) => `${game} v${version}`).join(", "),
+        setText(byId("about"), [status.address,
+            status.games.map(({ game, version }) => `${game} v${version}`).join(", "),
             `up ${durationText(status.uptime_seconds)}`,
             status.worker_restarts && counted(status.worker_restarts, "worker restart"),
             `retickd ${status.version}`].filter(Boolean).join(" · "));

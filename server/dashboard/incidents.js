@@ -5,7 +5,7 @@
 
 const MAX_INCIDENTS_SHOWN = 100;
 
-/** To list them reads the whole data folder, so it is done seldom unless there has just been one. */
+/** There may be very many, so they are listed seldom unless there has just been one. */
 const INCIDENTS_INTERVAL_MS = 30000, INCIDENT_WRITING_SECONDS = 10;
 
 class Incidents {
@@ -35,7 +35,11 @@ class Incidents {
         this.#shown = key;
     }
 
-    /** A file's name has only the plain letters of its match's. @param {IncidentFile} file @param {Listing[]} matches */
+    /**
+     * A file's name has only the plain letters of its match's.
+     * @param {IncidentFile} file
+     * @param {Listing[]} matches
+     */
     #rowOf({ name, bytes, written }, matches) {
         const [, plainName = name, id = "-", tick] =
             /^\w+-(.*)-([0-9a-f]{8})-(?:incident-\d+-tick-(\d+)|crash-\d+)\.rtk$/.exec(name) ?? [];

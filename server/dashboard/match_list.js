@@ -16,7 +16,8 @@ const COLUMNS = [
     { title: "Name", value: match => match.match },
     { title: "Game", value: match => match.game, width: 66 },
     { title: "Players", value: match => match.players, text: String, width: 54 },
-    { title: "Age", value: match => Math.floor((Date.now() - Date.parse(match.started)) / 1000), text: durationText, width: 52 },
+    { title: "Age", value: match => Math.floor(Date.now() / 1000) - Date.parse(match.started) / 1000,
+        text: durationText, width: 52 },
     { title: "Mean tick", value: match => match.mean_tick_us, text: timeText, width: 72 },
     { title: "Worst", value: match => match.worst_tick_us, text: timeText, width: 74 },
 ];
@@ -90,15 +91,16 @@ class MatchList {
             return;
         event.preventDefault();
         // The heads take a row's height at the top.
-        const { scrollTop, clientHeight } = this.scroller;
-        this.scroller.scrollTop = Math.min(Math.max(scrollTop, (place + 2) * ROW_PIXELS - clientHeight), place * ROW_PIXELS);
+        const { scrollTop, clientHeight } = this.scroller, top = place * ROW_PIXELS;
+        this.scroller.scrollTop = Math.min(Math.max(scrollTop, top + 2 * ROW_PIXELS - clientHeight), top);
         this.onChoose(this.listed[place]);
     }
 
     draw() {
         const { listed, all, rows } = this, room = Math.ceil(Math.max(this.scroller.clientHeight, 300) / ROW_PIXELS);
         const count = Math.min(room + 2 * SPARE_ROWS, listed.length);
-        const first = Math.min(Math.max(Math.floor(this.scroller.scrollTop / ROW_PIXELS) - SPARE_ROWS, 0), listed.length - count);
+        const passed = Math.floor(this.scroller.scrollTop / ROW_PIXELS);
+        const first = Math.min(Math.max(passed - SPARE_ROWS, 0), listed.length - count);
         rows.style.setProperty("--above", `${first * ROW_PIXELS}px`);
         rows.style.setProperty("--below", `${(listed.length - first - count) * ROW_PIXELS}px`);
         while (rows.rows.length > count)
@@ -109,7 +111,7 @@ class MatchList {
         this.heads.forEach((head, place) =>
             head.ariaSort = COLUMNS[place] !== this.column ? null : this.isDescending ? "descending" : "ascending");
         setText(byId("match-count"),
-            listed.length < all.length ? `${countText(listed.length)} of ${countText(all.length)}` : countText(all.length));
+            (listed.length < all.length ? `${countText(listed.length)} of ` : "") + countText(all.length));
         byId("no-matches").hidden = listed.length > 0;
         setText(byId("no-matches"), all.length ? "No match fits the filter." : "No match is running.");
     }

@@ -5,15 +5,13 @@
 const INSPECT_INTERVAL_MS = 500, RETRY_MS = 500;
 
 /** Its address is only in the tooltip, since the page may hang where anyone sees it. @param {Seat} seat */
-function rowOfSeat({ player, account, state, mode = "", address = "", rtt_ms, loss_percent }) {
-    /** @param {number | undefined} value @param {(value: number) => string} text @param {number} warn @param {number} bad */
-    const figure = (value, text, warn, bad) =>
-        value === undefined ? element("td.number faint", "–") : element(`td.number ${gradeOf(value, warn, bad)}`, text(value));
+function rowOfSeat({ player, account, state, mode = "", address = "", rtt_ms, loss_percent: loss }) {
     const row = element("tr",
         element("td", player === null ? element("span.faint", "Spectator ") : element("b", `P${player}`),
             account ? element("bdi", account) : element("span.faint", player === null ? "" : "no account")),
         state === "playing" ? element("td.faint", mode) : element("td.warn", state),
-        figure(rtt_ms, value => `${Math.round(value)} ms`, 150, 300), figure(loss_percent, percentText, 2, 10));
+        element(`td.number ${gradeOf(rtt_ms ?? 0, 150, 300)}`, rtt_ms === undefined ? "–" : `${Math.round(rtt_ms)} ms`),
+        element(`td.number ${gradeOf(loss ?? 0, 2, 10)}`, loss === undefined ? "–" : percentText(loss)));
     row.title = `${account}\n${address}`.trim();
     if (player !== null)
         row.dataset.player = String(player);
@@ -25,7 +23,8 @@ function showSeats(seats) {
     const order = (/** @type {Seat} */ seat) => seat.player ?? Number.MAX_SAFE_INTEGER;
     const rows = seats.sort((a, b) => order(a) - order(b)).map(rowOfSeat), shown = [...byId("seats").children];
     byId("no-seats").hidden = seats.length > 0;
-    if (rows.length !== shown.length || rows.some((row, place) => !row.cloneNode().isEqualNode(shown[place].cloneNode())))
+    if (rows.length !== shown.length
+        || rows.some((row, place) => !row.cloneNode().isEqualNode(shown[place].cloneNode())))
         return byId("seats").replaceChildren(...rows);
     rows.forEach((row, place) => [...row.children].forEach((cell, column) =>
         cell.isEqualNode(shown[place].children[column]) || shown[place].children[column].replaceWith(cell)));
@@ -112,7 +111,11 @@ class MatchPanel {
         }
     }
 
-    /** A match that is missing and has no result is about to be taken up. @param {Watch} watch @param {ApiError} error */
+    /**
+     * A match that is missing and has no result may be about to be taken up.
+     * @param {Watch} watch
+     * @param {ApiError} error
+     */
     async #explain(watch, { status, message }) {
         const result = status === 404 ? await this.api.get(`results/${watch.listing.id}`).catch(() => null) : null;
         if (watch !== this.watch || watch.endedAt !== null)
@@ -169,7 +172,8 @@ class MatchPanel {
 
     /** Polls drift against the clock, so a single missed second is no gap. @param {Watch} watch */
     #plot({ listing }) {
-        const first = Math.floor(performance.now() / 1000) + 1 - CHART.leastSeconds, times = this.#tickTimes.get(listing.id);
+        const first = Math.floor(performance.now() / 1000) + 1 - CHART.leastSeconds;
+        const times = this.#tickTimes.get(listing.id);
         this.chart.show([0, 1].map(which => Array.from({ length: CHART.leastSeconds },
             (_, place) => (times?.get(first + place) ?? times?.get(first + place - 1))?.[which])));
     }

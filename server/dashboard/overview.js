@@ -42,7 +42,8 @@ function tilesOf(past, matches) {
         title: "Late input", values: late, text: percentText(latest(late)), grade: gradeOf(lost, 1, 5),
         note: `${percentText(lost)} lost · ${countText(rate("rollbacks"))} rollbacks/s`,
     }, {
-        title: "Desyncs", values: past.desyncs, text: countText(desyncs), grade: crashes ? "bad" : desyncs ? "warn" : "",
+        title: "Desyncs", values: past.desyncs, text: countText(desyncs),
+        grade: crashes ? "bad" : desyncs ? "warn" : "",
         note: `and ${crashes} ${crashes === 1 ? "crash" : "crashes"} in ${durationText(past.desyncs.length)}`,
     }];
 }
@@ -56,20 +57,22 @@ class Overview {
         byId("tiles").replaceChildren();
         const tiles = tilesOf(past, matches).map(({ title, values, text, note, grade = "" }) => {
             const canvas = document.createElement("canvas");
-            byId("tiles").append(
-                element("div.card tile", element("h2", title), element(`b.${grade}`, text), canvas, element("p", note)));
+            byId("tiles").append(element("div.card tile",
+                element("h2", title), element(`b.${grade}`, text), canvas, element("p", note)));
             return { canvas, values };
         });
         for (const { canvas, values } of tiles)
             drawSparkline(canvas, values.slice(-SPARKLINE_SECONDS));
         this.ticks.show([past.mean_tick_us, past.worst_tick_us].map(values =>
             values.map((value, place) => past.ticks[place] ? value : undefined)));
-        this.loads.show([past.mean_load_permille, past.worst_load_permille].map(values => values.map(value => value / 10)));
+        this.loads.show([past.mean_load_permille, past.worst_load_permille].map(values =>
+            values.map(value => value / 10)));
         byId("workers").replaceChildren(...status.workers.map(({ pid, is_ready, load }, number) => {
             const bar = element(`div.${is_ready ? gradeOf(load, 0.7, 0.9) || "good" : "bad"}`,
                 element("span.faint", `#${number}`), is_ready ? percentText(100 * load) : "starting");
             bar.style.setProperty("--load", `${100 * load}%`);
-            bar.title = `Worker ${number}, process ${pid}: ${matches.filter(it => it.worker === number).length} of the matches`;
+            const share = matches.filter(match => match.worker === number).length;
+            bar.title = `Worker ${number}, process ${pid}, runs ${share} of the matches`;
             return bar;
         }));
     }

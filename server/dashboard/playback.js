@@ -74,7 +74,8 @@ class Playback {
             return false;
         // It runs a little fast or slow until it has the lag that it aims for.
         const lag = (newest - this.tick) / this.#gap, speed = Math.min(1 + 0.2 * (lag - AIMED_LAG), 2);
-        this.tick = lag > MOST_LAG ? newest - AIMED_LAG * this.#gap : Math.min(this.tick + seconds * tickRate * speed, newest);
+        this.tick = lag > MOST_LAG ? newest - AIMED_LAG * this.#gap
+            : Math.min(this.tick + seconds * tickRate * speed, newest);
         let hasChanged = false;
         for (; this.#queue.length && this.#queue[0].tick <= this.tick; this.#reachNext())
             hasChanged ||= Object.keys(this.#queue[0]).some(key => key !== "tick" && key !== "left_out");

@@ -1,7 +1,7 @@
 // Figures as people read them.
 "use strict";
 
-/** To three digits, in the largest unit that it fills. @param {number} value @param {string[]} units a thousand apart */
+/** To three digits. @param {number} value @param {string[]} units each a thousand times the last */
 function scaledText(value, units) {
     value = Number(value.toPrecision(3));
     const place = Math.min(Math.max(Math.floor(Math.log10(value) / 3), 0), units.length - 1);

@@ -18,8 +18,8 @@ export class Chromium {
     constructor(profile) {
         // It cannot use its sandbox as root, as in CI. No name resolves, so it reaches only loopback.
         const options = ["--headless", "--disable-gpu", "--disable-background-networking", "--no-proxy-server",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--remote-debugging-pipe", `--user-data-dir=${profile}`,
-            ...process.getuid() === 0 ? ["--no-sandbox"] : []];
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--remote-debugging-pipe",
+            `--user-data-dir=${profile}`, ...process.getuid() === 0 ? ["--no-sandbox"] : []];
         this.process = spawn("chromium", options, { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
         let unread = "";
         this.process.stdio[4].setEncoding("utf8").on("data", text => {
@@ -35,7 +35,8 @@ export class Chromium {
         this.#waiting.get(id ?? method)?.(message);
         if (method === "Runtime.exceptionThrown" || (method === "Runtime.consoleAPICalled" && params.type === "error")
             || (method === "Log.entryAdded" && params.entry.level === "error")
-            || (method === "Network.requestWillBeSent" && !params.request.url.replace(/^blob:/, "").startsWith(this.#url)))
+            || (method === "Network.requestWillBeSent"
+                && !params.request.url.replace(/^blob:/, "").startsWith(this.#url)))
             this.complaints.push(JSON.stringify(params));
     }
 

@@ -58,7 +58,8 @@ function dashboardTest(name, expected, body) {
         try {
             browser.complaints = [];
             await body();
-            assert.deepEqual(browser.complaints.filter(text => !(expected?.test(text) && /"source":"network"/.test(text))), []);
+            const isExpected = text => /"source":"network"/.test(text) && expected?.test(JSON.parse(text).entry.text);
+            assert.deepEqual(browser.complaints.filter(text => !isExpected(text)), []);
         } finally {
             await browser.send("Page.navigate", { url: "about:blank" });
             children.forEach(child => child.kill("SIGINT"));
@@ -146,7 +147,8 @@ dashboardTest("motion between frames is even, though they come unevenly", null, 
     // A minute of a body at 6 m/s, which turns through the half turn. Frames are up to 40 ms late.
     const steps = await browser.run(() => {
         const playback = new Playback(), steps = [];
-        const frameAt = tick => ({ tick, poses: [0, tick / 10, 0, (tick / 20 + Math.PI) % (2 * Math.PI) - Math.PI, 0] });
+        const frameAt = tick =>
+            ({ tick, poses: [0, tick / 10, 0, (tick / 20 + Math.PI) % (2 * Math.PI) - Math.PI, 0] });
         playback.add([{ ...frameAt(0), looks: [{ id: 0, generation: 1 }] }], true);
         for (let paint = 0, sent = 3; paint < 3600; paint++) {
             for (; sent + sent * 7919 % 25 / 10 <= paint; sent += 3)
@@ -161,7 +163,8 @@ dashboardTest("motion between frames is even, though they come unevenly", null, 
 });
 
 dashboardTest("names stay text, and any name can be watched", null, async () => {
-    const daemon = await startDaemon();
+    await start("retick keygen", join(folder, "key")).ended;
+    const daemon = await startDaemon(`--port 0 --key ${join(folder, "key")}`);
     for (const match of [MARKUP, ".."])
         await daemon.call("POST", "matches", { match, scene: DRIFT });
     await open(daemon);
@@ -175,15 +178,13 @@ dashboardTest("names stay text, and any name can be watched", null, async () => 
     }
     await browser.mouse("mouseMoved", "#world", 0.5, 0.4);
     assert.ok((await textOf("#hovered")).includes(MARKUP));
-    // Bots have no accounts, and no game has such a name, so these two are put into the daemon's answers.
+    const { token } = await daemon.call("POST", "tokens", { match: names[1], account: MARKUP });
+    start(`retick bots ${daemon.address} --count 1 --seconds 0 --token ${token}`);
+    // No game has such a name, so it is put into the daemon's answers.
     await browser.run(markup => {
         const get = dashboard.api.get.bind(dashboard.api);
-        dashboard.api.get = async path => {
-            const answer = await get(path);
-            answer.seats?.push({ player: 0, account: markup, state: "away" });
-            [answer, ...answer.games ?? [], ...path === "matches" ? answer.matches : []].forEach(it => it.game &&= markup);
-            return answer;
-        };
+        dashboard.api.get = async path => JSON.parse(JSON.stringify(await get(path)),
+            (key, value) => key === "game" ? markup : value);
     }, MARKUP);
     for (const selector of ["#seats", "#about", "#match-facts", "#match-rows td:nth-child(2)"])
         await eventually(async () => (await textOf(selector)).includes(MARKUP));
@@ -191,7 +192,8 @@ dashboardTest("names stay text, and any name can be watched", null, async () => 
 });
 
 dashboardTest("a thousand matches can be sorted, scrolled and filtered", null, async () => {
-    const daemon = await startDaemon(`--port 0 --game ${BUGGY} --no-record --max-matches 1000 --max-load 100 --tick-rate 20`);
+    const daemon = await startDaemon(
+        `--port 0 --game ${BUGGY} --no-record --max-matches 1000 --max-load 100 --tick-rate 20`);
     // New matches are refused for a while if many have just started.
     for (let i = 1; i <= 1000; i++)
         await eventually(() => daemon.call("POST", "matches", { match: `m-${i}` }).catch(() => false));
@@ -243,7 +245,7 @@ dashboardTest("it says how a match ended, and goes on to another soon unless a p
     assert.equal(await textOf("#match-name"), "c");
 });
 
-dashboardTest("it rides out a killed worker and a killed daemon, and notices a new token", /ERR_|40[14]|503/, async () => {
+dashboardTest("it rides out a killed worker and daemon, and notices a new token", /ERR_|40[14]|503/, async () => {
     let daemon = await startDaemon();
     const { worker } = await daemon.call("POST", "matches", { match: "hardy", scene: DRIFT });
     await open(daemon);
@@ -279,8 +281,9 @@ dashboardTest("sixteen matches can be watched at once, and those who wait hear o
 
 // A terminal sends Ctrl-C to the whole process group.
 for (const [signal, toGroup] of [["SIGINT", true], ["SIGTERM", false]])
-    dashboardTest(`the address that make run prints opens it, and ${signal} ends everything`, /ERR_|404|503/, async () => {
-        const script = spawn("tools/run.sh", [join(BUILD, "bin")], { env: { ...process.env, PORT: "0" }, detached: true });
+    dashboardTest(`the link that make run prints opens it, and ${signal} ends it all`, /ERR_|404|503/, async () => {
+        const script = spawn("tools/run.sh", [join(BUILD, "bin")],
+            { env: { ...process.env, PORT: "0" }, detached: true });
         children.push(Object.assign(script, { ended: once(script, "close") }));
         let printed = "";
         for (const stream of [script.stdout, script.stderr])
