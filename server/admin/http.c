@@ -190,7 +190,7 @@ static void turn_id_into_name(Call* call)
 
 static void begin(Call* call)
 {
-    json_error_t syntax;
+    json_error_t syntax = { 0 };
     rtk_error error;
     call->has_begun = true;
     turn_id_into_name(call);

@@ -3,7 +3,7 @@
 
 const POLL_INTERVAL_MS = 1000;
 
-/** A match that has gone stays on the screen this long, and longer if a person chose it. */
+/** A match that has gone or emptied stays on the screen this long, and longer if a person chose it. */
 const LINGER_MS = 4000, CHOSEN_LINGER_MS = 60000;
 
 class Dashboard {
@@ -11,9 +11,9 @@ class Dashboard {
     overview = new Overview();
     incidents = new Incidents(this.api);
     panel = new MatchPanel(this.api);
-    list = new MatchList(match => this.#choose(match, CHOSEN_LINGER_MS));
-    #lingerMs = LINGER_MS;
-    #chosenSeenAt = 0;
+    list = new MatchList(match => this.#choose(match, true));
+    #isChosenByHand = false;
+    #worthSeeingAt = 0;
     /** @type {Date | null} */
     #heardAt = null;
     /** Counts the tokens that have been tried, so that the polling with the last one stops. */
@@ -58,7 +58,7 @@ class Dashboard {
         this.#attempt++;
         this.#heardAt = null;
         this.api.setToken("");
-        this.#choose(null);
+        this.#choose(null, false);
         for (const id of ["board", "state", "about", "forget", "trouble"])
             byId(id).hidden = true;
         byId("gate").hidden = false;
@@ -112,22 +112,21 @@ class Dashboard {
 
     /** No one clicks a page that hangs on a wall, so it goes on to the fullest match. @param {Listing[]} matches */
     #keepOneInView(matches) {
-        const { watch } = this.panel;
-        if (matches.some(({ id }) => id === watch?.listing.id)) {
-            this.#chosenSeenAt = performance.now();
-            // It has moved away and back.
-            if (watch?.endedAt && watch.endedAt < performance.now() - LINGER_MS)
-                this.panel.show(watch.listing);
-        } else if (!watch || performance.now() > this.#chosenSeenAt + this.#lingerMs) {
-            const candidates = this.list.listed.length ? this.list.listed : matches;
-            this.#choose([...candidates].sort((a, b) => b.players - a.players)[0] ?? null);
-        }
+        const { watch } = this.panel, now = performance.now(), { listed } = this.list;
+        const shown = matches.find(({ id }) => id === watch?.listing.id);
+        const [fullest = null] = [...listed.length ? listed : matches].sort((a, b) => b.players - a.players);
+        if (shown && (shown.players || !fullest?.players || this.#isChosenByHand))
+            this.#worthSeeingAt = now;
+        if (!watch || now > this.#worthSeeingAt + (this.#isChosenByHand ? CHOSEN_LINGER_MS : LINGER_MS))
+            this.#choose(fullest, false);
+        else if (shown && watch.endedAt && now > watch.endedAt + LINGER_MS)
+            this.panel.show(shown); // It has moved away and back.
     }
 
-    /** @param {Listing | null} match */
-    #choose(match, lingerMs = LINGER_MS) {
-        this.#lingerMs = lingerMs;
-        this.#chosenSeenAt = performance.now();
+    /** @param {Listing | null} match @param {boolean} isByHand */
+    #choose(match, isByHand) {
+        this.#isChosenByHand = isByHand;
+        this.#worthSeeingAt = performance.now();
         if (!match || match.id !== this.list.chosenId)
             this.panel.show(match);
         this.list.chosenId = match?.id ?? "";

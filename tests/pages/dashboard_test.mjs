@@ -230,16 +230,18 @@ dashboardTest("a desync's incident is listed, and downloads whole", null, async 
     assert.match(diff.stdout, /stamp/);
 });
 
-dashboardTest("it says how a match ended, and goes on to another soon unless a person chose it", /404/, async () => {
+dashboardTest("it says how a match ended, and goes on by itself to one with players", /404/, async () => {
     const daemon = await startDaemon();
-    for (const match of ["a", "b", "c"])
+    for (const match of ["a", "b", "c", "d"])
         await daemon.call("POST", "matches", { match, scene: DRIFT });
     await open(daemon);
     await sees("#match-name", /^a$/);
     await daemon.call("DELETE", "matches/a", { reason: MARKUP });
     await sees("#notice", /has ended: <img/);
     await sees("#match-name", /^b$/);
-    await browser.click("#match-rows tr:last-child");
+    start(`retick bots ${daemon.address} --match d --count 1 --seconds 0`);
+    await sees("#match-name", /^d$/);
+    await browser.click("#match-rows tr:nth-child(2)");
     await daemon.call("DELETE", "matches/c");
     await sees("#notice", /has ended/);
     assert.equal(await textOf("#match-name"), "c");
