@@ -35,7 +35,8 @@ struct Camera {
     Cameras* owner;
     MatchKey match;
     ARRAY(Viewer) viewers; /* who wait */
-    uint64_t shot_us, interval_us;
+    uint64_t shot_us, developed_us; /* when its last frame was begun and finished */
+    uint64_t interval_us;
     bool is_busy; /* with a shot, which has at least one viewer */
     WorkerProcess* worker; /* that was asked for it */
     uv_work_t work;
@@ -161,6 +162,7 @@ static void on_developed(uv_work_t* work, int status)
     camera->viewers.count = kept;
     free(shot->whole);
     ARRAY_FREE(shot->glimpse);
+    camera->developed_us = monotonic_us();
     camera->is_busy = false;
 }
 
@@ -218,7 +220,7 @@ static void look(uv_timer_t* timer)
             continue;
         if (camera->viewers.count > 0)
             shoot(camera, now_us);
-        else if (now_us > due_us(camera) + UNWATCHED_LIMIT_US)
+        else if (now_us > MAX(due_us(camera), camera->developed_us) + UNWATCHED_LIMIT_US)
             remove_camera(cameras, place);
     }
     if (cameras->all.count == 0)
