@@ -1,5 +1,7 @@
 #include "server/admin/history.h"
 
+#include "server/daemon/clock.h"
+
 /* More often than a worker reports, so that no match's worst tick is missed. */
 enum { LOOKS_PER_SECOND = 4 };
 
@@ -41,7 +43,8 @@ static void look(uv_timer_t* timer)
     FOR_EACH (listing, history->supervisor->ledger.listings)
         if ((*listing)->about)
             history->worst_tick_us = MAX(history->worst_tick_us, (*listing)->worst_tick_us);
-    if (++history->looks % LOOKS_PER_SECOND == 0)
+    /* By the clock, since on a busy machine the timer comes late, and rates would seem higher than they are. */
+    while (history->second_count < (monotonic_us() - history->supervisor->started_us) / 1000000)
         end_second(history);
 }
 

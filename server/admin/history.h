@@ -15,7 +15,6 @@ typedef struct {
 typedef struct {
     const Supervisor* supervisor;
     uv_timer_t timer;
-    uint64_t looks;
     uint32_t worst_tick_us; /* in the second that is under way */
     Counts counts; /* as that began */
     uint64_t crashes;

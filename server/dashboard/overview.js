@@ -11,9 +11,9 @@ function smoothed(values) {
 }
 
 /** @param {number[]} parts @param {number[]} wholes */
-function percentages(parts, wholes) {
+function ratios(parts, wholes, scale = 1) {
     const steadyWholes = smoothed(wholes);
-    return smoothed(parts).map((part, place) => steadyWholes[place] ? 100 * part / steadyWholes[place] : 0);
+    return smoothed(parts).map((part, place) => steadyWholes[place] ? scale * part / steadyWholes[place] : 0);
 }
 
 /** @param {number[]} values */
@@ -24,7 +24,8 @@ const latest = values => values[values.length - 1] ?? 0;
 /** @param {Past} past @param {Listing[]} matches @returns {Tile[]} */
 function tilesOf(past, matches) {
     const rate = (/** @type {string} */ name) => latest(smoothed(past[name]));
-    const lost = latest(percentages(past.lost_inputs, past.inputs)), late = percentages(past.late_inputs, past.inputs);
+    const lost = ratios(past.lost_inputs, past.inputs, 100), late = ratios(past.late_inputs, past.inputs, 100);
+    const meanTicks = ratios(past.mean_tick_us.map((mean, place) => mean * past.ticks[place]), past.ticks);
     const desyncs = sumOf(past.desyncs), crashes = sumOf(past.crashes);
     return [{
         title: "Matches", values: past.matches, text: countText(matches.length),
@@ -33,14 +34,14 @@ function tilesOf(past, matches) {
         title: "Players", values: past.clients, text: countText(sumOf(matches.map(match => match.players))),
         note: counted(sumOf(matches.map(match => match.spectators)), "spectator"),
     }, {
-        title: "Mean tick", values: past.mean_tick_us, text: timeText(rate("mean_tick_us")),
+        title: "Mean tick", values: meanTicks, text: timeText(latest(meanTicks)),
         note: `worst ${timeText(Math.max(0, ...past.worst_tick_us.slice(-60)))} in a minute`,
     }, {
         title: "Sent", values: smoothed(past.sent_bytes), text: `${sizeText(rate("sent_bytes"))}/s`,
         note: `${sizeText(rate("received_bytes"))}/s received`,
     }, {
-        title: "Late input", values: late, text: percentText(latest(late)), grade: gradeOf(lost, 1, 5),
-        note: `${percentText(lost)} lost · ${countText(rate("rollbacks"))} rollbacks/s`,
+        title: "Lost input", values: lost, text: percentText(latest(lost)), grade: gradeOf(latest(lost), 1, 5),
+        note: `${percentText(latest(late))} late · ${countText(rate("rollbacks"))} rollbacks/s`,
     }, {
         title: "Desyncs", values: past.desyncs, text: countText(desyncs),
         grade: crashes ? "bad" : desyncs ? "warn" : "",
