@@ -41,7 +41,7 @@ function tilesOf(past, matches) {
         note: `${sizeText(rate("received_bytes"))}/s received`,
     }, {
         title: "Lost input", values: lost, text: percentText(latest(lost)), grade: gradeOf(latest(lost), 1, 5),
-        note: `${percentText(latest(late))} late · ${countText(rate("rollbacks"))} rollbacks/s`,
+        note: `${percentText(latest(late))} late · ${counted(Math.round(rate("rollbacks")), "rollback")}/s`,
     }, {
         title: "Desyncs", values: past.desyncs, text: countText(desyncs),
         grade: crashes ? "bad" : desyncs ? "warn" : "",
