@@ -406,6 +406,49 @@ TEST(rounds_end_and_the_level_changes_with_totals_carried_over)
         expect_totals_to_outlast_the_level(MODES[mode]);
 }
 
+/* ---- The backend ---- */
+
+static void join_as(Sim* sim, const Key* key, const char* account, const char* ticket)
+{
+    Claims claims = { .expires_utc = 3600, .match = "m" };
+    char token[TOKEN_TEXT_BYTES];
+    (void)snprintf(claims.account, sizeof claims.account, "%s", account);
+    (void)snprintf(claims.ticket, sizeof claims.ticket, "%s", ticket);
+    token_write(key, &claims, token);
+    await_state(sim, sim_add_client(sim, (rtk_client_desc) { .token = token }, NULL), RTK_PLAYING);
+}
+
+TEST(a_backend_sets_the_rules_gives_a_perk_restarts_a_round_and_reads_the_result)
+{
+    static const ArenaInput standing_still;
+    KeyRing keys = { .count = 1 };
+    ServerConfig config = server_defaults();
+    config.schema = schema_create(arena(), NULL);
+    config.parameters = &(ArenaParameters) { .rounds = 1, .winning_score = 2 };
+    config.keys = &keys;
+    Sim* sim = start_sim_with(config, CLEAN_LINK, 1);
+    join_as(sim, &keys.keys[0], "account-7", "{\"name\": \"Red\", \"extra_grenades\": 2}");
+    SimClient* client = sim->clients.items[0];
+    client->held_input = &standing_still;
+
+    Notice order = { .kind = NOTICE_BACKEND_COMMAND };
+    memcpy(order.data, &(ArenaBackendCommand) { .new_round = true }, sizeof(ArenaBackendCommand));
+    timeline_post(&room_of(sim)->timeline, &order);
+    sim_run(sim, SECOND);
+    assert_int_equal(((const ArenaMatch*)rtk_match_data(rtk_client_match(client->client)))->round, 2);
+    const ArenaPlayer* seen = rtk_player_data(rtk_client_match(client->client), 0);
+    assert_string_equal(seen->name, "Red");
+    assert_int_equal(seen->grenades, ARENA_MAX_GRENADES + 2);
+
+    ((ArenaPlayer*)rtk_player_data(room_of(sim)->match, 0))->score = 2;
+    sim_run(sim, SECOND);
+    const ArenaResult* result = rtk_match_result(room_of(sim)->match);
+    assert_int_equal(result->rounds, 1);
+    assert_string_equal(result->winner_account, "account-7");
+    expect_closed(await_state(sim, client, RTK_CLOSED), RTK_ENDED, "Red wins");
+    stop_sim(sim);
+}
+
 /* ---- Names, secrets and chat ---- */
 
 TEST(others_learn_a_name_but_not_the_grenades_left_or_what_spectators_say)
@@ -435,4 +478,5 @@ RUN_TESTS(CASE(shots_at_a_target_as_it_is_drawn_hit_it), CASE(the_same_shots_mos
     CASE(a_shot_at_a_player_who_has_just_left_does_no_harm),
     CASE(a_grenade_shows_on_the_next_frame_and_stays_the_one_grenade), CASE(a_swing_on_the_hook_needs_no_correction),
     CASE(rounds_end_and_the_level_changes_with_totals_carried_over),
+    CASE(a_backend_sets_the_rules_gives_a_perk_restarts_a_round_and_reads_the_result),
     CASE(others_learn_a_name_but_not_the_grenades_left_or_what_spectators_say))

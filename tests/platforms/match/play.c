@@ -42,7 +42,7 @@ static void choose_notices(Play* play, uint32_t tick, Random* random)
     if (tick % COMMAND_EVERY == 0) {
         Notice notice = { .kind = NOTICE_COMMAND, .player = random_below(random, PEOPLE) };
         ArenaCommand command = { CHOSEN_NAME, (uint8_t)random_below(random, ARENA_COLOURS) };
-        memcpy(notice.command, &command, sizeof command);
+        memcpy(notice.data, &command, sizeof command);
         ARRAY_PUSH(play->input.notices) = notice;
     }
 }
@@ -113,7 +113,7 @@ static bool begin_level(Play* play, rtk_error* error)
     if (play->match)
         match_begin_level(match, play->match, SECOND_LEVEL);
     else
-        match_begin(match, SEED, SEED + 1);
+        match_begin(match, SEED, SEED + 1, NULL);
     match_destroy(play->match);
     play->match = match;
     recorder_begin(&play->recorder, &match->world->ring, match_tick_number(match), 0);

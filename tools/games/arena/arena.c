@@ -49,7 +49,29 @@ static const rtk_field PLAYER_FIELDS[] = {
     { RTK_FIELD(ArenaPlayer, next_throw_tick, RTK_U32), .owner_only = true },
     { RTK_FIELD(ArenaPlayer, restock_tick, RTK_U32), .owner_only = true },
     { RTK_FIELD(ArenaPlayer, grenades, RTK_U32), .owner_only = true },
+    { RTK_FIELD(ArenaPlayer, extra_grenades, RTK_U8), .owner_only = true },
     { RTK_FIELD(ArenaPlayer, wounds, RTK_U8), .server_only = true },
+};
+
+static const rtk_field PARAMETER_FIELDS[] = {
+    { RTK_FIELD(ArenaParameters, rounds, RTK_U16) },
+    { RTK_FIELD(ArenaParameters, winning_score, RTK_U16) },
+    { RTK_FIELD(ArenaParameters, round_seconds, RTK_U16), .max = 3600 },
+};
+
+static const rtk_field TICKET_FIELDS[] = {
+    { RTK_FIELD(ArenaTicket, name, RTK_TEXT) },
+    { RTK_FIELD(ArenaTicket, extra_grenades, RTK_U8), .max = ARENA_MAX_GRENADES },
+};
+
+static const rtk_field BACKEND_COMMAND_FIELDS[] = { { RTK_FIELD(ArenaBackendCommand, new_round, RTK_BOOL) } };
+
+static const rtk_field RESULT_FIELDS[] = {
+    { RTK_FIELD(ArenaResult, rounds, RTK_U32) },
+    { RTK_FIELD(ArenaResult, winner, RTK_TEXT) },
+    { RTK_FIELD(ArenaResult, winner_account, RTK_TEXT) },
+    { RTK_FIELD(ArenaResult, rounds_won, RTK_U32) },
+    { RTK_FIELD(ArenaResult, kills, RTK_U32) },
 };
 
 static const rtk_field GRENADE_FIELDS[] = { { RTK_FIELD(ArenaGrenade, burst_tick, RTK_U32) } };
@@ -96,30 +118,41 @@ static void setup(rtk_match* match)
     round_begin(match);
 }
 
+/* The field table has ended the name. Other players will print it, so it is kept plain. */
+static void take_name(ArenaPlayer* player, const char* name)
+{
+    for (int i = 0; i < ARENA_NAME_SIZE && name[0]; i++)
+        player->name[i] = (char)(name[i] == 0 || (name[i] >= ' ' && name[i] <= '~') ? name[i] : '?');
+}
+
 /* This runs again in each new level, where a player already has its name and totals. */
 static void join(rtk_match* match, rtk_player who)
 {
     ArenaPlayer* player = rtk_player_data(match, who);
+    const ArenaTicket* ticket = rtk_player_ticket(match, who);
     if (!player->name[0]) {
         (void)snprintf(
             player->name, sizeof player->name, rtk_player_is_bot(match, who) ? "Bot %u" : "Player %u", who + 1);
+        take_name(player, ticket->name);
         player->colour = (uint8_t)(who % ARENA_COLOURS);
+        player->extra_grenades = ticket->extra_grenades;
     }
     hero_create(match, who);
 }
 
-/* The field table has ended the name and clamped the colour. Other players will print the name, so it is kept plain. */
 static void obey(rtk_match* match, rtk_player who, const void* raw)
 {
     const ArenaCommand* command = raw;
     ArenaPlayer* player = rtk_player_data(match, who);
+    take_name(player, command->name);
     player->colour = command->colour;
-    if (!command->name[0])
-        return;
-    for (int i = 0; i < ARENA_NAME_SIZE; i++) {
-        char letter = command->name[i];
-        player->name[i] = (char)(letter == 0 || (letter >= ' ' && letter <= '~') ? letter : '?');
-    }
+}
+
+static void obey_backend(rtk_match* match, const void* raw)
+{
+    const ArenaBackendCommand* command = raw;
+    if (command->new_round)
+        round_begin_afresh(match);
 }
 
 static void after_step(rtk_match* match)
@@ -144,6 +177,10 @@ static const rtk_game ARENA = {
     .command = RTK_LAYOUT(ArenaCommand, COMMAND_FIELDS),
     .match_data = RTK_LAYOUT(ArenaMatch, MATCH_FIELDS),
     .player_data = RTK_LAYOUT(ArenaPlayer, PLAYER_FIELDS),
+    .parameters = RTK_LAYOUT(ArenaParameters, PARAMETER_FIELDS),
+    .ticket = RTK_LAYOUT(ArenaTicket, TICKET_FIELDS),
+    .backend_command = RTK_LAYOUT(ArenaBackendCommand, BACKEND_COMMAND_FIELDS),
+    .result = RTK_LAYOUT(ArenaResult, RESULT_FIELDS),
     .kinds = KINDS,
     .kind_count = sizeof KINDS / sizeof KINDS[0],
     .events = EVENTS,
@@ -152,6 +189,7 @@ static const rtk_game ARENA = {
     .join = join,
     .control = hero_control,
     .obey = obey,
+    .obey_backend = obey_backend,
     .after_step = after_step,
     .contact = grenade_contact,
     .bot = bot_play,

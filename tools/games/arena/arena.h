@@ -45,8 +45,34 @@ typedef struct {
     uint32_t next_shot_tick, next_throw_tick, restock_tick;
     uint32_t grenades;
 
+    uint8_t extra_grenades; /* from its ticket, which its client is not sent */
+
     uint8_t wounds[RTK_MAX_PLAYERS]; /* the damage that each player has done to it in this tick */
 } ArenaPlayer;
+
+/* ---- To and from a backend. All zeros is the usual game, which goes on for ever. ---- */
+
+typedef struct {
+    uint16_t rounds; /* after which the match ends */
+    uint16_t winning_score, round_seconds;
+} ArenaParameters;
+
+typedef struct {
+    char name[ARENA_NAME_SIZE];
+    uint8_t extra_grenades; /* that it can carry */
+} ArenaTicket;
+
+typedef struct {
+    bool new_round; /* at once, and nobody wins the one that it cuts short */
+} ArenaBackendCommand;
+
+/* As of the last round that was finished. */
+typedef struct {
+    uint32_t rounds;
+    char winner[ARENA_NAME_SIZE]; /* who has won the most of them, or "" for a draw */
+    char winner_account[RTK_MAX_NAME_BYTES + 1];
+    uint32_t rounds_won, kills; /* the winner's */
+} ArenaResult;
 
 /* ---- Entities ---- */
 

@@ -36,7 +36,7 @@ void grenades_control(rtk_match* match, rtk_player who, const ArenaInput* input)
 {
     rtk_world* world = rtk_match_world(match);
     ArenaPlayer* player = rtk_player_data(match, who);
-    if (player->grenades < ARENA_MAX_GRENADES && rtk_world_tick(world) >= player->restock_tick) {
+    if (player->grenades < grenade_capacity(player) && rtk_world_tick(world) >= player->restock_tick) {
         player->grenades++;
         player->restock_tick = tick_after(world, RESTOCK_SECONDS);
     }

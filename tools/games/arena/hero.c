@@ -8,7 +8,7 @@
 static void begin_life(rtk_world* world, ArenaPlayer* player)
 {
     player->health = ARENA_FULL_HEALTH;
-    player->grenades = ARENA_MAX_GRENADES;
+    player->grenades = grenade_capacity(player);
     player->spawn_tick = rtk_world_tick(world);
 }
 

@@ -46,10 +46,16 @@ void health_settle(rtk_match* match);
 
 /* rounds.c */
 void round_begin(rtk_match* match);
+void round_begin_afresh(rtk_match* match);
 void round_advance(rtk_match* match);
 
 /* bot.c */
 void bot_play(rtk_match* match, rtk_player who, uint32_t whim, void* raw);
+
+static inline uint32_t grenade_capacity(const ArenaPlayer* player)
+{
+    return (uint32_t)ARENA_MAX_GRENADES + player->extra_grenades;
+}
 
 /* The server chooses the tick rate, so the rules are in seconds. */
 static inline uint32_t ticks_in(const rtk_world* world, float seconds)
