@@ -43,6 +43,21 @@ bool is_bundled_game(const char* name)
         && find_module(name, path, sizeof path, NULL);
 }
 
+const char* find_first_scene(const char* game_name, const char* given, char* path, size_t capacity)
+{
+    static const char* const endings[] = { ".tmx", ".tmj", ".json" };
+    char module[PATH_MAX];
+    if (given || !find_module(game_name, module, sizeof module, NULL))
+        return given;
+    char* ending = strrchr(strrchr(module, '/'), '.');
+    if (ending)
+        *ending = '\0';
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if ((size_t)snprintf(path, capacity, "%s%s", module, endings[i]) < capacity && access(path, F_OK) == 0)
+            return path;
+    return NULL;
+}
+
 static uint64_t hash_file(const char* path)
 {
     Text bytes = { 0 };
@@ -74,8 +89,12 @@ static bool load_game(GameFiles* files, rtk_error* error)
 
 bool game_files_open(GameFiles* files, rtk_error* error)
 {
-    return kernels_from_environment(error) && load_game(files, error)
-        && levels_open(&files->levels, files->scene_path, files->levels_path, error);
+    if (!kernels_from_environment(error) || !load_game(files, error))
+        return false;
+    char path[PATH_MAX];
+    return files->needs_no_scene
+        || levels_open(&files->levels, find_first_scene(files->game_name, files->scene_path, path, sizeof path),
+            files->levels_path, error);
 }
 
 void game_files_close(GameFiles* files)

@@ -92,6 +92,13 @@ static json_t* json_of_path(const char* path)
     return path ? json_string_nocheck(path) : NULL;
 }
 
+/* The probe and the workers load a copy of the module, which has no scene beside it. */
+static json_t* json_of_scene(const GameSettings* game)
+{
+    FilePath path;
+    return json_of_path(find_first_scene(game->module, game->scene, path.text, sizeof path.text));
+}
+
 /* With no folder, it tries the file itself. With a `running` build, scenes are left alone. */
 static bool try_build(
     const GameSettings* game, const char* folder, const Build* running, Build* build, rtk_error* error)
@@ -105,7 +112,7 @@ static bool try_build(
     FilePath tried = folder ? copy_path(folder, build->hash) : source;
     json_t* answer =
         run_probe(json_pack("{s:o, s:o*, s:o*, s:o*}", "module", json_of_path(tried.text), "scene",
-                      json_of_path(running ? NULL : game->scene), "levels", json_of_path(running ? NULL : game->levels),
+                      running ? NULL : json_of_scene(game), "levels", json_of_path(running ? NULL : game->levels),
                       "previous", json_of_path(running ? copy_path(folder, running->hash).text : NULL)),
             running ? PROBE_LIMIT_MS : FIRST_PROBE_LIMIT_MS, error);
     bool is_sound = answer && reply_is_good(answer, error);
@@ -171,8 +178,8 @@ json_t* catalog_for_worker(const Catalog* catalog)
     json_t* games = json_array();
     FOR_EACH (game, catalog->games)
         json_array_append_new(games,
-            json_pack("{s:s, s:o*, s:o*}", "hash", game->current.hash, "scene", json_of_path(game->settings->scene),
-                "levels", json_of_path(game->settings->levels)));
+            json_pack("{s:s, s:o*, s:o*}", "hash", game->current.hash, "scene", json_of_scene(game->settings), "levels",
+                json_of_path(game->settings->levels)));
     return games;
 }
 

@@ -119,9 +119,11 @@ static int print_report(const BotOptions* options, BotReport* report)
 
 int command_bots(int argc, char** argv)
 {
-    BotOptions it = {
-        .files.game_name = DEFAULT_GAME, .match = "default", .client.mode = "thin", .players = 4, .seconds = 10
-    };
+    BotOptions it = { .files = { DEFAULT_GAME, .needs_no_scene = true },
+        .match = "default",
+        .client.mode = "thin",
+        .players = 4,
+        .seconds = 10 };
     const Option options[] = {
         GAME_OPTION(it.files),
         { "count", "N", "How many bots play", .whole = &it.players, .min = 1, .max = MAX_BOTS },

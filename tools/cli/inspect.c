@@ -8,6 +8,7 @@ static bool open_game(Inspection* inspection, rtk_error* error)
         const char* name = fact_of(&(*witness)->build, "game");
         files->game_name = !files->game_name && !(*witness)->is_log && is_bundled_game(name) ? name : files->game_name;
     }
+    files->needs_no_scene = true;
     if (files->game_name && !game_files_open(files, error))
         return false;
     inspection->rules = files->schema ? files->schema->rules : NULL;
