@@ -129,6 +129,7 @@ $(BUILD)/obj/enet/%.o: $(DEPS)/ready.mk Makefile
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
+include tools/build/games.mk
 include tools/build/platforms.mk
 
 # ---- Commands ----

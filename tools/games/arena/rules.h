@@ -1,6 +1,7 @@
 /* What the game's files share. */
 #pragma once
 
+#include "../common.h"
 #include "arena.h"
 
 #define GUN_RANGE 40.0f
@@ -9,9 +10,6 @@
 /* Grenades have a layer to themselves, so that rays and blasts can leave them out. */
 #define GRENADE_LAYER 31
 #define ALL_BUT_GRENADES (~(1U << GRENADE_LAYER))
-
-#define FOR_EACH_PLAYER(who, match)                                                                                    \
-    for (rtk_player who = rtk_player_next(match, RTK_NOBODY); who != RTK_NOBODY; who = rtk_player_next(match, who))
 
 /* yards.c */
 void yard_set_up(rtk_match* match);
@@ -55,44 +53,6 @@ void bot_play(rtk_match* match, rtk_player who, uint32_t whim, void* raw);
 static inline uint32_t grenade_capacity(const ArenaPlayer* player)
 {
     return (uint32_t)ARENA_MAX_GRENADES + player->extra_grenades;
-}
-
-/* The server chooses the tick rate, so the rules are in seconds. */
-static inline uint32_t ticks_in(const rtk_world* world, float seconds)
-{
-    return (uint32_t)(seconds * (float)rtk_world_describe(world).tick_rate + 0.5f);
-}
-
-/* Timers hold the tick at which they run out. One that counted down would be sent again on every tick. */
-static inline uint32_t tick_after(const rtk_world* world, float seconds)
-{
-    return rtk_world_tick(world) + ticks_in(world, seconds);
-}
-
-/* fminf and fmaxf differ between platforms in the sign of a zero. */
-static inline float smaller(float a, float b)
-{
-    return a < b ? a : b;
-}
-
-static inline float larger(float a, float b)
-{
-    return a > b ? a : b;
-}
-
-static inline rtk_vec2 plus(rtk_vec2 a, rtk_vec2 b)
-{
-    return (rtk_vec2) { a.x + b.x, a.y + b.y };
-}
-
-static inline rtk_vec2 minus(rtk_vec2 a, rtk_vec2 b)
-{
-    return (rtk_vec2) { a.x - b.x, a.y - b.y };
-}
-
-static inline rtk_vec2 polar(float angle, float length)
-{
-    return rtk_rotate((rtk_vec2) { length, 0 }, angle);
 }
 
 static inline rtk_ray ray_from(rtk_world* world, rtk_body hero, rtk_vec2 reach)
