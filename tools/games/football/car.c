@@ -4,14 +4,14 @@
 
 #define WHEEL_RADIUS 0.32f
 #define RIDE_HEIGHT 0.65f
-#define TOP_SPEED 10.0f
+#define TOP_SPEED 8.0f
 #define DRIVE_TORQUE 20.0f
 #define BRAKE_TORQUE 6.0f
-#define JUMP_SPEED 9.5f
-#define FLIP_SPEED 5.0f
+#define JUMP_SPEED 8.5f
+#define FLIP_SPEED 4.0f
 #define FLIP_SECONDS 0.5f
-#define BOOST_ACCELERATION 32.0f
-#define BOOST_TOP_SPEED 17.0f
+#define BOOST_ACCELERATION 24.0f
+#define BOOST_TOP_SPEED 13.0f
 #define CLIMB_ANGLE 0.8f
 #define TANK_SECONDS 1.5f
 #define REFILL_SECONDS 3.0f
@@ -77,7 +77,7 @@ void car_line_up(rtk_match* match, rtk_player who)
     FootballPlayer* player = rtk_player_data(match, who);
     player->facing = (int8_t)attack_direction(player->team);
     player->fuel = 1;
-    rtk_vec2 position = { -attack_direction(player->team) * rtk_match_random(match, 8, 13), RIDE_HEIGHT };
+    rtk_vec2 position = { -attack_direction(player->team) * rtk_match_random(match, 11, 14), RIDE_HEIGHT };
     place_at_rest(world, rtk_player_body(match, who), position);
     for (int i = 0; i < 2; i++)
         place_at_rest(world, wheel_of(world, player, i), plus(position, HUBS[i]));

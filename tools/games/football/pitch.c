@@ -3,9 +3,9 @@
 
 /* The right half, from the roof down. A ramp leads up to the goal, so a ball must be struck and not just nudged, and
  * nothing can come to rest in a corner. */
-static const rtk_vec2 HALF_OUTLINE[] = { { 14, 13 }, { 16.8f, 11.8f }, { GOAL_LINE, 9 }, { GOAL_LINE, 5.5f },
-    { 21, 5.5f }, { 21.5f, 5 }, { 21.5f, 1.8f }, { 21, 1.3f }, { GOAL_LINE, 1 }, { 16.5f, 0.4f }, { 15, 0.1f },
-    { 13.5f, 0 } };
+static const rtk_vec2 HALF_OUTLINE[] = { { 16, 13 }, { 18.8f, 11.8f }, { GOAL_LINE, 9 }, { GOAL_LINE, 5.5f },
+    { 22.5f, 5.5f }, { 23, 5 }, { 23, 2.7f }, { 22.5f, 2.2f }, { GOAL_LINE, 1.9f }, { 19, 1.1f }, { 17.8f, 0.45f },
+    { 16.5f, 0.1f }, { 15, 0 } };
 
 enum { HALF_COUNT = sizeof HALF_OUTLINE / sizeof HALF_OUTLINE[0] };
 
@@ -28,12 +28,12 @@ static rtk_body create_ball(rtk_match* match)
     rtk_world* world = rtk_match_world(match);
     rtk_body_desc desc = rtk_body_defaults();
     desc.gravity_scale = BALL_GRAVITY / GRAVITY;
-    desc.linear_damping = 0.3f;
+    desc.linear_damping = 0.55f;
     desc.angular_damping = 0.5f;
     rtk_shape_desc shape = rtk_circle(BALL_RADIUS);
     shape.density = 0.3f;
     shape.friction = 0.2f;
-    shape.restitution = 0.65f;
+    shape.restitution = 0.6f;
     shape.layer = BALL_LAYER;
     rtk_body ball = rtk_body_create(world, &desc);
     rtk_shape_create(world, ball, &shape);

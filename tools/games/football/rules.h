@@ -4,10 +4,10 @@
 #include "../common.h"
 #include "football.h"
 
-#define GRAVITY 18.0f
-#define BALL_GRAVITY 9.0f /* it hangs in the air for long enough to be met */
+#define GRAVITY 14.0f
+#define BALL_GRAVITY 8.0f /* it hangs in the air for long enough to be met */
 #define BALL_RADIUS 0.9f
-#define GOAL_LINE 18.0f /* either side of the centre */
+#define GOAL_LINE 20.0f /* either side of the centre */
 
 /* Each team's cars have a layer, from the last on. */
 enum { PITCH_LAYER, BALL_LAYER, TEAM_LAYER };

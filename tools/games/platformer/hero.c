@@ -2,7 +2,6 @@
 #include "rules.h"
 
 #define FLOOR_ACCELERATION 80.0f
-#define AIR_ACCELERATION 55.0f
 #define FALL_SPEED 22.0f
 #define CUT_GRAVITY (3 * GRAVITY) /* on a jump that is let go while it rises */
 #define GRACE_SECONDS 0.1f /* by which a press may come too late for an edge, or too early for a landing */
@@ -12,7 +11,8 @@
 
 static rtk_shape_desc hero_shape(void)
 {
-    rtk_shape_desc shape = rtk_capsule((rtk_vec2) { 0, -0.15f }, (rtk_vec2) { 0, 0.15f }, 0.35f);
+    const float radius = 0.35f, half = HERO_HEIGHT / 2 - radius;
+    rtk_shape_desc shape = rtk_capsule((rtk_vec2) { 0, -half }, (rtk_vec2) { 0, half }, radius);
     shape.layer = HERO_LAYER;
     return shape;
 }

@@ -63,6 +63,14 @@ bool level_has_water_at(rtk_world* world, rtk_vec2 point)
     return rtk_world_overlap_point(world, point, &(rtk_filter) { 1 << WATER_LAYER, .sensors = true }, NULL, 0) > 0;
 }
 
+/* Null if a hero could not stand there. */
+rtk_body level_floor_under(rtk_world* world, rtk_vec2 point)
+{
+    rtk_ray down = { point, { point.x, point.y - HERO_HEIGHT }, .filter.mask = FLOORS };
+    rtk_hit hit;
+    return rtk_world_cast_ray(world, &down, &hit) ? hit.body : (rtk_body) { 0 };
+}
+
 /* The speed at which a spring throws whoever lands on it, and 0 for any other floor. */
 float level_bounce_of(rtk_world* world, rtk_body floor)
 {
