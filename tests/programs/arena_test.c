@@ -1,7 +1,7 @@
 /* The bundled game as its players see it, on a bad link. */
 #include "server/scene/scene.h"
+#include "tests/support/bout.h"
 #include "tests/support/programs.h"
-#include "tests/support/sims.h"
 #include "tools/games/arena/arena.h"
 
 #include <dlfcn.h>
@@ -406,6 +406,26 @@ TEST(rounds_end_and_the_level_changes_with_totals_carried_over)
         expect_totals_to_outlast_the_level(MODES[mode]);
 }
 
+/* ---- Bots ---- */
+
+TEST(in_a_round_every_bot_shoots_throws_swings_and_scores)
+{
+    enum { BOTS = 4 };
+    Bout* bout = bout_start((BoutDesc) { "arena", .bots = BOTS });
+    uint32_t swingers = 0;
+    for (int tick = 0; tick < 45 * 60; tick++, bout_run(bout, 1))
+        for (rtk_player who = 0; who < BOTS; who++)
+            swingers |= (uint32_t)rtk_joint_exists(bout->world, ((ArenaPlayer*)rtk_player_data(bout->match, who))->rope)
+                << who;
+    assert_int_equal(swingers, (1 << BOTS) - 1);
+    for (rtk_player who = 0; who < BOTS; who++) {
+        const ArenaPlayer* player = rtk_player_data(bout->match, who);
+        assert_true(player->next_shot_tick > 0 && player->next_throw_tick > 0 && player->kills > 0);
+    }
+    assert_between(bout->event_counts[ARENA_KILL], 10, 30);
+    bout_stop(bout);
+}
+
 /* ---- The backend ---- */
 
 static void join_as(Sim* sim, const Key* key, const char* account, const char* ticket)
@@ -478,5 +498,6 @@ RUN_TESTS(CASE(shots_at_a_target_as_it_is_drawn_hit_it), CASE(the_same_shots_mos
     CASE(a_shot_at_a_player_who_has_just_left_does_no_harm),
     CASE(a_grenade_shows_on_the_next_frame_and_stays_the_one_grenade), CASE(a_swing_on_the_hook_needs_no_correction),
     CASE(rounds_end_and_the_level_changes_with_totals_carried_over),
+    CASE(in_a_round_every_bot_shoots_throws_swings_and_scores),
     CASE(a_backend_sets_the_rules_gives_a_perk_restarts_a_round_and_reads_the_result),
     CASE(others_learn_a_name_but_not_the_grenades_left_or_what_spectators_say))

@@ -6,6 +6,7 @@
 
 #define TOO_NEAR 5.0f
 #define TOO_FAR 12.0f
+#define SIGHT 16.0f /* about to the edge of a screen: nobody likes to be shot from beyond it */
 #define LOOK_AHEAD 1.6f
 #define SAFE_DROP 20.0f
 #define SWING_ANGLE 1.0f
@@ -68,7 +69,7 @@ static rtk_body first_body_along(const Bot* bot, rtk_vec2 reach)
 static bool sees_prey(const Bot* bot)
 {
     rtk_body first = first_body_along(bot, bot->to_prey);
-    return RTK_SAME(first, bot->prey) && rtk_length(bot->to_prey) < GUN_RANGE;
+    return RTK_SAME(first, bot->prey) && rtk_length(bot->to_prey) < SIGHT;
 }
 
 static bool has_ground_ahead(const Bot* bot, float heading)
@@ -130,7 +131,7 @@ static void fight(const Bot* bot, ArenaInput* input)
     uint32_t tick = rtk_world_tick(bot->world);
     float distance = rtk_length(bot->to_prey), bearing = rtk_atan2(bot->to_prey.y, bot->to_prey.x);
     input->throw_grenade = bot->mood.throws && player->grenades > 0 && tick >= player->next_throw_tick
-        && distance > TOO_NEAR && distance < 1.5f * TOO_FAR;
+        && distance > TOO_NEAR && distance < SIGHT;
     input->fire = !input->throw_grenade && bot->mood.shoots && tick >= player->next_shot_tick && sees_prey(bot);
     if (input->throw_grenade)
         input->aim = lob_angle(bot);

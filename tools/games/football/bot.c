@@ -82,6 +82,7 @@ void bot_play(rtk_match* match, rtk_player who, uint32_t whim, void* raw)
     float heading = charges || way > CLOSE_ENOUGH ? 1 : way < -CLOSE_ENOUGH ? -1 : 0;
     input->move = heading * direction;
 
+    /* It jumps to head the ball, to get back over it or to pass a rival, and flips into a ball that it has reached. */
     bool is_grounded = car_is_grounded(match, who), is_keen = whim % 4 != 0;
     rtk_vec2 soon = gap_after(car, ball, 0.35f), now = gap_after(car, ball, 0.1f);
     bool heads = charges && soon.x < RUN_UP && soon.y > STRIKING_HEIGHT - BALL_RADIUS;

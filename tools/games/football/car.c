@@ -5,14 +5,17 @@
 #define WHEEL_RADIUS 0.32f
 #define RIDE_HEIGHT 0.65f
 #define TOP_SPEED 8.0f
-#define DRIVE_TORQUE 20.0f
-#define BRAKE_TORQUE 6.0f
+#define DRIVE_TORQUE 40.0f
+#define BRAKE_TORQUE 10.0f
 #define JUMP_SPEED 8.5f
 #define FLIP_SPEED 4.0f
 #define FLIP_SECONDS 0.5f
 #define BOOST_ACCELERATION 24.0f
 #define BOOST_TOP_SPEED 13.0f
 #define CLIMB_ANGLE 0.8f
+#define TURN_RATE 8.0f /* the spin that it wants for each radian that it is out */
+#define TURN_STIFFNESS 40.0f /* and the torque for each radian a second that it lacks */
+#define TURN_TORQUE 200.0f
 #define TANK_SECONDS 1.5f
 #define REFILL_SECONDS 3.0f
 
@@ -44,7 +47,7 @@ void car_create(rtk_match* match, rtk_player who)
     rtk_body hull =
         create_part(match, player->team, (rtk_vec2) { 0, 0 }, rtk_polygon(HULL, sizeof HULL / sizeof HULL[0]), 0.1f);
     for (int i = 0; i < 2; i++) {
-        rtk_body wheel = create_part(match, player->team, HUBS[i], rtk_circle(WHEEL_RADIUS), 4);
+        rtk_body wheel = create_part(match, player->team, HUBS[i], rtk_circle(WHEEL_RADIUS), 6);
         rtk_entity_spawn(match, FOOTBALL_WHEEL, wheel);
         rtk_joint_desc axle = rtk_wheel(hull, wheel, HUBS[i], (rtk_vec2) { 0, 1 });
         axle.hertz = 7;
@@ -167,9 +170,9 @@ static void balance(const Car* car)
     float wanted_angle = player->is_boosting && !car->is_grounded ? CLIMB_ANGLE * player->facing : 0;
     float wanted_spin = rtk_world_tick(car->world) < player->flip_end_tick
         ? -2 * RTK_PI * player->facing / FLIP_SECONDS
-        : 8 * (wanted_angle - rtk_body_angle(car->world, car->hull));
+        : TURN_RATE * (wanted_angle - rtk_body_angle(car->world, car->hull));
     float shortfall = wanted_spin - rtk_body_spin(car->world, car->hull);
-    rtk_body_apply_torque(car->world, car->hull, clamp(40 * shortfall, -200, 200));
+    rtk_body_apply_torque(car->world, car->hull, clamp(TURN_STIFFNESS * shortfall, -TURN_TORQUE, TURN_TORQUE));
 }
 
 void car_control(rtk_match* match, rtk_player who, const void* raw)

@@ -4,7 +4,7 @@
 /* The right half, from the roof down. A ramp leads up to the goal, so a ball must be struck and not just nudged, and
  * nothing can come to rest in a corner. */
 static const rtk_vec2 HALF_OUTLINE[] = { { 16, 13 }, { 18.8f, 11.8f }, { GOAL_LINE, 9 }, { GOAL_LINE, 5.5f },
-    { 22.5f, 5.5f }, { 23, 5 }, { 23, 2.7f }, { 22.5f, 2.2f }, { GOAL_LINE, 1.9f }, { 19, 1.1f }, { 17.8f, 0.45f },
+    { 23, 5.5f }, { 23.5f, 5 }, { 23.5f, 2.7f }, { 23, 2.2f }, { GOAL_LINE, 1.9f }, { 19, 1.1f }, { 17.8f, 0.45f },
     { 16.5f, 0.1f }, { 15, 0 } };
 
 enum { HALF_COUNT = sizeof HALF_OUTLINE / sizeof HALF_OUTLINE[0] };
@@ -34,7 +34,6 @@ static rtk_body create_ball(rtk_match* match)
     shape.density = 0.3f;
     shape.friction = 0.2f;
     shape.restitution = 0.6f;
-    shape.layer = BALL_LAYER;
     rtk_body ball = rtk_body_create(world, &desc);
     rtk_shape_create(world, ball, &shape);
     rtk_entity_spawn(match, FOOTBALL_BALL, ball);

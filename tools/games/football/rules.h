@@ -9,8 +9,8 @@
 #define BALL_RADIUS 0.9f
 #define GOAL_LINE 20.0f /* either side of the centre */
 
-/* Each team's cars have a layer, from the last on. */
-enum { PITCH_LAYER, BALL_LAYER, TEAM_LAYER };
+/* A car is on this layer plus its team. The pitch and the ball are on layer 0. */
+enum { TEAM_LAYER = 1 };
 
 /* pitch.c */
 void pitch_build(rtk_match* match);

@@ -9,6 +9,8 @@ static void make_lift(rtk_match* match, rtk_body body)
     rtk_owner object = rtk_of_body(body);
     rtk_vec2 travel = { rtk_property_number(world, object, "right", 0), rtk_property_number(world, object, "up", 0) };
     PlatformerLift* lift = rtk_entity_data(match, rtk_entity_spawn(match, PLATFORMER_LIFT, body));
+    if (!lift)
+        return;
     lift->from = rtk_body_position(world, body);
     lift->to = plus(lift->from, travel);
     lift->seconds = clamp(rtk_property_number(world, object, "seconds", 6), 1, 600);

@@ -26,7 +26,8 @@ static void take(rtk_match* match, rtk_player who, rtk_body body)
 {
     rtk_world* world = rtk_match_world(match);
     rtk_entity entity = rtk_body_entity(match, body);
-    if (RTK_IS_NULL(entity))
+    /* A map may put anything on this layer. */
+    if (RTK_IS_NULL(entity) || rtk_entity_kind(entity) == PLATFORMER_LIFT)
         return;
     uint32_t kind = rtk_entity_kind(entity);
     ((PlatformerPickup*)rtk_entity_data(match, entity))->return_tick = tick_after(world, WORTH[kind].return_seconds);

@@ -11,6 +11,7 @@
 #define TAKE_OFF_SLACK (-0.1f)
 #define FLYING_SLACK 0.4f
 
+#define DEEPEST_DIVE 20.0f
 #define FOOTHOLD 0.1f /* how far below a stone a hero may be, and still count as there */
 
 enum { MAX_STONES = 128, GEM_DETOUR_HOPS = 5, NO_WAY = 32 };
@@ -66,7 +67,7 @@ static float rise_from(rtk_world* world, rtk_vec2 at, float if_dry)
 {
     const float step = 0.5f;
     float depth = 0;
-    while (level_has_water_at(world, (rtk_vec2) { at.x, at.y + depth }))
+    while (depth < DEEPEST_DIVE && level_has_water_at(world, (rtk_vec2) { at.x, at.y + depth }))
         depth += step;
     return depth > 0 ? sqrtf(JUMP_SPEED * JUMP_SPEED + 2 * GRAVITY * (depth - step)) : if_dry;
 }
@@ -104,13 +105,14 @@ static void add_pickup(Search* search, rtk_entity entity, uint32_t hops)
         search, (Stone) { at, { at }, 1, rise_from(search->world, at, rise), pickup->return_tick ? NO_WAY : hops });
 }
 
-/* The bot aims for where it will be. */
+/* The bot aims for where it will be by the end of the jump. */
 static void add_lift(Search* search, rtk_entity entity)
 {
     const PlatformerLift* lift = rtk_entity_data(search->match, entity);
     rtk_body body = rtk_entity_body(search->match, entity);
     rtk_vec2 deck = { 0, 0.65f * HERO_HEIGHT }, at = plus(rtk_body_position(search->world, body), deck);
-    at = plus(at, times(rtk_body_velocity(search->world, body), smaller(distance_to(search, at) / 4, 0.8f)));
+    float seconds_away = smaller(2 * distance_to(search, at) / RUN_SPEED, 2 * JUMP_SPEED / GRAVITY);
+    at = plus(at, times(rtk_body_velocity(search->world, body), seconds_away));
     rtk_vec2 from = plus(lift->from, deck), to = plus(lift->to, deck);
     add_stone(search, (Stone) { at, { from, times(plus(from, to), 0.5f), to }, 3, JUMP_SPEED, NO_WAY });
 }
