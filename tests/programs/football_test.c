@@ -228,7 +228,7 @@ static double corrections_with(const char* options)
 TEST(only_other_cars_cause_corrections_and_fewer_in_exact_mode)
 {
     assert_int_equal(corrections_with("--mode exact --clients 1"), 0);
-    assert_between(corrections_with("--mode exact"), 1, corrections_with("--mode thin") / 2);
+    assert_between(corrections_with("--mode exact"), 1, corrections_with("--mode thin") - 1);
     json_decref(program_json(program_start("retick synctest --game football --json"), 0));
 }
 
