@@ -42,6 +42,12 @@ static inline float clamp(float value, float low, float high)
     return smaller(larger(value, low), high);
 }
 
+/* -1 or 1, or 0 within the dead zone. */
+static inline float sign_beyond(float value, float dead_zone)
+{
+    return (float)((value > dead_zone) - (value < -dead_zone));
+}
+
 static inline rtk_vec2 plus(rtk_vec2 a, rtk_vec2 b)
 {
     return (rtk_vec2) { a.x + b.x, a.y + b.y };

@@ -37,6 +37,7 @@ static const rtk_field MATCH_FIELDS[] = {
 static const rtk_field PLAYER_FIELDS[] = {
     { RTK_FIELD(ArenaPlayer, name, RTK_TEXT) },
     { RTK_FIELD(ArenaPlayer, colour, RTK_U8) },
+    { RTK_FIELD(ArenaPlayer, extra_grenades, RTK_U8), .owner_only = true },
     { RTK_FIELD(ArenaPlayer, health, RTK_U8) },
     { RTK_FIELD(ArenaPlayer, spawn_tick, RTK_U32) },
     { RTK_FIELD(ArenaPlayer, score, RTK_U32) },
@@ -49,7 +50,6 @@ static const rtk_field PLAYER_FIELDS[] = {
     { RTK_FIELD(ArenaPlayer, next_throw_tick, RTK_U32), .owner_only = true },
     { RTK_FIELD(ArenaPlayer, restock_tick, RTK_U32), .owner_only = true },
     { RTK_FIELD(ArenaPlayer, grenades, RTK_U32), .owner_only = true },
-    { RTK_FIELD(ArenaPlayer, extra_grenades, RTK_U8), .owner_only = true },
     { RTK_FIELD(ArenaPlayer, wounds, RTK_U8), .server_only = true },
 };
 

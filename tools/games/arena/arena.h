@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     char name[ARENA_NAME_SIZE];
     uint8_t colour;
+    uint8_t extra_grenades; /* from its ticket, which its client is not sent */
 
     /* The server settles these after the step. No thin client predicts them, so it never has to take them back. */
     uint8_t health; /* at 0 the hero's body is disabled, and should not be drawn */
@@ -44,8 +45,6 @@ typedef struct {
     rtk_joint rope; /* from the hero to what it has hooked, if rtk_joint_exists */
     uint32_t next_shot_tick, next_throw_tick, restock_tick;
     uint32_t grenades;
-
-    uint8_t extra_grenades; /* from its ticket, which its client is not sent */
 
     uint8_t wounds[RTK_MAX_PLAYERS]; /* the damage that each player has done to it in this tick */
 } ArenaPlayer;

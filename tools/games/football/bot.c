@@ -79,7 +79,7 @@ void bot_play(rtk_match* match, rtk_player who, uint32_t whim, void* raw)
     bool attacks = is_best_placed(match, who, car, ball);
     bool charges = attacks && car.at.x < ball.at.x - BALL_RADIUS / 2 && ball.at.y < JUMPING_HEIGHT;
     float way = choose_place(ball, attacks) - (car.at.x + car.velocity.x / 4);
-    float heading = charges || way > CLOSE_ENOUGH ? 1 : way < -CLOSE_ENOUGH ? -1 : 0;
+    float heading = charges ? 1 : sign_beyond(way, CLOSE_ENOUGH);
     input->move = heading * direction;
 
     /* It jumps to head the ball, to get back over it or to pass a rival, and flips into a ball that it has reached. */

@@ -167,9 +167,9 @@ static void boost(const Car* car)
 static void balance(const Car* car)
 {
     const FootballPlayer* player = car->player;
-    float wanted_angle = player->is_boosting && !car->is_grounded ? CLIMB_ANGLE * player->facing : 0;
+    float wanted_angle = player->is_boosting && !car->is_grounded ? CLIMB_ANGLE * (float)player->facing : 0;
     float wanted_spin = rtk_world_tick(car->world) < player->flip_end_tick
-        ? -2 * RTK_PI * player->facing / FLIP_SECONDS
+        ? -2 * RTK_PI * (float)player->facing / FLIP_SECONDS
         : TURN_RATE * (wanted_angle - rtk_body_angle(car->world, car->hull));
     float shortfall = wanted_spin - rtk_body_spin(car->world, car->hull);
     rtk_body_apply_torque(car->world, car->hull, clamp(TURN_STIFFNESS * shortfall, -TURN_TORQUE, TURN_TORQUE));
