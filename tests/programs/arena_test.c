@@ -1,7 +1,7 @@
 /* The bundled game as its players see it, on a bad link. */
 #include "server/scene/scene.h"
+#include "tests/support/bout.h"
 #include "tests/support/programs.h"
-#include "tests/support/sims.h"
 #include "tools/games/arena/arena.h"
 
 #include <dlfcn.h>
@@ -406,6 +406,69 @@ TEST(rounds_end_and_the_level_changes_with_totals_carried_over)
         expect_totals_to_outlast_the_level(MODES[mode]);
 }
 
+/* ---- Bots ---- */
+
+TEST(in_a_round_every_bot_shoots_throws_swings_and_scores)
+{
+    enum { BOTS = 4 };
+    Bout* bout = bout_start((BoutDesc) { "arena", .bots = BOTS });
+    uint32_t swingers = 0;
+    for (int tick = 0; tick < 45 * 60; tick++, bout_run(bout, 1))
+        for (rtk_player who = 0; who < BOTS; who++)
+            swingers |= (uint32_t)rtk_joint_exists(bout->world, ((ArenaPlayer*)rtk_player_data(bout->match, who))->rope)
+                << who;
+    assert_int_equal(swingers, (1 << BOTS) - 1);
+    for (rtk_player who = 0; who < BOTS; who++) {
+        const ArenaPlayer* player = rtk_player_data(bout->match, who);
+        assert_true(player->next_shot_tick > 0 && player->next_throw_tick > 0 && player->kills > 0);
+    }
+    assert_between(bout->event_counts[ARENA_KILL], 10, 30);
+    bout_stop(bout);
+}
+
+/* ---- The backend ---- */
+
+static void join_as(Sim* sim, const Key* key, const char* account, const char* ticket)
+{
+    Claims claims = { .expires_utc = 3600, .match = "m" };
+    char token[TOKEN_TEXT_BYTES];
+    (void)snprintf(claims.account, sizeof claims.account, "%s", account);
+    (void)snprintf(claims.ticket, sizeof claims.ticket, "%s", ticket);
+    token_write(key, &claims, token);
+    await_state(sim, sim_add_client(sim, (rtk_client_desc) { .token = token }, NULL), RTK_PLAYING);
+}
+
+TEST(a_backend_sets_the_rules_gives_a_perk_restarts_a_round_and_reads_the_result)
+{
+    static const ArenaInput standing_still;
+    KeyRing keys = { .count = 1 };
+    ServerConfig config = server_defaults();
+    config.schema = schema_create(arena(), NULL);
+    config.parameters = &(ArenaParameters) { .rounds = 1, .winning_score = 2 };
+    config.keys = &keys;
+    Sim* sim = start_sim_with(config, CLEAN_LINK, 1);
+    join_as(sim, &keys.keys[0], "account-7", "{\"name\": \"Red\", \"extra_grenades\": 2}");
+    SimClient* client = sim->clients.items[0];
+    client->held_input = &standing_still;
+
+    Notice order = { .kind = NOTICE_BACKEND_COMMAND };
+    memcpy(order.data, &(ArenaBackendCommand) { .new_round = true }, sizeof(ArenaBackendCommand));
+    timeline_post(&room_of(sim)->timeline, &order);
+    sim_run(sim, SECOND);
+    assert_int_equal(((const ArenaMatch*)rtk_match_data(rtk_client_match(client->client)))->round, 2);
+    const ArenaPlayer* seen = rtk_player_data(rtk_client_match(client->client), 0);
+    assert_string_equal(seen->name, "Red");
+    assert_int_equal(seen->grenades, ARENA_MAX_GRENADES + 2);
+
+    ((ArenaPlayer*)rtk_player_data(room_of(sim)->match, 0))->score = 2;
+    sim_run(sim, SECOND);
+    const ArenaResult* result = rtk_match_result(room_of(sim)->match);
+    assert_int_equal(result->rounds, 1);
+    assert_string_equal(result->winner_account, "account-7");
+    expect_closed(await_state(sim, client, RTK_CLOSED), RTK_ENDED, "Red wins");
+    stop_sim(sim);
+}
+
 /* ---- Names, secrets and chat ---- */
 
 TEST(others_learn_a_name_but_not_the_grenades_left_or_what_spectators_say)
@@ -435,4 +498,6 @@ RUN_TESTS(CASE(shots_at_a_target_as_it_is_drawn_hit_it), CASE(the_same_shots_mos
     CASE(a_shot_at_a_player_who_has_just_left_does_no_harm),
     CASE(a_grenade_shows_on_the_next_frame_and_stays_the_one_grenade), CASE(a_swing_on_the_hook_needs_no_correction),
     CASE(rounds_end_and_the_level_changes_with_totals_carried_over),
+    CASE(in_a_round_every_bot_shoots_throws_swings_and_scores),
+    CASE(a_backend_sets_the_rules_gives_a_perk_restarts_a_round_and_reads_the_result),
     CASE(others_learn_a_name_but_not_the_grenades_left_or_what_spectators_say))
