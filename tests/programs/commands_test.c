@@ -109,7 +109,7 @@ TEST(bad_usage_gets_status_2_and_names_the_cause)
         { "retick sim --outage-every 100", "--outage-every needs --outage" },
         { "retick relay 127.0.0.1:7777 --outage 500 --outage-every 500", "more than the 500 ms that one lasts" },
         { "retick relay 127.0.0.1:7778", "both the server and the relay" },
-        { "retick relay 127.0.0.1:7777 --listen 0.0.0.0", "or --open" },
+        { "retick relay 127.0.0.1:7777 --listen 0.0.0.0", "add --open" },
         { "retick synctest --game chess", "no bundled game \"chess\"" },
         { "retick synctest --game ./Makefile", "cannot load the game" },
         { "retick bots 127.0.0.1:port", "is not an address" },

@@ -25,7 +25,7 @@ typedef struct {
 } BotOptions;
 
 typedef struct {
-    uint32_t connected;
+    uint32_t connected, finished; /* the second saw their match end */
     uint64_t fewest_ticks, hash_mismatches, rollbacks;
     double rtt_ms;
     rtk_error first_error;
@@ -113,7 +113,8 @@ static void play(const BotOptions* options, rtk_client** bots, BotReport* report
         report->hash_mismatches += stats.hash_mismatches;
         report->rollbacks += stats.rollbacks;
         report->rtt_ms += (double)stats.rtt_ms / options->count;
-        if (report->first_error.code == RTK_OK)
+        report->finished += rtk_client_error(bots[i])->code == RTK_ENDED;
+        if (report->first_error.code == RTK_OK && rtk_client_error(bots[i])->code != RTK_ENDED)
             report->first_error = *rtk_client_error(bots[i]);
     }
 }
@@ -128,15 +129,17 @@ static int print_report(const BotOptions* options, BotReport* report)
         printf("%u of %u bots connected at the end; each played at least %" PRIu64 " ticks; %" PRIu64
                " hash mismatches\n",
             report->connected, options->count, report->fewest_ticks, report->hash_mismatches);
+    if (report->finished > 0)
+        (void)fprintf(stderr, "retick bots: %u played until their match ended\n", report->finished);
     if (report->hash_mismatches > 0)
         return EXIT_DIFFERENCE;
-    if (report->connected == options->count || is_interrupted())
+    if (report->connected + report->finished == options->count || is_interrupted())
         return 0;
     if (report->first_error.code == RTK_OK)
         error_set(&report->first_error, RTK_ERROR_NETWORK,
             "time ran out before they had joined; is retickd running at %s?", options->address);
-    error_locate(
-        &report->first_error, "%u of %u bots are not playing", options->count - report->connected, options->count);
+    error_locate(&report->first_error, "%u of %u bots are not playing",
+        options->count - report->connected - report->finished, options->count);
     return report_error("retick bots", &report->first_error);
 }
 
