@@ -20,8 +20,8 @@ static bool check_desc(const rtk_client_desc* desc, rtk_error* error)
 {
     if (!desc || (!desc->address && !desc->transport))
         return FAIL(error, RTK_ERROR_ARGUMENT, "a description with an address or a transport is needed");
-    if (desc->transport && (!desc->transport->send || !desc->transport->receive))
-        return FAIL(error, RTK_ERROR_ARGUMENT, "a transport needs both send and receive");
+    if (desc->transport && !transport_check(desc->transport, error))
+        return false;
     if ((unsigned)desc->mode > RTK_EXACT)
         return FAIL(error, RTK_ERROR_ARGUMENT, "the mode is not an rtk_mode");
     return desc->input_delay_ms <= RTK_MAX_INPUT_DELAY_MS
@@ -87,6 +87,8 @@ void rtk_client_close(rtk_client* client)
     if (!client)
         return;
     uplink_close(&client->uplink);
+    if (client->tether.on_close)
+        client->tether.on_close(client->tether.host, client);
     evidence_close(&client->follower.evidence, confirmed_ring(client));
     play_destroy(client->play);
     news_free(&client->follower.news);
@@ -226,6 +228,23 @@ static void set_clock(rtk_client* client, uint64_t callers_now_us)
     client->callers_now_us = callers_now_us;
 }
 
+static void shut(rtk_client* client)
+{
+    client->state = RTK_CLOSED;
+    connection_close(&client->uplink.connection);
+    news_settle_all(&client->follower.news);
+}
+
+void client_cut_off(rtk_client* client, const rtk_error* why)
+{
+    client->tether = (Tether) { 0 };
+    if (client->state == RTK_CLOSED)
+        return;
+    client->error = *why;
+    client->is_cut_off = true;
+    connection_abandon(&client->uplink.connection);
+}
+
 rtk_client_state rtk_client_update(rtk_client* client, uint64_t now_us, const void* input)
 {
     STANDARD_FLOAT_MODE;
@@ -234,14 +253,12 @@ rtk_client_state rtk_client_update(rtk_client* client, uint64_t now_us, const vo
     client->follower.news.out.count = 0;
     if (client->state == RTK_CLOSED)
         return RTK_CLOSED;
-    set_clock(client, now_us);
+    set_clock(client, client->tether.now_us ? *client->tether.now_us : now_us);
     client->has_poses = false;
-    bool is_open = update(client, input);
+    bool is_open = !client->is_cut_off && update(client, input);
     evidence_write_file(&client->follower.evidence);
     if (!is_open) {
-        client->state = RTK_CLOSED;
-        connection_close(&client->uplink.connection);
-        news_settle_all(&client->follower.news);
+        shut(client);
     } else if (client->has_seat) {
         client->state = client->play->is_playing ? RTK_PLAYING : RTK_LOADING;
         client->request.join.is_resuming |= client->play->is_playing;

@@ -4,11 +4,20 @@
 #include "client/play.h"
 #include "client/uplink.h"
 
+/* What ties a client to a host in its own process. All zeros for any other. */
+typedef struct {
+    const uint64_t* now_us; /* in place of the caller's clock */
+    void (*on_close)(void* host, const rtk_client* client);
+    void* host;
+} Tether;
+
 struct rtk_client {
     rtk_client_state state;
     rtk_error error;
     Control request;
     Uplink uplink;
+    Tether tether;
+    bool is_cut_off; /* by its host; it closes at the next update, whose news cancels what it predicted */
     bool has_asked, has_seat; /* on this connection */
     uint64_t gives_up_us; /* unless it has a seat by then */
     uint32_t reconnect_seconds, moves_in_a_row;
@@ -22,6 +31,9 @@ struct rtk_client {
     bool has_poses;
     LabelText match_id;
 };
+
+/* For a host that is closing. The client never again uses its tether or its transport. */
+void client_cut_off(rtk_client* client, const rtk_error* why);
 
 /* An exact client's, if it has a world. */
 static inline const Ring* confirmed_ring(const rtk_client* client)

@@ -1,6 +1,7 @@
 #include "proto/link/connection.h"
 
 #include "box2d/base/bytes.h"
+#include "box2d/base/error.h"
 #include "box2d/base/memory.h"
 #include "proto/link/enet_platform.h"
 
@@ -20,6 +21,12 @@ enum {
     /* Nobody waits to hear that it arrived, and if it is lost a seat is kept for a player who has left. */
     GOODBYE_COPIES = 3,
 };
+
+bool transport_check(const rtk_transport* transport, rtk_error* error)
+{
+    return (transport->send && transport->receive)
+        || FAIL(error, RTK_ERROR_ARGUMENT, "a transport needs both send and receive");
+}
 
 bool address_equals(const rtk_address* a, const rtk_address* b)
 {

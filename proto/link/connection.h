@@ -71,4 +71,6 @@ void connection_flush(Connection* connection, uint64_t now_us);
 /* How many messages wait to be sent or, if they are reliable, acknowledged. */
 size_t connection_backlog(const Connection* connection);
 
+bool transport_check(const rtk_transport* transport, rtk_error* error);
+
 bool address_equals(const rtk_address* a, const rtk_address* b);

@@ -93,7 +93,8 @@ Drop listener_receive(
         Drop drop = gate_receive(&listener->gate, now_us, from, datagram, size, &hello, &has_passed);
         return has_passed ? listener_accept(listener, now_us, from, &hello, caller) : drop;
     }
-    if (slot >= listener->callers.count || !listener->callers.items[slot])
+    if (slot >= listener->callers.count || !listener->callers.items[slot]
+        || listener->callers.items[slot]->connection.transport != listener->gate.transport)
         return DROP_UNKNOWN_CONNECTION;
     Drop drop = connection_receive(&listener->callers.items[slot]->connection, now_us, from, datagram, size);
     *caller = drop == NOT_DROPPED ? listener->callers.items[slot] : NULL;

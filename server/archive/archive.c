@@ -7,12 +7,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <uv.h>
 
 enum { MAX_QUEUED_BYTES = 256 << 20, MAX_REPORTS = 64, MAX_FOLDER_BYTES = PATH_MAX - 512 };
 
@@ -38,10 +39,10 @@ typedef ARRAY(Job) Jobs;
 
 struct Archive {
     char folder[MAX_FOLDER_BYTES];
-    uv_thread_t writer;
+    pthread_t writer;
 
-    uv_mutex_t lock;
-    uv_cond_t changed;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
     Jobs jobs;
     uint64_t queued_bytes;
     bool is_writing, is_closing;
@@ -70,10 +71,10 @@ bool make_folders(const char* folder, rtk_error* error)
 
 static void report(Archive* archive, const rtk_error* what)
 {
-    uv_mutex_lock(&archive->lock);
+    pthread_mutex_lock(&archive->lock);
     if (archive->reports.count < MAX_REPORTS)
         ARRAY_PUSH(archive->reports) = *what;
-    uv_mutex_unlock(&archive->lock);
+    pthread_mutex_unlock(&archive->lock);
 }
 
 static void note_loss(ArchiveFile* file, const char* why)
@@ -156,7 +157,7 @@ static void do_job(Archive* archive, Job* job)
         memory_free(job->file);
 }
 
-static void run_writer(void* context)
+static void* run_writer(void* context)
 {
     Archive* archive = context;
     Jobs batch = { 0 };
@@ -165,24 +166,25 @@ static void run_writer(void* context)
     sigfillset(&signals);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     for (uint64_t batch_bytes = 0;; batch.count = 0) {
-        uv_mutex_lock(&archive->lock);
+        pthread_mutex_lock(&archive->lock);
         archive->queued_bytes -= batch_bytes;
         archive->is_writing = false;
-        uv_cond_broadcast(&archive->changed);
+        pthread_cond_broadcast(&archive->changed);
         while (archive->jobs.count == 0 && !archive->is_closing)
-            uv_cond_wait(&archive->changed, &archive->lock);
+            pthread_cond_wait(&archive->changed, &archive->lock);
         Jobs taken = archive->jobs;
         archive->jobs = batch;
         batch = taken;
         batch_bytes = archive->queued_bytes;
         archive->is_writing = true;
-        uv_mutex_unlock(&archive->lock);
+        pthread_mutex_unlock(&archive->lock);
         if (batch.count == 0)
             break;
         FOR_EACH (job, batch)
             do_job(archive, job);
     }
     ARRAY_FREE(batch);
+    return NULL;
 }
 
 /* ---- The caller ---- */
@@ -195,8 +197,8 @@ Archive* archive_open(const char* folder, rtk_error* error)
     Archive* archive = NEW(Archive);
     memcpy(archive->folder, folder, strlen(folder));
     archive->is_writing = true;
-    if (uv_mutex_init(&archive->lock) == 0 && uv_cond_init(&archive->changed) == 0
-        && uv_thread_create(&archive->writer, run_writer, archive) == 0)
+    if (pthread_mutex_init(&archive->lock, NULL) == 0 && pthread_cond_init(&archive->changed, NULL) == 0
+        && pthread_create(&archive->writer, NULL, run_writer, archive) == 0)
         return archive;
     memory_free(archive);
     error_set(error, RTK_ERROR_SYSTEM, "cannot start a thread to write recordings");
@@ -207,13 +209,13 @@ void archive_close(Archive* archive)
 {
     if (!archive)
         return;
-    uv_mutex_lock(&archive->lock);
+    pthread_mutex_lock(&archive->lock);
     archive->is_closing = true;
-    uv_cond_broadcast(&archive->changed);
-    uv_mutex_unlock(&archive->lock);
-    uv_thread_join(&archive->writer);
-    uv_cond_destroy(&archive->changed);
-    uv_mutex_destroy(&archive->lock);
+    pthread_cond_broadcast(&archive->changed);
+    pthread_mutex_unlock(&archive->lock);
+    pthread_join(archive->writer, NULL);
+    pthread_cond_destroy(&archive->changed);
+    pthread_mutex_destroy(&archive->lock);
     sealer_free(&archive->sealer);
     ARRAY_FREE(archive->sealed);
     ARRAY_FREE(archive->jobs);
@@ -239,7 +241,7 @@ const char* archive_path(const ArchiveFile* file)
 static void queue(ArchiveFile* file, JobKind kind, Bytes* drafts)
 {
     Archive* archive = file->archive;
-    uv_mutex_lock(&archive->lock);
+    pthread_mutex_lock(&archive->lock);
     if (kind == JOB_APPEND && archive->queued_bytes > MAX_QUEUED_BYTES) {
         kind = JOB_LOSS;
         ARRAY_FREE(*drafts);
@@ -247,8 +249,8 @@ static void queue(ArchiveFile* file, JobKind kind, Bytes* drafts)
     }
     archive->queued_bytes += drafts->capacity;
     ARRAY_PUSH(archive->jobs) = (Job) { kind, file, *drafts };
-    uv_cond_broadcast(&archive->changed);
-    uv_mutex_unlock(&archive->lock);
+    pthread_cond_broadcast(&archive->changed);
+    pthread_mutex_unlock(&archive->lock);
     *drafts = (Bytes) { 0 };
 }
 
@@ -271,20 +273,20 @@ void archive_finish(ArchiveFile* file)
 
 void archive_drain(Archive* archive)
 {
-    uv_mutex_lock(&archive->lock);
+    pthread_mutex_lock(&archive->lock);
     while (archive->jobs.count > 0 || archive->is_writing)
-        uv_cond_wait(&archive->changed, &archive->lock);
-    uv_mutex_unlock(&archive->lock);
+        pthread_cond_wait(&archive->changed, &archive->lock);
+    pthread_mutex_unlock(&archive->lock);
 }
 
 bool archive_next_report(Archive* archive, rtk_error* report)
 {
-    uv_mutex_lock(&archive->lock);
+    pthread_mutex_lock(&archive->lock);
     bool has_one = archive->reports.count > 0;
     if (has_one) {
         *report = archive->reports.items[0];
         memmove(archive->reports.items, archive->reports.items + 1, --archive->reports.count * sizeof *report);
     }
-    uv_mutex_unlock(&archive->lock);
+    pthread_mutex_unlock(&archive->lock);
     return has_one;
 }

@@ -63,6 +63,19 @@ bool levels_open(Levels* levels, const char* first, const char* folder, rtk_erro
     return (levels->first || !first) && (!folder || add_folder(levels, folder, error));
 }
 
+bool levels_add_text(Levels* levels, const char* name, const char* text, rtk_error* error)
+{
+    if (!name[0] || strlen(name) > RTK_MAX_NAME_BYTES)
+        return FAIL(error, RTK_ERROR_LIMIT, "a level's name has 1 to %d bytes", RTK_MAX_NAME_BYTES);
+    if (find_named(levels, name))
+        return FAIL(error, RTK_ERROR_ARGUMENT, "there are two levels named \"%s\"", name);
+    NamedScene level = { .scene = scene_from_text(name, text, error) };
+    memcpy(level.name, name, strlen(name) + 1);
+    if (level.scene)
+        ARRAY_PUSH(levels->named) = level;
+    return level.scene != NULL;
+}
+
 void levels_free(Levels* levels)
 {
     scene_close(levels->first);

@@ -18,6 +18,7 @@ typedef struct {
 /* Either path may be NULL. Each scene and Tiled map in the folder is named as its file is, without the ending. Whether
  * or not it succeeds, free them. */
 bool levels_open(Levels* levels, const char* first, const char* folder, rtk_error* error);
+bool levels_add_text(Levels* levels, const char* name, const char* text, rtk_error* error);
 void levels_free(Levels* levels);
 
 /* A match that holds the level's scene, and has yet to begin. Its ring holds a second, and at least 64 ticks. */

@@ -74,6 +74,20 @@ uint64_t room_next_tick_us(const Room* room)
     return room->start_us + ((uint64_t)timeline_tick(&room->timeline) + 1) * 1000000 / room->config->tick_rate;
 }
 
+bool room_command(Room* room, const void* command, rtk_error* error)
+{
+    const rtk_game* game = room->match->rules->game;
+    if (!game->obey_backend)
+        return FAIL(error, RTK_ERROR_ARGUMENT, "the game has no obey_backend callback");
+    if (timeline_is_crowded(&room->timeline))
+        return FAIL(error, RTK_ERROR_REFUSED, "the match's next tick is full; try again");
+    Notice notice = { .kind = NOTICE_BACKEND_COMMAND };
+    memcpy(notice.data, command, game->backend_command.size);
+    notice_settle(room->config->schema, NOTICE_BACKEND_COMMAND, notice.data);
+    timeline_post(&room->timeline, &notice);
+    return true;
+}
+
 /* ---- Slots ---- */
 
 static uint64_t free_slots(const Room* room)

@@ -71,6 +71,9 @@ void room_tick(Room* room, uint64_t now_us);
 rtk_player room_take_slot(Room* room, Seat* seat);
 void room_free_slot(Room* room, rtk_player player);
 
+/* The game's backend command, for the next tick. */
+bool room_command(Room* room, const void* command, rtk_error* error);
+
 /* Waits for no more input, and makes every tick that has run final. */
 void room_settle(Room* room);
 

@@ -204,7 +204,7 @@ static void count_drop(Server* server, Drop drop)
 
 void server_receive(Server* server, uint64_t now_us)
 {
-    const rtk_transport* transport = server->config.transport;
+    const rtk_transport* transport = server->listener.gate.transport;
     for (int i = 0; i < DATAGRAMS_PER_CALL; i++) {
         /* One byte more shows that a datagram was too long. */
         uint8_t datagram[RTK_MAX_DATAGRAM_BYTES + 1];
@@ -220,6 +220,12 @@ void server_receive(Server* server, uint64_t now_us)
         if (caller && caller->connection.state == CONNECTION_CLOSED)
             hang_up(server, caller, now_us, true);
     }
+}
+
+void server_receive_through(Server* server, const Gate* gate, uint64_t now_us)
+{
+    server->listener.gate = *gate;
+    server_receive(server, now_us);
 }
 
 void server_accept(

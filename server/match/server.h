@@ -41,6 +41,9 @@ void server_destroy(Server* server, uint64_t now_us);
 /* Handles waiting datagrams, but not so many that a flood could hold up a tick. */
 void server_receive(Server* server, uint64_t now_us);
 
+/* The same for a server with several ways in. A connection stays on the transport that it came by. */
+void server_receive_through(Server* server, const Gate* gate, uint64_t now_us);
+
 /* For a hello that has passed another process's gate. */
 void server_accept(
     Server* server, uint64_t now_us, const rtk_address* from, const Handshake* hello, const Advice* advice);

@@ -119,16 +119,32 @@ static Scene* parse_map(const char* path, Text text, rtk_error* error)
     return NULL;
 }
 
-Scene* scene_open(const char* path, rtk_error* error)
+/* Frees the text. */
+static Scene* parse_file(const char* path, Text text, bool is_read, rtk_error* error)
 {
-    Text text = { 0 };
     Scene* scene = NULL;
-    if (file_read(path, MAX_SCENE_BYTES, &text, error))
+    if (is_read)
         scene = tiled_is_map(path, text) ? parse_map(path, text, error) : scene_parse(text.items, text.count, error);
     ARRAY_FREE(text);
     if (!scene)
         error_locate(error, "%s", path);
     return scene;
+}
+
+Scene* scene_open(const char* path, rtk_error* error)
+{
+    Text text = { 0 };
+    bool is_read = file_read(path, MAX_SCENE_BYTES, &text, error);
+    return parse_file(path, text, is_read, error);
+}
+
+Scene* scene_from_text(const char* path, const char* text, rtk_error* error)
+{
+    size_t size = strlen(text);
+    bool fits =
+        size <= MAX_SCENE_BYTES || FAIL(error, RTK_ERROR_LIMIT, "it may have at most %d MiB", MAX_SCENE_BYTES >> 20);
+    Text copy = { fits ? memcpy(memory_allocate(size + 1), text, size + 1) : NULL, (uint32_t)size, (uint32_t)size };
+    return parse_file(path, copy, fits, error);
 }
 
 void scene_close(Scene* scene)

@@ -9,6 +9,7 @@ typedef struct Scene Scene;
 
 /* Errors name the file, and the line or the path of keys. A scene that opens always builds. */
 Scene* scene_open(const char* path, rtk_error* error);
+Scene* scene_from_text(const char* path, const char* text, rtk_error* error); /* as if the file held that */
 Scene* scene_parse(const char* text, size_t size, rtk_error* error);
 void scene_close(Scene* scene);
 

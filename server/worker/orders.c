@@ -99,15 +99,12 @@ static json_t* kick(Worker* worker, const json_t* order, rtk_error* error)
 static json_t* give_command(Worker* worker, const json_t* order, rtk_error* error)
 {
     Room* room = find_unfrozen_match(worker, order, error);
-    const rtk_game* game = room ? room->match->rules->game : NULL;
-    Notice notice = { .kind = NOTICE_BACKEND_COMMAND };
-    if (!room || !(game->obey_backend || FAIL(error, RTK_ERROR_ARGUMENT, "the game has no obey_backend callback"))
-        || !record_from_json(&game->backend_command, json_object_get(order, "command"), notice.data, error)
-        || !(!timeline_is_crowded(&room->timeline)
-            || FAIL(error, RTK_ERROR_REFUSED, "the match's next tick is full; try again")))
+    Input command = { 0 };
+    if (!room
+        || !record_from_json(
+            &room->match->rules->game->backend_command, json_object_get(order, "command"), &command, error)
+        || !room_command(room, &command, error))
         return NULL;
-    notice_settle(room->config->schema, NOTICE_BACKEND_COMMAND, notice.data);
-    timeline_post(&room->timeline, &notice);
     return json_pack("{s:I}", "tick", (json_int_t)timeline_tick(&room->timeline) + 1);
 }
 

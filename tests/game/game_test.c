@@ -1,9 +1,9 @@
 /* The game API, its field tables, and the sync test. */
 #include "proto/game/input.h"
 #include "proto/game/match.h"
+#include "server/host/synctest.h"
 #include "tests/support/workshop.h"
 #include "tests/support/worlds.h"
-#include "tools/sim/synctest.h"
 
 typedef struct {
     Rules* rules;

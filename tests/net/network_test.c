@@ -1,7 +1,7 @@
 /* Each fault of the virtual network, measured between bare hosts. */
 #include "box2d/base/bytes.h"
+#include "server/host/network.h"
 #include "tests/support/test.h"
-#include "tools/sim/network.h"
 
 /* One is sent each millisecond, so a datagram's number is also when it left. With headers, they make 1,000 kbit/s. */
 enum { COUNT = 40000, SIZE = 125 - UDP_IP_HEADER_BYTES, DRAIN_MS = 2000 };

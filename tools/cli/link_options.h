@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/cli/options.h"
-#include "tools/sim/conditions.h"
+#include "server/host/conditions.h"
 
 /* A perfect link, with the defaults spelt out so that --help shows them. */
 #define LINK_DEFAULTS                                                                                                  \

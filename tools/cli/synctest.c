@@ -1,4 +1,4 @@
-#include "tools/sim/synctest.h"
+#include "server/host/synctest.h"
 
 #include "server/cli/game_files.h"
 #include "server/cli/match_options.h"
@@ -25,7 +25,9 @@ static void print_result(const SyncResult* result, bool as_json)
 int command_synctest(int argc, char** argv)
 {
     GameFiles files = { .game_name = DEFAULT_GAME };
-    SyncTest test = { .tick_rate = 60, .ticks = 600, .players = 4, .depth = 8, .seed = 1 };
+    SyncTest test = {
+        .tick_rate = 60, .ticks = 600, .players = DEFAULT_SYNCTEST_PLAYERS, .depth = DEFAULT_SYNCTEST_DEPTH, .seed = 1
+    };
     bool as_json = false;
     const Option options[] = {
         GAME_OPTION(files),

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "proto/link/udp.h"
-#include "tools/sim/network.h"
+#include "server/host/network.h"
 
 enum {
     MAX_RELAY_CLIENTS = 256,

@@ -1,8 +1,8 @@
 /* A real server and real clients in one process, on a virtual network and clock. A seed fixes everything. */
 #pragma once
 
+#include "server/host/network.h"
 #include "server/match/server.h"
-#include "tools/sim/network.h"
 
 #include <retick/client.h>
 

@@ -41,4 +41,8 @@ typedef struct rtk_error {
     char message[508];
 } rtk_error;
 
+/* Is given one line of printable UTF-8 with no newline, which lasts until it returns. It is called from within a call
+ * of yours, on that thread, and must not call the client or host that is logging. */
+typedef void rtk_log_function(void* context, const char* line);
+
 #endif

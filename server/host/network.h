@@ -2,7 +2,7 @@
 #pragma once
 
 #include "box2d/base/memory.h"
-#include "tools/sim/conditions.h"
+#include "server/host/conditions.h"
 
 #include <retick/transport.h>
 
@@ -58,6 +58,9 @@ uint32_t host_number(const rtk_address* address);
 /* As if its link had been opened just now. */
 void host_reset_link(Host* host);
 void host_empty_inbox(Host* host);
+
+/* Nothing more reaches it. What it has sent still arrives. */
+void host_unplug(Host* host);
 
 /* UINT64_MAX if nothing is on its way there. */
 uint64_t host_next_arrival_us(const Host* host);

@@ -3,13 +3,14 @@
 
 #include "server/match/levels.h"
 
-enum { MAX_SYNCTEST_DEPTH = 64 };
+enum { MAX_SYNCTEST_DEPTH = 64, DEFAULT_SYNCTEST_DEPTH = 8, DEFAULT_SYNCTEST_PLAYERS = 4 };
 
 typedef struct {
     const Rules* rules;
     Levels levels;
     uint32_t tick_rate, ticks, players, depth;
     uint64_t seed;
+    const void* parameters; /* the game's, or NULL */
 } SyncTest;
 
 typedef struct {

@@ -1,8 +1,27 @@
-#include "tools/sim/conditions.h"
+#include "server/host/conditions.h"
 
+#include "box2d/base/error.h"
 #include "box2d/base/memory.h"
 
 #include <math.h>
+
+static bool is_within(const char* name, double value, double least, double most, rtk_error* error)
+{
+    return value == 0 || (value >= least && value <= most)
+        || FAIL(error, RTK_ERROR_ARGUMENT, "%s is %g, and must be from %.0f to %.0f", name, value, least, most);
+}
+
+bool conditions_check(const Conditions* conditions, rtk_error* error)
+{
+#define CHECK(name, least, most) is_within(#name, conditions->name, least, most, error)
+#define CHECK_TIME(name) CHECK(name, 0, 3600000)
+    return CHECK_TIME(rtt_ms) && CHECK_TIME(jitter_ms) && CHECK(loss_percent, 0, 100) && CHECK(loss_burst, 1, 1000)
+        && CHECK(duplicate_percent, 0, 100) && CHECK(reorder_percent, 0, 100) && CHECK(down_kbits, 1, 1e7)
+        && CHECK(up_kbits, 1, 1e7) && CHECK_TIME(queue_ms) && CHECK_TIME(spike_ms) && CHECK_TIME(spike_length_ms)
+        && CHECK_TIME(spike_every_ms) && CHECK_TIME(outage_ms) && CHECK_TIME(outage_every_ms);
+#undef CHECK_TIME
+#undef CHECK
+}
 
 static double or_default(double value, double usual)
 {

@@ -1,4 +1,4 @@
-#include "tools/sim/network.h"
+#include "server/host/network.h"
 
 #include "box2d/base/bytes.h"
 #include "proto/link/connection.h"
@@ -122,6 +122,14 @@ void host_empty_inbox(Host* host)
 {
     while (host->inbox.count > 0)
         memory_free(pop(host));
+}
+
+void host_unplug(Host* host)
+{
+    host_empty_inbox(host);
+    ARRAY_FREE(host->inbox);
+    host->address.size = 0;
+    host->conditions = NULL;
 }
 
 Host* network_add_host(Network* network)

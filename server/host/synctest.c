@@ -1,7 +1,8 @@
-#include "tools/sim/synctest.h"
+#include "server/host/synctest.h"
 
 #include "box2d/state/snapshot.h"
 #include "proto/game/bot.h"
+#include "server/host/setup.h"
 
 #include <stdio.h>
 
@@ -132,7 +133,7 @@ static rtk_match* begin_level(const SyncTest* test, const rtk_match* last, const
     if (match && last)
         match_begin_level(match, last, level);
     else if (match)
-        match_begin(match, test->seed, ~test->seed, NULL);
+        match_begin(match, test->seed, ~test->seed, test->parameters);
     return match;
 }
 
@@ -197,4 +198,32 @@ bool synctest_run(const SyncTest* test, SyncResult* result, rtk_error* error)
     memory_free(run.history);
     match_destroy(run.match);
     return true;
+}
+
+static bool test_setup(const ServerConfig* config, uint32_t ticks, uint64_t seed, uint64_t* hash, rtk_error* error)
+{
+    const Rules* rules = config->schema->rules;
+    uint32_t players = MIN(config->bots ? config->bots : DEFAULT_SYNCTEST_PLAYERS, rules->max_players);
+    SyncTest test = { rules, config->levels, config->tick_rate, ticks, players, DEFAULT_SYNCTEST_DEPTH, seed,
+        config->parameters };
+    SyncResult result = { 0 };
+    if (!synctest_run(&test, &result, error))
+        return false;
+    if (result.last_failed_call.code != RTK_OK)
+        server_log(config, "a call by the game failed: %s", result.last_failed_call.message);
+    if (hash)
+        *hash = result.hash;
+    return result.is_ok
+        || FAIL(error, RTK_ERROR_STATE, "tick %u came out differently: %s", result.ticks, result.difference);
+}
+
+bool rtk_synctest(const rtk_host_desc* desc, uint32_t ticks, uint64_t* hash, rtk_error* error)
+{
+    STANDARD_FLOAT_MODE;
+    if (ticks == 0 || ticks > MAX_TICK)
+        return FAIL(error, RTK_ERROR_ARGUMENT, "ticks is %u, and must be from 1 to %u", ticks, (uint32_t)MAX_TICK);
+    HostSetup setup = { .schema = NULL };
+    bool is_ok = host_setup_read(&setup, desc, error) && test_setup(&setup.config, ticks, desc->seed, hash, error);
+    host_setup_free(&setup);
+    return is_ok;
 }
