@@ -65,7 +65,7 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(call sources,$(1))))
 
 LIBRARY_OBJECTS := $(filter-out %/solver_lanes.o %/stock.o,$(call objects,box2d proto client)) \
 	$(WIDTHS:%=$(BUILD)/obj/box2d/step/solver_lanes_%.o) \
-	$(patsubst %,$(BUILD)/obj/enet/%.o,callbacks host list packet peer protocol)
+	$(patsubst %,$(BUILD)/obj/enet/%.o,host list packet peer protocol)
 SUPPORT_OBJECTS := $(filter-out %/main.o,$(call objects,server box2d/stock tools/bench tools/inspect tools/pages tools/sim))
 GAME_NAMES := $(patsubst tools/games/%/,%,$(wildcard tools/games/*/))
 GAMES := $(GAME_NAMES:%=$(BUILD)/lib/retick/%.so)

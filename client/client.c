@@ -11,7 +11,8 @@ enum {
     ANSWER_LIMIT_US = 5000000,
     DATAGRAMS_PER_UPDATE = 4096,
     MAX_CLOCK_STEP_US = 60000000,
-    MAX_MOVES_IN_A_ROW = 8
+    MAX_MOVES_IN_A_ROW = 8,
+    RATE_PERIOD_US = 500000
 };
 
 _Static_assert(sizeof(rtk_resume_token) == TOKEN_BYTES, "a token is copied whole");
@@ -22,6 +23,9 @@ static bool check_desc(const rtk_client_desc* desc, rtk_error* error)
         return FAIL(error, RTK_ERROR_ARGUMENT, "a description with an address or a transport is needed");
     if (desc->transport && !transport_check(desc->transport, error))
         return false;
+    if (desc->transport_address.size > sizeof desc->transport_address.bytes)
+        return FAIL(error, RTK_ERROR_LIMIT, "transport_address has a size of %u, and the limit is %zu",
+            desc->transport_address.size, sizeof desc->transport_address.bytes);
     if ((unsigned)desc->mode > RTK_EXACT)
         return FAIL(error, RTK_ERROR_ARGUMENT, "the mode is not an rtk_mode");
     return desc->input_delay_ms <= RTK_MAX_INPUT_DELAY_MS
@@ -48,6 +52,7 @@ static bool prepare(rtk_client* client, const rtk_client_desc* desc, rtk_error* 
     follower->schema = check_desc(desc, error) ? schema_create(desc->game, error) : NULL;
     if (!follower->schema || !find_match(desc, &token, error) || !uplink_open(&client->uplink, desc, &token, error))
         return false;
+    client->log = (ClientLog) { desc->log, .context = desc->log_context };
     follower->is_exact = desc->mode == RTK_EXACT;
     follower->player = RTK_NOBODY;
     delay_init(&follower->delay, desc);
@@ -187,11 +192,11 @@ static bool recover(rtk_client* client)
 
 static bool give_up(rtk_client* client)
 {
-    AddressText name = uplink_server_name(&client->uplink);
+    const char* name = uplink_server_name(&client->uplink);
     return client->play
-        ? FAIL(&client->error, RTK_ERROR_NETWORK, "the connection was lost, and %s gave no answer in %u s more",
-            name.text, client->reconnect_seconds)
-        : FAIL(&client->error, RTK_ERROR_NETWORK, "no answer from %s in %d s", name.text, ANSWER_LIMIT_US / 1000000);
+        ? FAIL(&client->error, RTK_ERROR_NETWORK, "the connection was lost, and %s gave no answer in %u s more", name,
+            client->reconnect_seconds)
+        : FAIL(&client->error, RTK_ERROR_NETWORK, "no answer from %s in %d s", name, ANSWER_LIMIT_US / 1000000);
 }
 
 static bool update(rtk_client* client, const void* input)
@@ -226,6 +231,24 @@ static void set_clock(rtk_client* client, uint64_t callers_now_us)
     uint64_t elapsed_us = callers_now_us > client->callers_now_us ? callers_now_us - client->callers_now_us : 0;
     client->now_us = client->now_us ? client->now_us + MIN(elapsed_us, (uint64_t)MAX_CLOCK_STEP_US) : START_US;
     client->callers_now_us = callers_now_us;
+}
+
+static float kbits_of(uint64_t bytes, uint64_t datagrams, uint64_t elapsed_us)
+{
+    return 8000 * (float)(bytes + datagrams * UDP_HEADER_BYTES) / (float)elapsed_us;
+}
+
+static void measure_rates(rtk_client* client)
+{
+    uint64_t elapsed_us = client->now_us - client->measured_at_us;
+    if (elapsed_us < RATE_PERIOD_US)
+        return;
+    Totals then = client->measured, now = client->measured = uplink_totals(&client->uplink);
+    client->measured_at_us = client->now_us;
+    client->follower.stats.up_kbits =
+        kbits_of(now.bytes_sent - then.bytes_sent, now.datagrams_sent - then.datagrams_sent, elapsed_us);
+    client->follower.stats.down_kbits = kbits_of(
+        now.bytes_received - then.bytes_received, now.datagrams_received - then.datagrams_received, elapsed_us);
 }
 
 static void shut(rtk_client* client)
@@ -265,5 +288,7 @@ rtk_client_state rtk_client_update(rtk_client* client, uint64_t now_us, const vo
     } else {
         client->state = client->play ? RTK_RECONNECTING : RTK_CONNECTING;
     }
+    measure_rates(client);
+    client_log_changes(client);
     return client->state;
 }

@@ -1,6 +1,7 @@
 /* The inside of a client, for this folder and for tests. */
 #pragma once
 
+#include "client/log.h"
 #include "client/play.h"
 #include "client/uplink.h"
 
@@ -14,6 +15,7 @@ typedef struct {
 struct rtk_client {
     rtk_client_state state;
     rtk_error error;
+    ClientLog log;
     Control request;
     Uplink uplink;
     Tether tether;
@@ -25,6 +27,9 @@ struct rtk_client {
 
     /* The caller's clock, counted from a second before the first update. */
     uint64_t now_us, callers_now_us;
+
+    Totals measured; /* when the rates were last worked out */
+    uint64_t measured_at_us;
 
     Follower follower;
     Play* play; /* of the latest seat, which is still shown while it reconnects */

@@ -1,6 +1,7 @@
 /* Taking in the server's state messages, and the feed that rides on them. */
 #include "client/play.h"
 
+#include <math.h>
 #include <stdio.h>
 
 enum { EVENT_TOLERANCE_MS = 200 };
@@ -40,6 +41,10 @@ static bool take_control(Play* play, Entry entry, rtk_error* error)
     bool is_read = control_read(entry.bytes, entry.size, &control);
     if (is_read && control.type == CONTROL_EPOCH)
         return begin_epoch(play, &control, error);
+    if (is_read && control.type == CONTROL_LOSS) {
+        play->inbox.loss_up_per_mille = (uint32_t)MIN(control.loss.per_mille, 1000);
+        return true;
+    }
     if (is_read && control.type == CONTROL_HEARD && control.say.from <= max_players
         && control.say.message.size <= RTK_MAX_MESSAGE_BYTES) {
         rtk_news* news = news_add(&follower->news, RTK_NEWS_MESSAGE);
@@ -101,8 +106,19 @@ static void time_way_up(Play* play, uint64_t now_us, const StateHeader* header)
     int64_t sent_us = ((int64_t)(now_us / 1000) - (uint16_t)(now_us / 1000 - header->echo_stamp)) * 1000;
     delays_add(&play->way_up, now_us, due_us(play, header->tick) - header->echo_age_us - sent_us);
     float rtt_ms = max_float((float)((int64_t)now_us - sent_us - header->echo_age_us) / 1000, 0);
-    float* smoothed = &play->follower->stats.rtt_ms;
-    *smoothed += *smoothed == 0 ? rtt_ms : (rtt_ms - *smoothed) / 16;
+    rtk_client_stats* stats = &play->follower->stats;
+    float change_ms = play->inbox.last_rtt_ms > 0 ? fabsf(rtt_ms - play->inbox.last_rtt_ms) : 0;
+    stats->jitter_ms += (change_ms - stats->jitter_ms) / 16;
+    stats->rtt_ms += stats->rtt_ms == 0 ? rtt_ms : (rtt_ms - stats->rtt_ms) / 16;
+    play->inbox.last_rtt_ms = rtt_ms;
+}
+
+/* Of the ticks that are new with this message, those that the server has no input for. */
+static void count_late_inputs(const Play* play, const StateHeader* header)
+{
+    uint32_t first = MAX(MAX(play->inbox.tick + 1, header->inputs_heard_until), play->first_played_tick);
+    if (play->is_playing && play->first_played_tick && header->epoch == play->inbox.epoch && header->tick >= first)
+        play->follower->stats.late_inputs += header->tick + 1 - first;
 }
 
 /* To show the time just after the last known tick takes the next one, however much was lost in between. So loss and a
@@ -150,6 +166,7 @@ bool play_receive(Play* play, uint64_t now_us, const Message* message, rtk_error
     if (is_exact && play->predictor)
         script_expect(
             &play->predictor->script, play->predictor->confirmed_tick, header.final_tick, header.running_hash);
+    count_late_inputs(play, &header);
     if (header.tick >= inbox->tick) {
         inbox->tick = header.tick;
         inbox->servers_epoch = header.epoch;

@@ -67,6 +67,7 @@ static void queue_input(Play* play)
     input_guess(&rules->game->input, &play->latest_input, 0, play->follower->label.tick_rate);
     input_settle(play->follower->schema, &play->latest_input);
     play->latest_input_is_unseen = false;
+    play->first_played_tick = play->first_played_tick ? play->first_played_tick : tick;
     play->owes_message = true;
     play->follower->stats.ticks_played++;
 }
@@ -112,7 +113,7 @@ static void send_inputs(Play* play, Connection* connection, uint64_t now_us, boo
     for (uint32_t i = 0; i < message.count; i++)
         message.inputs[i] = *predictor_input(predictor, message.first_tick + i);
     Bits bits = { .at = 0 };
-    input_message_write(&bits, play->follower->schema, &message);
+    input_message_write(&bits, play->follower->schema, &message, connection_message_limit(connection));
     connection_send(connection, CHANNEL_TICKS, bits.bytes, bits_size(&bits));
     play->owes_message = false;
     play->messaged_at_us = now_us;
@@ -200,6 +201,12 @@ static void predict(Play* play, uint64_t now_us, uint64_t elapsed_us)
         predictor_step(predictor);
 }
 
+static void stop_predicting(Play* play)
+{
+    play->queued.is_running = false;
+    play->first_played_tick = 0;
+}
+
 /* A tick behind the slowest arrival of late, in case the next is slower still. */
 static void present(Play* play, uint64_t now_us, uint64_t elapsed_us)
 {
@@ -227,7 +234,7 @@ static bool follow(Play* play, Connection* connection, uint64_t now_us, uint64_t
     if (play->is_playing && play->follower->player != RTK_NOBODY)
         predict(play, now_us, elapsed_us);
     else
-        play->queued.is_running = false;
+        stop_predicting(play);
     if (play->is_playing)
         present(play, now_us, elapsed_us);
     return true;

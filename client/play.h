@@ -15,6 +15,8 @@ typedef struct {
     uint32_t tick, final_tick; /* of the latest */
     uint32_t settled_tick; /* the feed has arrived as far as this final tick */
     uint32_t inputs_heard_until;
+    uint32_t loss_up_per_mille;
+    float last_rtt_ms;
     bool is_admitted;
     bool has_mismatch, has_asked_for_epoch;
     uint32_t bad_tick, bad_sequence; /* of the message in which a thin client found it */
@@ -38,6 +40,7 @@ typedef struct {
     Input latest_input;
     bool latest_input_is_unseen;
     double latest_input_saw; /* the interpolated time that was on the screen */
+    uint32_t first_played_tick; /* of this level; 0 until it has given an input */
     uint32_t first_unheard_tick; /* the oldest input that is worth sending */
     bool owes_message;
     uint64_t messaged_at_us;

@@ -63,17 +63,32 @@ const rtk_news* rtk_client_news(const rtk_client* client, uint32_t* count)
     return client ? client->follower.news.out.items : NULL;
 }
 
+static void add_link_stats(const rtk_client* client, rtk_client_stats* stats)
+{
+    const Connection* connection = &client->uplink.connection;
+    Totals totals = uplink_totals(&client->uplink);
+    stats->bytes_sent = totals.bytes_sent;
+    stats->bytes_received = totals.bytes_received;
+    stats->datagrams_sent = totals.datagrams_sent;
+    stats->datagrams_received = totals.datagrams_received;
+    if (!client->has_seat)
+        return;
+    stats->mtu = connection->mtu;
+    stats->silence_ms = (float)(client->now_us - connection->heard_at_us) / 1000;
+    stats->loss_down_percent = (float)seal_loss_per_mille(&connection->seal) / 10;
+    stats->loss_up_percent = (float)client->play->inbox.loss_up_per_mille / 10;
+}
+
 rtk_client_stats rtk_client_get_stats(const rtk_client* client)
 {
+    STANDARD_FLOAT_MODE;
     if (!client)
         return (rtk_client_stats) { 0 };
-    const Uplink* uplink = &client->uplink;
     const Predictor* level = shown_level(client);
     rtk_client_stats stats = client->follower.stats;
     stats.tick_rate = client->follower.label.tick_rate;
     stats.server_tick = client->play ? client->play->inbox.tick : 0;
-    stats.bytes_sent = uplink->earlier_bytes_sent + uplink->connection.bytes_sent;
-    stats.bytes_received = uplink->earlier_bytes_received + uplink->connection.bytes_received;
+    add_link_stats(client, &stats);
     stats.has_recording_failed = client->follower.evidence.has_file_failed;
     if (level) {
         double tick_ms = 1000.0 / stats.tick_rate;

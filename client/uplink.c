@@ -7,26 +7,35 @@ enum { WONDER_AFTER_US = 400000 };
 
 bool uplink_open(Uplink* uplink, const rtk_client_desc* desc, const Token* token, rtk_error* error)
 {
-    rtk_address server = desc->transport_address;
-    if (!desc->transport
-        && !(udp_parse_address(desc->address, DEFAULT_PORT, false, &server, error)
-            && udp_open_towards(&uplink->udp, &server, error)))
+    if (!desc->transport && !destination_open(&uplink->destination, desc->address, true, error))
         return false;
-    uplink->transport = desc->transport ? desc->transport : &uplink->udp.transport;
-    return dialer_init(&uplink->dialer, uplink->transport, &server, token, error);
+    uplink->transport = desc->transport ? desc->transport : &uplink->destination.transport;
+    return dialer_init(&uplink->dialer, uplink->transport, &desc->transport_address, token, error);
+}
+
+static bool uses_udp(const Uplink* uplink)
+{
+    return uplink->transport == &uplink->destination.transport;
+}
+
+Totals uplink_totals(const Uplink* uplink)
+{
+    const Totals* earlier = &uplink->earlier;
+    const Connection* now = &uplink->connection;
+    return (Totals) { earlier->bytes_sent + now->bytes_sent, earlier->bytes_received + now->bytes_received,
+        earlier->datagrams_sent + now->datagrams_sent, earlier->datagrams_received + now->datagrams_received };
 }
 
 void uplink_close(Uplink* uplink)
 {
     connection_close(&uplink->connection);
-    udp_close(&uplink->udp);
+    destination_close(&uplink->destination);
 }
 
 static void drop_connection(Uplink* uplink)
 {
     connection_abandon(&uplink->connection);
-    uplink->earlier_bytes_sent += uplink->connection.bytes_sent;
-    uplink->earlier_bytes_received += uplink->connection.bytes_received;
+    uplink->earlier = uplink_totals(uplink);
     uplink->connection = (Connection) { 0 };
     uplink->is_connected = uplink->is_wondering = false;
 }
@@ -39,19 +48,19 @@ void uplink_redial(Uplink* uplink)
 
 bool uplink_move(Uplink* uplink, const char* address, rtk_error* error)
 {
-    if (uplink->transport != &uplink->udp.transport)
+    if (!uses_udp(uplink))
         return FAIL(
             error, RTK_ERROR_NETWORK, "the match has moved to %s; connect there with the resume token", address);
     uplink_redial(uplink);
-    udp_close(&uplink->udp);
-    return (udp_parse_address(address, DEFAULT_PORT, false, &uplink->dialer.server, error)
-               && udp_open_towards(&uplink->udp, &uplink->dialer.server, error))
-        || FAIL_AT(error, "the match has moved");
+    destination_close(&uplink->destination);
+    return destination_open(&uplink->destination, address, false, error) || FAIL_AT(error, "the match has moved");
 }
 
 static UplinkResult take_answer(Uplink* uplink, uint64_t now_us, const uint8_t* datagram, size_t size, rtk_error* error)
 {
     Connection fresh;
+    if (uses_udp(uplink) && dialer_is_answered(&uplink->dialer, datagram, size))
+        destination_settle(&uplink->destination);
     DialResult result =
         dialer_receive(&uplink->dialer, now_us, datagram, size, &fresh, uplink->is_wondering ? NULL : error);
     if (result != DIAL_CONNECTED)
@@ -95,8 +104,7 @@ void uplink_flush(Uplink* uplink, uint64_t now_us)
         dialer_update(&uplink->dialer, now_us);
 }
 
-AddressText uplink_server_name(const Uplink* uplink)
+const char* uplink_server_name(const Uplink* uplink)
 {
-    return uplink->transport == &uplink->udp.transport ? udp_format_address(&uplink->dialer.server)
-                                                       : (AddressText) { "the server" };
+    return uses_udp(uplink) ? uplink->destination.name : "the server";
 }

@@ -1,19 +1,23 @@
 /* A client's way to the server: the socket, the handshake, and the connection that comes of it. */
 #pragma once
 
+#include "client/destination.h"
 #include "proto/link/dialer.h"
-#include "proto/link/udp.h"
 
 #include <retick/client.h>
 
 typedef struct {
-    Udp udp;
+    uint64_t bytes_sent, bytes_received, datagrams_sent, datagrams_received;
+} Totals;
+
+typedef struct {
+    Destination destination; /* unless the game has a transport of its own */
     const rtk_transport* transport;
     Dialer dialer;
     Connection connection;
     bool is_connected;
     bool is_wondering; /* the server is silent, so it also asks for a new connection, in case that has restarted */
-    uint64_t earlier_bytes_sent, earlier_bytes_received;
+    Totals earlier; /* of the connections before this one */
 } Uplink;
 
 /* It must not move afterwards. Whether or not it succeeds, close it. */
@@ -32,5 +36,7 @@ UplinkResult uplink_receive(
 
 void uplink_flush(Uplink* uplink, uint64_t now_us);
 
+Totals uplink_totals(const Uplink* uplink);
+
 /* For errors. */
-AddressText uplink_server_name(const Uplink* uplink);
+const char* uplink_server_name(const Uplink* uplink);

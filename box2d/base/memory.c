@@ -1,10 +1,27 @@
 #include "box2d/base/memory.h"
 
+#include "box2d/base/error.h"
+
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { VECTOR_ALIGNMENT = 64 };
+
+/* All zeros for the C library's, which can zero and grow a block without touching it. */
+static rtk_allocator custom;
+static atomic_size_t blocks_in_use;
+
+bool rtk_set_allocator(const rtk_allocator* allocator, rtk_error* error)
+{
+    if (allocator && (!allocator->allocate || !allocator->release))
+        return FAIL(error, RTK_ERROR_ARGUMENT, "an allocator needs both allocate and release");
+    if (atomic_load(&blocks_in_use) > 0)
+        return FAIL(error, RTK_ERROR_STATE, "the allocator cannot change while a world, client or host is open");
+    custom = allocator ? *allocator : (rtk_allocator) { 0 };
+    return true;
+}
 
 static void* or_abort(void* memory, size_t size)
 {
@@ -15,19 +32,45 @@ static void* or_abort(void* memory, size_t size)
     return memory;
 }
 
+static void* take_block(size_t size, bool is_zeroed)
+{
+    atomic_fetch_add_explicit(&blocks_in_use, 1, memory_order_relaxed);
+    if (!custom.allocate)
+        return or_abort(is_zeroed ? calloc(1, size) : malloc(size), size);
+    void* memory = or_abort(custom.allocate(custom.context, size), size);
+    return is_zeroed ? memset(memory, 0, size) : memory;
+}
+
 void* memory_allocate(size_t size)
 {
-    return or_abort(malloc(size ? size : 1), size);
+    return take_block(size ? size : 1, false);
 }
 
 void* memory_zeroed(size_t size)
 {
-    return or_abort(calloc(1, size ? size : 1), size);
+    return take_block(size ? size : 1, true);
 }
 
 void memory_free(void* memory)
 {
-    free(memory);
+    if (!memory)
+        return;
+    atomic_fetch_sub_explicit(&blocks_in_use, 1, memory_order_relaxed);
+    if (custom.release)
+        custom.release(custom.context, memory);
+    else
+        free(memory);
+}
+
+static void* grow_block(void* memory, size_t size, size_t new_size)
+{
+    if (!memory)
+        return memory_allocate(new_size);
+    if (!custom.allocate)
+        return or_abort(realloc(memory, new_size), new_size);
+    void* moved = memcpy(memory_allocate(new_size), memory, size);
+    memory_free(memory);
+    return moved;
 }
 
 bool memory_is_zero(const void* memory, size_t size)
@@ -39,7 +82,7 @@ bool memory_is_zero(const void* memory, size_t size)
 void* memory_grow(void* items, uint32_t* capacity, uint32_t needed, size_t item_size)
 {
     uint32_t grown = MAX(needed, *capacity + *capacity / 2);
-    uint8_t* bytes = or_abort(realloc(items, grown * item_size), grown * item_size);
+    uint8_t* bytes = grow_block(items, *capacity * item_size, grown * item_size);
     memset(bytes + *capacity * item_size, 0, (grown - *capacity) * item_size);
     *capacity = grown;
     return bytes;

@@ -1,5 +1,5 @@
-/* Allocation and growable arrays. Every input has a size limit, so running out of memory ends the process, as it
- * does inside Box2D and ENet. */
+/* Allocation and growable arrays. Every input has a size limit, so running out of memory ends the process. Box2D,
+ * ENet and zstd allocate here too. */
 #pragma once
 
 #include <stdbool.h>

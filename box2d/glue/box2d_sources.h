@@ -13,11 +13,9 @@
 #include <collision/b2_collide_edge.cpp>
 #include <collision/b2_collide_polygon.cpp>
 #include <collision/b2_collision.cpp>
-#include <collision/b2_distance.cpp>
 #include <collision/b2_dynamic_tree.cpp>
 #include <collision/b2_edge_shape.cpp>
 #include <collision/b2_polygon_shape.cpp>
-#include <collision/b2_time_of_impact.cpp>
 #include <common/b2_block_allocator.cpp>
 #include <common/b2_draw.cpp>
 #include <common/b2_math.cpp>
@@ -49,5 +47,15 @@
 #include <dynamics/b2_wheel_joint.cpp>
 #include <dynamics/b2_world.cpp>
 #include <dynamics/b2_world_callbacks.cpp>
+
+/* These two files mark only their counters with B2_API, and worlds on two threads would race on those. */
+#include <box2d/b2_distance.h>
+#include <box2d/b2_time_of_impact.h>
+#pragma push_macro("B2_API")
+#undef B2_API
+#define B2_API static thread_local
+#include <collision/b2_distance.cpp>
+#include <collision/b2_time_of_impact.cpp>
+#pragma pop_macro("B2_API")
 // NOLINTEND(bugprone-suspicious-include)
 #pragma GCC diagnostic pop

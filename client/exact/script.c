@@ -1,6 +1,6 @@
 #include "client/exact/script.h"
 
-#include <zstd.h>
+#include "proto/wire/compress.h"
 
 /* Far more than a server lets pile up. */
 enum { MAX_UNREAD_BYTES = 256 << 20 };
@@ -39,7 +39,7 @@ bool script_add(Script* script, Entry entry, rtk_error* error)
             || FAIL(error, RTK_ERROR_FORMAT, "the server sends ticks, but no snapshot to run them on");
     }
     uint32_t size = MIN(script->snapshot_size - script->snapshot.count, (uint32_t)SLICE_BYTES);
-    return ZSTD_decompress(bytes_append(&script->snapshot, NULL, size), size, entry.bytes, entry.size) == size
+    return decompress(bytes_append(&script->snapshot, NULL, size), size, entry.bytes, entry.size) == size
         || FAIL(error, RTK_ERROR_FORMAT, "a part of the server's snapshot does not decompress");
 }
 

@@ -20,12 +20,17 @@ enum {
     MAX_RESEND_WAIT_MS = 300,
     /* Nobody waits to hear that it arrived, and if it is lost a seat is kept for a player who has left. */
     GOODBYE_COPIES = 3,
+    /* It starts each piece of a control message that is too large to go whole. MessagePack never uses it. */
+    PIECE_MARK = 0xC1,
 };
 
 bool transport_check(const rtk_transport* transport, rtk_error* error)
 {
-    return (transport->send && transport->receive)
-        || FAIL(error, RTK_ERROR_ARGUMENT, "a transport needs both send and receive");
+    if (!transport->send || !transport->receive)
+        return FAIL(error, RTK_ERROR_ARGUMENT, "a transport needs both send and receive");
+    return transport->mtu == 0 || transport->mtu >= RTK_MIN_DATAGRAM_BYTES
+        || FAIL(error, RTK_ERROR_LIMIT, "the transport's mtu is %u, and the least is %d", transport->mtu,
+            RTK_MIN_DATAGRAM_BYTES);
 }
 
 bool address_equals(const rtk_address* a, const rtk_address* b)
@@ -47,7 +52,10 @@ static void send_sealed(
 static void send_for_enet(void* context, uint8_t* buffer, size_t payload_size)
 {
     Connection* connection = context;
-    send_sealed(connection, &connection->address, SEALED_ENET, buffer, payload_size);
+    /* ENet takes the other end's word for its MTU while it connects, and may pack a datagram before we put that right.
+     */
+    if (payload_size + SEAL_BYTES <= connection->mtu)
+        send_sealed(connection, &connection->address, SEALED_ENET, buffer, payload_size);
 }
 
 static ENetPeer* enter_enet(Connection* connection)
@@ -55,7 +63,7 @@ static ENetPeer* enter_enet(Connection* connection)
     enet_call = (EnetCall) { .now_us = connection->now_us, .send = send_for_enet, .context = connection };
     /* The other end can change all of these, and ENet's throttle would drop ticks without a word. */
     ENetPeer* peer = connection->host->peers;
-    peer->mtu = ENET_MTU;
+    peer->mtu = connection->mtu - SEAL_BYTES;
     peer->packetThrottle = peer->packetThrottleLimit = ENET_PEER_PACKET_THROTTLE_SCALE;
     peer->packetThrottleDeceleration = peer->incomingBandwidth = 0;
     enet_peer_timeout(peer, 0, ENET_NEVER_TIMES_OUT_MS, ENET_NEVER_TIMES_OUT_MS);
@@ -63,12 +71,13 @@ static ENetPeer* enter_enet(Connection* connection)
 }
 
 void connection_open(Connection* connection, const rtk_transport* transport, const rtk_address* address,
-    const Seal* seal, bool is_server, uint64_t now_us)
+    const Seal* seal, bool is_server, uint32_t their_mtu, uint64_t now_us)
 {
     *connection = (Connection) { .transport = transport,
         .address = *address,
         .seal = *seal,
         .is_server = is_server,
+        .mtu = MIN(usable_mtu(transport->mtu), usable_mtu(their_mtu)),
         .now_us = now_us,
         .heard_at_us = now_us };
     connection->host = enet_host_create(NULL, 1, CHANNEL_COUNT, 0, 0);
@@ -93,6 +102,7 @@ void connection_abandon(Connection* connection)
         return;
     enet_packet_destroy(connection->delivered);
     enet_host_destroy(connection->host);
+    ARRAY_FREE(connection->pieces);
     sodium_memzero(&connection->seal, sizeof connection->seal);
     connection->delivered = NULL;
     connection->host = NULL;
@@ -193,6 +203,7 @@ Drop connection_receive(
         return DROP_RATE_LIMITED;
     connection->now_us = connection->heard_at_us = now_us;
     connection->bytes_received += size;
+    connection->datagrams_received++;
     if (kind != SEALED_ENET)
         return size - SEAL_BYTES == sizeof(uint64_t) ? handle_token(connection, from, kind, load_u64(payload))
                                                      : DROP_BAD_MESSAGE;
@@ -202,7 +213,7 @@ Drop connection_receive(
     return NOT_DROPPED;
 }
 
-bool connection_next_message(Connection* connection, Message* message)
+static bool next_packet(Connection* connection, Message* message)
 {
     enet_packet_destroy(connection->delivered);
     connection->delivered = NULL;
@@ -221,6 +232,25 @@ bool connection_next_message(Connection* connection, Message* message)
     return false;
 }
 
+bool connection_next_message(Connection* connection, Message* message)
+{
+    Bytes* pieces = &connection->pieces;
+    while (next_packet(connection, message)) {
+        const uint8_t* bytes = message->bytes;
+        if (message->channel != CHANNEL_CONTROL || message->size == 0 || bytes[0] != PIECE_MARK)
+            return true;
+        bytes_append(pieces, bytes + 1, message->size - 1);
+        if (pieces->count > MAX_MESSAGE_BYTES) {
+            pieces->count = 0;
+        } else if (message->size < SURE_MESSAGE_BYTES && pieces->count > 0) {
+            *message = (Message) { CHANNEL_CONTROL, pieces->items, pieces->count };
+            pieces->count = 0;
+            return true;
+        }
+    }
+    return false;
+}
+
 void connection_send(Connection* connection, Channel channel, const void* bytes, size_t size)
 {
     if (connection->state != CONNECTION_OPEN)
@@ -231,11 +261,25 @@ void connection_send(Connection* connection, Channel channel, const void* bytes,
         enet_packet_destroy(packet);
 }
 
+/* Every piece is full but the last, which may be empty. */
+static void send_in_pieces(Connection* connection, const Bytes* message)
+{
+    uint8_t piece[SURE_MESSAGE_BYTES] = { PIECE_MARK };
+    for (size_t at = 0; at <= message->count; at += sizeof piece - 1) {
+        size_t size = MIN(message->count - at, sizeof piece - 1);
+        memcpy(piece + 1, message->items + at, size);
+        connection_send(connection, CHANNEL_CONTROL, piece, 1 + size);
+    }
+}
+
 void connection_send_control(Connection* connection, const Control* control)
 {
     Bytes message = { 0 };
     control_write(&message, control);
-    connection_send(connection, CHANNEL_CONTROL, message.items, message.count);
+    if (message.count <= connection_message_limit(connection))
+        connection_send(connection, CHANNEL_CONTROL, message.items, message.count);
+    else
+        send_in_pieces(connection, &message);
     ARRAY_FREE(message);
 }
 

@@ -34,10 +34,12 @@ typedef struct Connection {
     rtk_address address;
     Seal seal;
     bool is_server, is_closing;
+    uint32_t mtu; /* the smaller of the two ends' */
     struct _ENetHost* host;
     struct _ENetPacket* delivered;
+    Bytes pieces; /* of a control message that did not fit in a datagram */
     uint64_t now_us, heard_at_us;
-    uint64_t bytes_sent, bytes_received, datagrams_sent;
+    uint64_t bytes_sent, bytes_received, datagrams_sent, datagrams_received;
     Allowance arrivals;
 
     /* An address that the client seems to have moved to, and must prove that it receives at. */
@@ -46,7 +48,7 @@ typedef struct Connection {
 } Connection;
 
 void connection_open(Connection* connection, const rtk_transport* transport, const rtk_address* address,
-    const Seal* seal, bool is_server, uint64_t now_us);
+    const Seal* seal, bool is_server, uint32_t their_mtu, uint64_t now_us);
 
 /* Tells the other end at once, without waiting to be heard, and frees what the connection holds. */
 void connection_close(Connection* connection);
@@ -60,9 +62,15 @@ Drop connection_receive(
 /* Returns whether there was a message. It lasts until the next call. */
 bool connection_next_message(Connection* connection, Message* message);
 
-/* Queues up to MAX_MESSAGE_BYTES. */
+static inline uint32_t connection_message_limit(const Connection* connection)
+{
+    return connection->mtu - MESSAGE_MARGIN_BYTES;
+}
+
+/* Queues a message that is within that limit. */
 void connection_send(Connection* connection, Channel channel, const void* bytes, size_t size);
 
+/* In pieces, if it has to be. */
 void connection_send_control(Connection* connection, const Control* control);
 
 /* Sends what is queued or due again. */

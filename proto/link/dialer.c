@@ -21,6 +21,7 @@ void dialer_restart(Dialer* dialer, bool only_wonders)
     Handshake* hello = &dialer->hello;
     key_pair_create(&dialer->keys);
     *hello = handshake_of(HANDSHAKE_HELLO, dialer->keys.public_key);
+    hello->mtu = dialer->transport->mtu;
     hello->match_key = match_key_of(dialer->token.match);
     memcpy(hello->token_nonce, dialer->token.nonce, NONCE_BYTES);
     memcpy(hello->last_client_key, dialer->connected_key, only_wonders ? sizeof hello->last_client_key : 0);
@@ -45,12 +46,23 @@ void dialer_update(Dialer* dialer, uint64_t now_us)
     dialer->transport->send(dialer->transport->context, &dialer->server, &dialer->hello, sizeof dialer->hello);
 }
 
+static bool read_answer(const Dialer* dialer, const uint8_t* datagram, size_t size, Handshake* answer)
+{
+    return handshake_read(datagram, size, answer)
+        && memcmp(answer->client_key, dialer->keys.public_key, KEY_BYTES) == 0;
+}
+
+bool dialer_is_answered(const Dialer* dialer, const uint8_t* datagram, size_t size)
+{
+    return read_answer(dialer, datagram, size, &(Handshake) { 0 });
+}
+
 DialResult dialer_receive(
     Dialer* dialer, uint64_t now_us, const uint8_t* datagram, size_t size, Connection* connection, rtk_error* error)
 {
     Handshake answer;
     Seal seal;
-    if (!handshake_read(datagram, size, &answer) || memcmp(answer.client_key, dialer->keys.public_key, KEY_BYTES) != 0)
+    if (!read_answer(dialer, datagram, size, &answer))
         return DIAL_WAITING;
     if (answer.protocol_version != PROTOCOL_VERSION) {
         error_set(error, RTK_ERROR_VERSION, "the server speaks protocol version %u, and this client %d",
@@ -70,6 +82,6 @@ DialResult dialer_receive(
         || !seal_init(&seal, answer.connection_id, false, &dialer->keys, answer.server_key, dialer->token.secret.bytes))
         return DIAL_WAITING;
     memcpy(dialer->connected_key, dialer->keys.public_key, KEY_BYTES);
-    connection_open(connection, dialer->transport, &dialer->server, &seal, false, now_us);
+    connection_open(connection, dialer->transport, &dialer->server, &seal, false, answer.mtu, now_us);
     return DIAL_CONNECTED;
 }

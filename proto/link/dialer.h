@@ -22,6 +22,9 @@ void dialer_restart(Dialer* dialer, bool only_wonders);
 /* Says hello again if it is time to. */
 void dialer_update(Dialer* dialer, uint64_t now_us);
 
+/* Whether a datagram answers its hello, whatever it says. */
+bool dialer_is_answered(const Dialer* dialer, const uint8_t* datagram, size_t size);
+
 typedef enum { DIAL_WAITING, DIAL_CONNECTED, DIAL_REFUSED } DialResult;
 
 /* Opens the connection once the server accepts. */

@@ -7,6 +7,16 @@
 
 _Thread_local EnetCall enet_call;
 
+void* enet_malloc(size_t size)
+{
+    return memory_allocate(size);
+}
+
+void enet_free(void* memory)
+{
+    memory_free(memory);
+}
+
 /* ENet takes a time of zero to mean "never". */
 enet_uint32 enet_time_get(void)
 {
@@ -42,11 +52,6 @@ int enet_socket_receive(ENetSocket socket, ENetAddress* address, ENetBuffer* buf
 }
 
 /* The rest has nothing to do without a socket. ENet's own ids need not be secret, since they travel encrypted. */
-
-int enet_initialize(void)
-{
-    return 0;
-}
 
 enet_uint32 enet_host_random_seed(void)
 {

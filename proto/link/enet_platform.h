@@ -1,5 +1,5 @@
-/* ENet's platform layer, in place of its sockets and its wall clock. ENet's hooks take no context, so each call into
- * ENet is made with this set. */
+/* ENet's platform layer, in place of its sockets, its wall clock and its allocator. ENet's hooks take no context, so
+ * each call into ENet is made with this set. */
 #pragma once
 
 #include <stddef.h>

@@ -42,7 +42,11 @@ typedef struct {
 
     uint8_t cookie[COOKIE_BYTES];
     uint8_t server_key[KEY_BYTES];
-    uint32_t connection_id, refusal;
+    uint32_t connection_id;
+    union {
+        uint32_t refusal;
+        uint32_t mtu; /* in a hello or an accept: that of its sender's transport, or 0 */
+    };
     MatchKey match_key;
     uint8_t token_nonce[NONCE_BYTES]; /* zeros for no token */
     uint8_t last_client_key[16]; /* the start of it, from a client that only wonders whether it is still connected */

@@ -41,12 +41,13 @@ static Caller* agree_keys(
     key_pair_create(&keys);
     memcpy(accept.server_key, keys.public_key, KEY_BYTES);
     accept.connection_id = (uint32_t)listener->route << 24 | randombytes_uniform(256) << 16 | slot;
+    accept.mtu = listener->gate.transport->mtu;
     handshake_prove(&accept, &secret);
     if (!seal_init(&seal, accept.connection_id, true, &keys, hello->client_key, secret.bytes))
         return NULL;
     Caller* caller = NEW(Caller);
     *caller = (Caller) { .hello = *hello, .accept = accept, .key = key, .accepted_at_us = now_us };
-    connection_open(&caller->connection, listener->gate.transport, from, &seal, true, now_us);
+    connection_open(&caller->connection, listener->gate.transport, from, &seal, true, hello->mtu, now_us);
     return caller;
 }
 

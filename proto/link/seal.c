@@ -56,10 +56,11 @@ static uint64_t* window_word(Seal* seal, uint64_t counter)
     return &seal->received[counter % REPLAY_WINDOW / 64];
 }
 
-static bool was_received(Seal* seal, uint64_t counter)
+static bool was_received(const Seal* seal, uint64_t counter)
 {
     return counter <= seal->newest_received
-        && (seal->newest_received - counter >= REPLAY_WINDOW || *window_word(seal, counter) >> counter % 64 & 1);
+        && (seal->newest_received - counter >= REPLAY_WINDOW
+            || seal->received[counter % REPLAY_WINDOW / 64] >> counter % 64 & 1);
 }
 
 static void mark_received(Seal* seal, uint64_t counter)
@@ -84,4 +85,14 @@ OpenResult seal_open(Seal* seal, const uint8_t* datagram, size_t size, uint8_t* 
     mark_received(seal, counter);
     *kind = (SealedKind)(word & ((1U << KIND_BITS) - 1));
     return OPENED;
+}
+
+uint32_t seal_loss_per_mille(const Seal* seal)
+{
+    /* The very latest may only have been overtaken. */
+    enum { UNSETTLED = 16, SAMPLE = 128 };
+    uint32_t checked = 0, missing = 0;
+    for (; checked < SAMPLE && UNSETTLED + checked < seal->newest_received; checked++)
+        missing += !was_received(seal, seal->newest_received - UNSETTLED - checked);
+    return checked > 0 ? 1000 * missing / checked : 0;
 }

@@ -33,3 +33,6 @@ typedef enum { OPENED, OPEN_REPLAYED, OPEN_FORGED } OpenResult;
 
 /* The datagram has at least SEAL_BYTES, and the payload is that much shorter. */
 OpenResult seal_open(Seal* seal, const uint8_t* datagram, size_t size, uint8_t* payload, SealedKind* kind);
+
+/* Of the other end's recent datagrams, by the gaps in their counters. */
+uint32_t seal_loss_per_mille(const Seal* seal);

@@ -53,8 +53,8 @@ static bool split_address(const char* text, char* host, size_t capacity, unsigne
     return rest[0] == ':' && digits > 0 && !rest[1 + digits] && *port <= UINT16_MAX;
 }
 
-bool udp_parse_address(
-    const char* text, uint16_t default_port, bool may_look_up, rtk_address* address, rtk_error* error)
+uint32_t udp_find_addresses(const char* text, uint16_t default_port, bool may_look_up, rtk_address* addresses,
+    uint32_t capacity, rtk_error* error)
 {
     char host[256], service[24];
     unsigned long port = default_port;
@@ -65,14 +65,24 @@ bool udp_parse_address(
     struct addrinfo hints = { .ai_socktype = SOCK_DGRAM,
         .ai_flags = AI_NUMERICSERV | (may_look_up ? 0 : AI_NUMERICHOST) },
                     *found = NULL;
-    int status = getaddrinfo(strcmp(host, "localhost") == 0 ? "127.0.0.1" : host, service, &hints, &found);
+    /* With no host, it gives both loopback addresses and asks nobody. */
+    const char* loopback = capacity > 1 ? NULL : "127.0.0.1";
+    int status = getaddrinfo(strcmp(host, "localhost") == 0 ? loopback : host, service, &hints, &found);
+    if (status != 0 && may_look_up)
+        return FAIL(error, RTK_ERROR_NETWORK, "cannot find the host \"%.80s\": %s", host, gai_strerror(status));
     if (status != 0)
-        return may_look_up
-            ? FAIL(error, RTK_ERROR_NETWORK, "cannot find the host \"%.80s\": %s", host, gai_strerror(status))
-            : FAIL(error, RTK_ERROR_ARGUMENT, "\"%.80s\" is not a numeric IP address", host);
-    *address = from_socket(found->ai_addr, found->ai_addrlen);
+        return FAIL(error, RTK_ERROR_ARGUMENT, "\"%.80s\" is not a numeric IP address", host);
+    uint32_t count = 0;
+    for (const struct addrinfo* it = found; it && count < capacity; it = it->ai_next)
+        addresses[count++] = from_socket(it->ai_addr, (socklen_t)it->ai_addrlen);
     freeaddrinfo(found);
-    return true;
+    return count;
+}
+
+bool udp_parse_address(
+    const char* text, uint16_t default_port, bool may_look_up, rtk_address* address, rtk_error* error)
+{
+    return udp_find_addresses(text, default_port, may_look_up, address, 1, error) > 0;
 }
 
 AddressText udp_format_address(const rtk_address* address)
@@ -136,7 +146,7 @@ static bool receive_datagram(void* context, rtk_address* from, void* buffer, siz
 
 void udp_adopt(Udp* udp, int socket)
 {
-    *udp = (Udp) { socket, { udp, send_datagram, receive_datagram } };
+    *udp = (Udp) { socket, { udp, send_datagram, .receive = receive_datagram } };
 }
 
 bool udp_open_towards(Udp* udp, const rtk_address* address, rtk_error* error)

@@ -18,6 +18,11 @@ typedef struct {
  * up, which blocks, and is refused unless `may_look_up`. */
 bool udp_parse_address(
     const char* text, uint16_t default_port, bool may_look_up, rtk_address* address, rtk_error* error);
+
+/* The same for a name's every address, as far as they fit. Returns how many, which is 0 on failure. */
+uint32_t udp_find_addresses(const char* text, uint16_t default_port, bool may_look_up, rtk_address* addresses,
+    uint32_t capacity, rtk_error* error);
+
 AddressText udp_format_address(const rtk_address* address);
 bool udp_is_loopback(const rtk_address* address);
 bool udp_is_wildcard(const rtk_address* address);

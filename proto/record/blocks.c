@@ -3,8 +3,7 @@
 #include "box2d/base/bytes.h"
 #include "box2d/base/error.h"
 #include "box2d/base/hash.h"
-
-#include <zstd.h>
+#include "proto/wire/compress.h"
 
 enum { KIND_BITS = 4, HEAD_BYTES = 4, CHECKSUM_BYTES = 4, COMPRESSION_LEVEL = 1 };
 
@@ -76,8 +75,8 @@ static bool append_packed(Sealer* sealer, Block block, Bytes* to)
 {
     uint32_t plain = PACKING[block.kind].plain_bytes;
     size_t bound = ZSTD_compressBound(block.size - plain);
-    sealer->compressor = sealer->compressor ? sealer->compressor : ZSTD_createCCtx();
-    if (!sealer->compressor || block.size - plain > PACKING[block.kind].max_unpacked_bytes)
+    sealer->compressor = sealer->compressor ? sealer->compressor : compressor_create();
+    if (block.size - plain > PACKING[block.kind].max_unpacked_bytes)
         return false;
     bytes_append(to, block.bytes, plain);
     size_t size = ZSTD_compressCCtx(sealer->compressor, bytes_append(to, NULL, bound), bound, block.bytes + plain,
@@ -158,7 +157,7 @@ bool block_unpack(Block block, Bytes* to, rtk_error* error)
     unsigned long long size = ZSTD_getFrameContentSize(block.bytes + plain, block.size - plain);
     to->count = 0;
     return (size <= PACKING[block.kind].max_unpacked_bytes
-               && ZSTD_decompress(
+               && decompress(
                       bytes_append(to, NULL, (size_t)size), (size_t)size, block.bytes + plain, block.size - plain)
                    == size)
         || FAIL(error, RTK_ERROR_FORMAT, "it does not decompress, or is over %u MiB",

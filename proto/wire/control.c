@@ -36,6 +36,7 @@ static const Part FORMS[][14] = {
     [CONTROL_SEAT] = { { NUMBER(seat.player) }, { TEXT(seat.refusal) } },
     [CONTROL_HANDOVER] = { { NUMBER(handover.total_size) }, { BLOB(handover.bytes) } },
     [CONTROL_MOVED] = { { TEXT(moved.address) } },
+    [CONTROL_LOSS] = { { NUMBER(loss.per_mille) } },
 };
 
 static uint32_t part_count(const Part* form)

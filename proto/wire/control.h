@@ -32,6 +32,7 @@ typedef enum {
     CONTROL_SEAT,
     CONTROL_HANDOVER, /* from a client: the next part of its side of an incident */
     CONTROL_MOVED, /* the match, to another server */
+    CONTROL_LOSS, /* in the feed: how much of what the client sends is lost */
 } ControlType;
 
 typedef struct {
@@ -70,6 +71,9 @@ typedef struct {
         struct {
             char address[72];
         } moved;
+        struct {
+            uint64_t per_mille;
+        } loss;
         struct {
             uint64_t tick;
             Blob words;

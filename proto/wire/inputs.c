@@ -17,10 +17,10 @@ static void write_from(Bits* bits, const Schema* schema, const InputMessage* mes
     }
 }
 
-void input_message_write(Bits* bits, const Schema* schema, const InputMessage* message)
+void input_message_write(Bits* bits, const Schema* schema, const InputMessage* message, uint32_t max_bytes)
 {
     write_from(bits, schema, message, 0);
-    for (uint32_t kept = message->count * 3 / 4; bits_overran(bits); kept = kept * 3 / 4)
+    for (uint32_t kept = message->count * 3 / 4; bits_overran(bits) || bits_size(bits) > max_bytes; kept = kept * 3 / 4)
         write_from(bits, schema, message, message->count - kept);
 }
 

@@ -17,7 +17,7 @@ typedef struct {
 } InputMessage;
 
 /* If not all the inputs fit, the oldest are left out. */
-void input_message_write(Bits* bits, const Schema* schema, const InputMessage* message);
+void input_message_write(Bits* bits, const Schema* schema, const InputMessage* message, uint32_t max_bytes);
 
 /* `message` holds a recent sequence and tick on entry, by which its own are widened. Inputs for ticks before
  * `wanted_from` are left out, and the rest come out settled. */

@@ -6,8 +6,8 @@
 
 #include <retick/field.h>
 
-/* So many always fit in a datagram. */
-enum { MAX_WORDS = 144 };
+/* The most words of an input, a notice or an event; and of a unit, which must fit in the smallest datagram. */
+enum { MAX_WORDS = 144, MAX_UNIT_WORDS = 88 };
 
 extern const uint32_t ZERO_WORDS[MAX_WORDS];
 

@@ -27,8 +27,8 @@ static void add_streams(Schema* schema, uint32_t table, Audience audience)
     if (table == SHAPES)
         word_rules_add(&schema->words, &(rtk_layout)RTK_LAYOUT(ShapeUnit, SHAPE_UNIT_FIELDS), FOR_ALL);
     uint32_t second_table = table == MOTIONS ? BODIES : table == SHAPES ? POINTS : table;
-    for (; first < schema->words.count; first += MAX_WORDS) {
-        uint32_t count = MIN(schema->words.count - first, (uint32_t)MAX_WORDS);
+    for (; first < schema->words.count; first += MAX_UNIT_WORDS) {
+        uint32_t count = MIN(schema->words.count - first, (uint32_t)MAX_UNIT_WORDS);
         ARRAY_PUSH(schema->streams) = (Stream) { table, second_table, desc->id_limit, audience,
             table == MOTIONS ? POSE_WORDS : count, { NULL, count } };
     }

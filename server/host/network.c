@@ -135,7 +135,9 @@ void host_unplug(Host* host)
 Host* network_add_host(Network* network)
 {
     Host* host = NEW(Host);
-    *host = (Host) { .network = network, .address.size = 8, .transport = { host, send_datagram, receive_datagram } };
+    *host = (Host) {
+        .network = network, .address.size = 8, .transport = { host, send_datagram, .receive = receive_datagram }
+    };
     store_u32(host->address.bytes, network->hosts.count);
     host_reset_link(host);
     ARRAY_PUSH(network->hosts) = host;

@@ -6,7 +6,9 @@
 #include <stdio.h>
 
 /* What the largest unit takes. */
-enum { LARGEST_UNIT_BYTES = MAX_WORDS * 5 + 16 };
+enum { LARGEST_UNIT_BYTES = MAX_UNIT_WORDS * 5 + 16 };
+
+_Static_assert(LARGEST_UNIT_BYTES + PART_FRAME_BYTES < SURE_MESSAGE_BYTES, "every unit fits on every transport");
 
 /* A caller's `user` is NULL until it asks to join, and then its Seat or this. */
 static char dismissed;

@@ -209,10 +209,11 @@ void server_receive(Server* server, uint64_t now_us)
         /* One byte more shows that a datagram was too long. */
         uint8_t datagram[RTK_MAX_DATAGRAM_BYTES + 1];
         size_t size = sizeof datagram;
-        rtk_address from;
+        rtk_address from = { 0 };
         Caller* caller = NULL;
         if (!transport->receive(transport->context, &from, datagram, &size))
             return;
+        from.size = MIN(from.size, (uint8_t)sizeof from.bytes);
         server->counts.bytes_received += size;
         count_drop(server, listener_receive(&server->listener, now_us, &from, datagram, size, &caller));
         for (Message message; caller && connection_next_message(&caller->connection, &message);)

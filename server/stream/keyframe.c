@@ -1,9 +1,8 @@
 #include "server/stream/keyframe.h"
 
 #include "box2d/state/snapshot.h"
+#include "proto/wire/compress.h"
 #include "proto/wire/entries.h"
-
-#include <zstd.h>
 
 /* More than any round can send. */
 enum { LOW_WATER_BYTES = 12 << 10, FASTEST_GOOD_LEVEL = 1 };
@@ -23,13 +22,13 @@ void keyframe_feed(Keyframe* keyframe, FeedWriter* feed)
     if (size == 0 || feed_end(feed) - feed->sent > LOW_WATER_BYTES)
         return;
     uint8_t* slice = memory_allocate(MAX_ENTRY_BYTES);
-    size_t compressed =
-        ZSTD_compress(slice, MAX_ENTRY_BYTES, keyframe->snapshot.items + keyframe->sliced, size, FASTEST_GOOD_LEVEL);
-    /* It can only have run out of memory, so the slice is tried again. */
-    if (!ZSTD_isError(compressed)) {
-        entry_write(&feed->bytes, (Entry) { ENTRY_SLICE, slice, (uint32_t)compressed });
-        keyframe->sliced += size;
-    }
+    ZSTD_CCtx* compressor = compressor_create();
+    /* It has room for the worst case, and its allocator never fails. */
+    size_t compressed = ZSTD_compressCCtx(
+        compressor, slice, MAX_ENTRY_BYTES, keyframe->snapshot.items + keyframe->sliced, size, FASTEST_GOOD_LEVEL);
+    entry_write(&feed->bytes, (Entry) { ENTRY_SLICE, slice, (uint32_t)compressed });
+    keyframe->sliced += size;
+    ZSTD_freeCCtx(compressor);
     memory_free(slice);
     if (keyframe->sliced == keyframe->snapshot.count) {
         ARRAY_FREE(keyframe->snapshot);

@@ -3,12 +3,11 @@
 #include "proto/wire/entries.h"
 
 enum {
-    /* A header, and room for a thin client's part to end. */
-    PART_FRAME_BYTES = MAX_STATE_HEADER_BYTES + 16,
     LEAST_USEFUL_BYTES = 32,
     REMEMBERED_PARTS_PER_ROUND = 8, /* two seconds of four */
     OVERDUE_MARGIN_US = 40000,
     CLEAN_LINK_REPEATS = 2,
+    LOSS_TELLING_US = 1000000,
 };
 
 void outlet_init(
@@ -33,6 +32,18 @@ void outlet_post(Outlet* outlet, const Control* control)
     ARRAY_FREE(message);
 }
 
+/* Only a change is told, so a clean link pays nothing. */
+static void tell_loss(Outlet* outlet, uint64_t now_us)
+{
+    if (now_us < outlet->next_telling_us)
+        return;
+    outlet->next_telling_us = now_us + LOSS_TELLING_US;
+    uint32_t loss = seal_loss_per_mille(&outlet->connection->seal);
+    if (loss != outlet->told_loss)
+        outlet_post(outlet, &(Control) { CONTROL_LOSS, .loss.per_mille = loss });
+    outlet->told_loss = loss;
+}
+
 static SentMessage* sent_message(const Outlet* outlet, uint32_t sequence)
 {
     return &outlet->sent.items[sequence % outlet->sent.count];
@@ -55,8 +66,9 @@ static uint32_t room_after(const Round* round, uint32_t count)
     size_t used = MESSAGE_OVERHEAD_BYTES;
     for (uint32_t i = 0; i < count; i++)
         used += bits_size(&round->parts[i]) + MESSAGE_OVERHEAD_BYTES;
-    return count == MAX_PARTS || used > round->room ? 0
-                                                    : MIN(round->room - (uint32_t)used, (uint32_t)MAX_MESSAGE_BYTES);
+    return count == MAX_PARTS || used > round->room
+        ? 0
+        : MIN(round->room - (uint32_t)used, connection_message_limit(round->outlet->connection));
 }
 
 static uint32_t room_for_piece(const Round* round)
@@ -88,6 +100,7 @@ bool outlet_begin_round(Outlet* outlet, Round* round, const StateHeader* header,
     /* A thin client's units must get through too. */
     if (!outlet->is_exact)
         round->room = MAX(room / 2, (uint32_t)MESSAGE_OVERHEAD_BYTES + PART_FRAME_BYTES + LEAST_USEFUL_BYTES);
+    tell_loss(outlet, now_us);
     note_overdue(outlet, now_us);
     FeedWriter* feed = &outlet->feed;
     uint64_t retried = 0;

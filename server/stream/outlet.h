@@ -9,6 +9,9 @@
 /* A feed that has grown to this belongs to a client that will never catch up. */
 enum { MAX_BACKLOG_BYTES = 2 << 20 };
 
+/* A header, and room for a thin client's part to end. */
+enum { PART_FRAME_BYTES = MAX_STATE_HEADER_BYTES + 16 };
+
 typedef struct {
     uint32_t sequence, tick, size;
     bool is_awaited;
@@ -24,6 +27,8 @@ typedef struct {
     bool owes_retry; /* the last round had no room for what is overdue, so the next starts with it */
     Budget budget;
     uint32_t next_sequence, next_due_sequence, latest_acknowledged;
+    uint32_t told_loss; /* of what the client sends, per mille */
+    uint64_t next_telling_us;
     uint64_t charged_bytes; /* of all that the connection has sent */
     ARRAY(SentMessage) sent; /* circular, and longer than any round trip that can be played */
 } Outlet;

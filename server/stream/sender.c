@@ -227,7 +227,8 @@ static bool turn_to_next_part(Packing* packing)
     Bits* bits = packing->writer.bits;
     uint32_t at = bits->at, end = bits->end;
     delta_finish(&packing->writer, (DeltaEnd) { 0 });
-    if (round_part_limit(packing->round) < MAX_MESSAGE_BYTES || !round_add_part(packing->round)) {
+    if (round_part_limit(packing->round) < connection_message_limit(packing->round->outlet->connection)
+        || !round_add_part(packing->round)) {
         bits->at = at;
         bits->end = end;
         return false;

@@ -102,7 +102,6 @@ TEST(a_bad_client_description_is_refused_at_once)
         { { .game = &WORKSHOP }, "an address or a transport" },
         { { .address = "127.0.0.1" }, "a game is needed" },
         { { .game = &WORKSHOP, .address = "127.0.0.1:99999" }, "is not an address" },
-        { { .game = &WORKSHOP, .address = "game.example:7777" }, "not a numeric IP address" },
         { { .game = &WORKSHOP, .address = "[::1]:7777", .mode = 2 }, "not an rtk_mode" },
         { { .game = &WORKSHOP, .address = "[::1]:7777", .input_delay_ms = 251 }, "the limit is 250" },
         { { .game = &WORKSHOP, .address = "[::1]:7777", .match = "two\nlines" }, "printable UTF-8" },

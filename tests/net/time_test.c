@@ -224,7 +224,7 @@ static void send_inputs_for(const SimClient* client, uint32_t first_tick)
     for (uint32_t i = 0; i < message.count; i++)
         ((WorkshopInput*)&message.inputs[i])->fire = true;
     Bits bits;
-    input_message_write(&bits, client->client->follower.schema, &message);
+    input_message_write(&bits, client->client->follower.schema, &message, MAX_MESSAGE_BYTES);
     connection_send(&client->client->uplink.connection, CHANNEL_TICKS, bits.bytes, bits_size(&bits));
 }
 

@@ -45,4 +45,20 @@ typedef struct rtk_error {
  * of yours, on that thread, and must not call the client or host that is logging. */
 typedef void rtk_log_function(void* context, const char* line);
 
+/* Both are called on whichever threads use retick, and on the one that writes a host's recording. */
+typedef struct rtk_allocator {
+    void* context;
+    /* The size is never 0, and the memory must be aligned as malloc's is. If it returns NULL, retick prints a line to
+     * stderr and calls abort, since neither Box2D nor a tick that is half run can fail. */
+    void* (*allocate)(void* context, size_t size);
+    void (*release)(void* context, void* memory); /* never given NULL */
+} rtk_allocator;
+
+/* For the whole process: all that retick and its Box2D, ENet and zstd allocate. It is copied, and NULL goes back to
+ * malloc. Call it while no other thread uses retick. It fails while any world, client or host is open.
+ *
+ * These still use malloc: the C library, for files, sorting and looking up names; msgpack-c, for 8 KB at a time while
+ * it reads a message; and in a host jansson, Expat and zlib, for scenes and tokens. */
+RTK_API bool rtk_set_allocator(const rtk_allocator* allocator, rtk_error* error);
+
 #endif

@@ -1,5 +1,6 @@
 /* A client. It joins a match, predicts its player and what is near it, follows the server for the rest, and gives poses
- * to draw. No call blocks or starts a thread.
+ * to draw. No call starts a thread, and none waits for the network but rtk_client_open, to look up a host name. A
+ * process may have any number of clients, each of which belongs to one thread at a time.
  *
  *     rtk_client* client = rtk_client_open(&(rtk_client_desc) { .game = &game, .address = "127.0.0.1:7777" }, &error);
  *     while (rtk_client_update(client, now_us(), &input) != RTK_CLOSED) {
@@ -30,7 +31,9 @@ typedef struct rtk_resume_token {
 
 typedef struct rtk_client_desc {
     const rtk_game* game; /* the one that the server runs; it must outlive the client */
-    const char* address; /* "192.0.2.1:7777", "[::1]:7777" or "localhost:7777"; the port is 7777 if left out */
+    /* "192.0.2.1:7777", "[::1]:7777" or "play.example.com:7777"; the port is 7777 if left out. Up to eight of a name's
+     * addresses are tried at once, and the first to answer is kept. */
+    const char* address;
     const char* match; /* started if the server has none of this name; NULL for "default" */
     const char* token; /* from your backend, for a server with a key. It names the match, and is good for one seat. */
     rtk_mode mode;
@@ -48,6 +51,10 @@ typedef struct rtk_client_desc {
     const char* record_path; /* a file to record the match in, for `retick diff`; NULL for none */
     uint64_t game_hash; /* of the game's module if you load one; recordings name it, and a reload compares it */
 
+    /* Is told of each change of state, of a desync, and of a recording that fails. */
+    rtk_log_function* log;
+    void* log_context;
+
     /* In place of UDP and `address`. The transport must outlive the client. */
     const rtk_transport* transport;
     rtk_address transport_address;
@@ -61,8 +68,9 @@ typedef enum rtk_client_state {
     RTK_CLOSED /* for good; rtk_client_error says why */
 } rtk_client_state;
 
-/* Fails only if the description is bad, or there is no socket or recording to be had. Connecting starts with the first
- * update. */
+/* Fails only if the description is bad, its host name cannot be found, or there is no socket or recording to be had.
+ * Connecting starts with the first update, and may take 5 s. Any name but "localhost" is looked up here, which can
+ * take seconds: to keep drawing, open the client on another thread and then hand it over. */
 RTK_API rtk_client* rtk_client_open(const rtk_client_desc* desc, rtk_error* error);
 
 /* Leaves the match and frees the client. */
@@ -171,22 +179,32 @@ RTK_API bool rtk_client_save_report(rtk_client* client, const char* path, rtk_er
 
 /* ---- Statistics ---- */
 
+/* Counts run from when the client was opened. The rest is recent, and 0 until it is known. */
 typedef struct rtk_client_stats {
     uint32_t tick; /* the latest that was predicted */
     uint32_t server_tick; /* the latest that was heard of */
     uint32_t tick_rate;
-    float rtt_ms;
+    float rtt_ms; /* smoothed; it includes the wait for your next update */
+    float jitter_ms; /* how much one round trip differs from the next, smoothed */
+    float loss_down_percent; /* of the server's last 128 datagrams */
+    float loss_up_percent; /* of the client's last 128, as the server reports it once a second */
+    float silence_ms; /* since the last datagram from the server; at 10 s the connection counts as lost */
+    float down_kbits, up_kbits; /* in the last half second, with UDP's and IPv4's headers as max_kbits has them */
+    uint32_t mtu; /* that the two ends agreed on */
     float input_delay_ms;
     float interpolation_ms; /* how far what is interpolated is behind what is predicted */
     uint64_t ticks_played;
+    uint64_t late_inputs; /* ticks that the server was seen to run on a guess, because the input had not come yet */
     uint64_t rollbacks, replayed_ticks; /* of the prediction, from a state of the server's */
     uint64_t corrections; /* those that moved the player's own body by more than 2 cm, other than by a teleport */
     uint64_t hash_mismatches; /* states that were not what the server had; each is repaired */
     uint64_t reconnects;
     uint64_t bytes_sent, bytes_received; /* UDP payload */
+    uint64_t datagrams_sent, datagrams_received;
     bool has_recording_failed; /* as on a full disk; what was written until then still opens */
 } rtk_client_stats;
 
+/* As of the last update. It is cheap enough to call for a graph on every frame. */
 RTK_API rtk_client_stats rtk_client_get_stats(const rtk_client* client);
 
 #endif

@@ -1,11 +1,11 @@
 /* Decodes a tile layer's data. Nothing is unpacked beyond the size that the layer declares. */
 #include "box2d/base/bytes.h"
 #include "box2d/base/number.h"
+#include "proto/wire/compress.h"
 #include "server/scene/tiled/loader.h"
 
 #include <math.h>
 #include <sodium.h>
-#include <zstd.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -81,7 +81,7 @@ static bool unpack(const char* compression, Buffer packed, Buffer* out, rtk_erro
     if (strcmp(compression, "zlib") == 0 || strcmp(compression, "gzip") == 0)
         return unpack_deflate(packed, out, error);
     if (strcmp(compression, "zstd") == 0) {
-        out->size = ZSTD_decompress(out->bytes, out->size, packed.bytes, packed.size);
+        out->size = decompress(out->bytes, out->size, packed.bytes, packed.size);
         return !ZSTD_isError(out->size)
             || FAIL(error, RTK_ERROR_FORMAT, "its data cannot be decompressed: %s", ZSTD_getErrorName(out->size));
     }
