@@ -130,6 +130,7 @@ $(BUILD)/obj/enet/%.o: $(DEPS)/ready.mk Makefile
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 include tools/build/platforms.mk
+include tools/build/sdk.mk
 
 # ---- Commands ----
 

@@ -54,6 +54,8 @@ static bool open_gates(rtk_host* host, const rtk_host_desc* desc, rtk_error* err
 static bool start_match(rtk_host* host, const rtk_host_desc* desc, rtk_error* error)
 {
     ServerConfig* config = &host->setup.config;
+    if (desc->recordings && !desc->recordings[0])
+        return FAIL(error, RTK_ERROR_ARGUMENT, "recordings is an empty path; NULL keeps none");
     config->transport = host->gates.items[0].transport;
     config->seed = desc->seed ? &desc->seed : NULL;
     config->empty_seconds = UINT32_MAX;
@@ -93,9 +95,12 @@ rtk_host* rtk_host_open(const rtk_host_desc* desc, rtk_error* error)
 
 static void stop_reading(rtk_host* host)
 {
-    if (host->is_being_read)
-        match_end_asking(host->room->match);
+    if (!host->is_being_read)
+        return;
     host->is_being_read = false;
+    match_end_asking(host->room->match);
+    /* The log would blame the game for the reader's failed calls. */
+    host->room->failures_seen = host->room->match->world->failure_count;
 }
 
 static void end_match(rtk_host* host, rtk_error_code code, const char* why)

@@ -1,4 +1,4 @@
-/* What every retick header shares: errors and vectors. */
+/* What every retick header shares: errors, vectors, logging and memory. */
 #ifndef RETICK_BASE_H
 #define RETICK_BASE_H
 
@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Of these headers. */
 #define RTK_VERSION "0.1.0"
 
 #ifdef __cplusplus
@@ -16,10 +17,12 @@
 
 #define RTK_PI 3.14159265358979f
 
+/* A point, a direction or a size. y is up. */
 typedef struct rtk_vec2 {
     float x, y;
 } rtk_vec2;
 
+/* What kind of thing went wrong. The message that comes with it names the cause and the place. */
 typedef enum rtk_error_code {
     RTK_OK,
     RTK_ERROR_ARGUMENT, /* a value is missing, not finite or out of range */
@@ -35,7 +38,8 @@ typedef enum rtk_error_code {
     RTK_ENDED /* the game ended the match */
 } rtk_error_code;
 
-/* Wherever a function takes one to fill in, NULL is allowed. */
+/* Wherever a function takes one to fill in, NULL is allowed, and it is written only on failure. The message is one line
+ * of printable UTF-8. */
 typedef struct rtk_error {
     rtk_error_code code;
     char message[508];

@@ -4,14 +4,17 @@
 
 #include <retick/handles.h>
 
+/* Of any name, key or reason, without its terminator. */
 #define RTK_MAX_NAME_BYTES 63
 
+/* What moves a body. */
 typedef enum rtk_body_type {
     RTK_STATIC, /* never moves by itself */
     RTK_KINEMATIC, /* moves by its velocity, whatever is in the way */
     RTK_DYNAMIC /* is moved by gravity, forces and contacts */
 } rtk_body_type;
 
+/* A body without its shapes. Start from rtk_body_defaults. */
 typedef struct rtk_body_desc {
     rtk_body_type type; /* RTK_DYNAMIC */
     const char* name; /* optional, and copied */
@@ -29,6 +32,7 @@ typedef struct rtk_body_desc {
     bool rewinds; /* a query with an rtk_past finds it, and its shapes, as they were then */
 } rtk_body_desc;
 
+/* A dynamic body at rest at the origin. */
 RTK_API rtk_body_desc rtk_body_defaults(void);
 
 /* A dynamic body weighs what its shapes weigh. While that is nothing, it weighs 1 kg and contacts cannot turn it. */
@@ -57,15 +61,20 @@ RTK_API bool rtk_body_set_enabled(rtk_world* world, rtk_body body, bool enabled)
 
 /* ---- Reading ---- */
 
+/* The position is of its origin, and the velocity of its centre of mass. Spin is in radians a second. */
 RTK_API rtk_vec2 rtk_body_position(rtk_world* world, rtk_body body);
 RTK_API float rtk_body_angle(rtk_world* world, rtk_body body); /* from -pi to pi */
 RTK_API rtk_vec2 rtk_body_velocity(rtk_world* world, rtk_body body);
 RTK_API float rtk_body_spin(rtk_world* world, rtk_body body);
 
+/* From the body's frame to the world's, and back. */
 RTK_API rtk_vec2 rtk_body_world_point(rtk_world* world, rtk_body body, rtk_vec2 local_point);
 RTK_API rtk_vec2 rtk_body_local_point(rtk_world* world, rtk_body body, rtk_vec2 world_point);
+
+/* How fast the part of it that is at this point moves, with its spin. */
 RTK_API rtk_vec2 rtk_body_velocity_at(rtk_world* world, rtk_body body, rtk_vec2 world_point);
 
+/* Where a body is. */
 typedef struct rtk_body_pose {
     rtk_body body;
     rtk_vec2 position;
@@ -77,6 +86,7 @@ RTK_API uint32_t rtk_world_read_poses(rtk_world* world, bool only_awake, rtk_bod
 
 /* ---- Mass ---- */
 
+/* How hard a body is to move and to turn. */
 typedef struct rtk_mass {
     float mass;
     float inertia; /* about the centre; 0 if it cannot turn */
@@ -121,6 +131,7 @@ RTK_API bool rtk_body_set_asleep(rtk_world* world, rtk_body body, bool asleep);
 
 /* ---- Contacts ---- */
 
+/* Two solid shapes that touch. The points and the normal are in the world's frame. */
 typedef struct rtk_contact {
     rtk_body body_a, body_b;
     rtk_shape shape_a, shape_b;

@@ -6,6 +6,7 @@
 
 #include <retick/handles.h>
 
+/* How a character moves. Start from rtk_character_defaults. */
 typedef struct rtk_character_desc {
     rtk_vec2 up; /* (0, 1) */
     float max_slope; /* pi / 4: anything steeper is a wall */
@@ -16,6 +17,7 @@ typedef struct rtk_character_desc {
     uint32_t mask; /* every layer: those that block it */
 } rtk_character_desc;
 
+/* What the last step made of a character. */
 typedef struct rtk_character {
     /* What was wanted, less what floors, walls and ceilings took. It holds for the next step unless it is set again. */
     rtk_vec2 velocity;
@@ -25,6 +27,7 @@ typedef struct rtk_character {
     bool on_floor, on_wall, on_ceiling;
 } rtk_character;
 
+/* A description with the defaults above. */
 RTK_API rtk_character_desc rtk_character_defaults(void);
 
 /* Gives a body a controller, or changes it; NULL takes it away. It acts while the body is kinematic and enabled. It
@@ -32,7 +35,10 @@ RTK_API rtk_character_desc rtk_character_defaults(void);
 RTK_API bool rtk_character_change(rtk_world* world, rtk_body body, const rtk_character_desc* desc);
 RTK_API rtk_character_desc rtk_character_describe(rtk_world* world, rtk_body body);
 
+/* Sets the velocity that it wants, and wakes it. Fails for a body with no controller. */
 RTK_API bool rtk_character_set_velocity(rtk_world* world, rtk_body body, rtk_vec2 velocity);
+
+/* Fails for a body with no controller. */
 RTK_API rtk_character rtk_character_read(rtk_world* world, rtk_body body);
 
 #endif

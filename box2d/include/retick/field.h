@@ -4,6 +4,7 @@
 
 #include <retick/base.h>
 
+/* The C type of a member, or of each of an array's values. */
 typedef enum rtk_field_type {
     RTK_BOOL = 1,
     RTK_U8,
@@ -28,6 +29,7 @@ typedef enum rtk_guess {
     RTK_GUESS_CLEAR /* zero at once: a press */
 } rtk_guess;
 
+/* One member of a struct. Start it with RTK_FIELD. */
 typedef struct rtk_field {
     const char* name;
     rtk_field_type type;
@@ -40,6 +42,7 @@ typedef struct rtk_field {
     bool owner_only; /* of a player or an entity: sent to no thin client but its owner's */
 } rtk_field;
 
+/* A whole struct, usually from RTK_LAYOUT. All zeros is an empty one. */
 typedef struct rtk_layout {
     const rtk_field* fields; /* in order of offset, and covering every member */
     uint32_t field_count;
@@ -50,6 +53,7 @@ typedef struct rtk_layout {
 #define RTK_FIELD(Struct, member, field_type)                                                                          \
     .name = #member, .type = (field_type), .offset = offsetof(Struct, member), .size = sizeof(((Struct*)0)->member)
 
+/* An rtk_layout's initializer, from a struct and the array of its fields. */
 #define RTK_LAYOUT(Struct, field_array)                                                                                \
     {                                                                                                                  \
         (field_array), sizeof(field_array) / sizeof((field_array)[0]), sizeof(Struct)                                  \

@@ -5,20 +5,25 @@
 
 #include <retick/base.h>
 
+/* Bodies, their shapes and their joints: see <retick/world.h>. */
 typedef struct rtk_world rtk_world;
 
+/* What moves as one. */
 typedef struct rtk_body {
     uint32_t id, generation;
 } rtk_body;
 
+/* A part of a body's outline. */
 typedef struct rtk_shape {
     uint32_t id, generation;
 } rtk_shape;
 
+/* What holds two bodies together. */
 typedef struct rtk_joint {
     uint32_t id, generation;
 } rtk_joint;
 
+/* For handles of any kind. */
 #define RTK_IS_NULL(handle) ((handle).generation == 0)
 #define RTK_SAME(a, b) ((a).id == (b).id && (a).generation == (b).generation)
 

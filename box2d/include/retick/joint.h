@@ -19,6 +19,7 @@ typedef enum rtk_joint_type {
     RTK_GEAR /* keeps joint_a's coordinate plus `ratio` times joint_b's the same */
 } rtk_joint_type;
 
+/* A joint of any type. Start from one of the constructors below. */
 typedef struct rtk_joint_desc {
     /* These cannot change. Points and the axis are in the world, with the bodies where they are now. */
     rtk_joint_type type;
@@ -43,6 +44,8 @@ typedef struct rtk_joint_desc {
     float break_force, break_torque; /* it breaks, with an event, after a step that ends above either; 0 for never */
 } rtk_joint_desc;
 
+/* Descriptions of each type, to edit or to give to rtk_joint_create, which checks them. Points and axes are in the
+ * world. Only the bodies of a motor, mouse, friction or pulley joint still collide. */
 RTK_API rtk_joint_desc rtk_revolute(rtk_body a, rtk_body b, rtk_vec2 anchor);
 RTK_API rtk_joint_desc rtk_prismatic(rtk_body a, rtk_body b, rtk_vec2 anchor, rtk_vec2 axis);
 RTK_API rtk_joint_desc rtk_distance(
@@ -57,8 +60,13 @@ RTK_API rtk_joint_desc rtk_pulley(
     rtk_body a, rtk_body b, rtk_vec2 anchor_a, rtk_vec2 anchor_b, rtk_vec2 ground_a, rtk_vec2 ground_b, float ratio);
 RTK_API rtk_joint_desc rtk_gear(rtk_joint joint_a, rtk_joint joint_b, float ratio);
 
+/* Joins two different bodies as they lie now. It goes when either does. */
 RTK_API rtk_joint rtk_joint_create(rtk_world* world, const rtk_joint_desc* desc);
+
+/* Wakes both bodies, and takes with it any gear that uses it. */
 RTK_API bool rtk_joint_destroy(rtk_world* world, rtk_joint joint);
+
+/* These work as they do for bodies. */
 RTK_API bool rtk_joint_exists(const rtk_world* world, rtk_joint joint);
 RTK_API rtk_joint rtk_joint_next(const rtk_world* world, rtk_joint previous);
 RTK_API rtk_joint_desc rtk_joint_describe(rtk_world* world, rtk_joint joint);
@@ -66,6 +74,7 @@ RTK_API rtk_joint_desc rtk_joint_describe(rtk_world* world, rtk_joint joint);
 /* Takes the part that can change, and wakes the bodies if it differs. */
 RTK_API bool rtk_joint_change(rtk_world* world, rtk_joint joint, const rtk_joint_desc* desc);
 
+/* How a joint stands, and what it bears. */
 typedef struct rtk_joint_reading {
     float position, speed; /* of its coordinate; an angle counts whole turns. A pulley's is a's length of rope. */
     rtk_vec2 force; /* on b, at the end of the last step */
@@ -73,6 +82,7 @@ typedef struct rtk_joint_reading {
     float motor; /* the motor's share of the force or torque */
 } rtk_joint_reading;
 
+/* The force, torque and motor are those of the last step. */
 RTK_API rtk_joint_reading rtk_joint_read(rtk_world* world, rtk_joint joint);
 
 #endif

@@ -6,11 +6,13 @@
 #include <retick/body.h>
 #include <retick/shape.h>
 
+/* Of a property's value, and of one grid of tiles. */
 #define RTK_MAX_VALUE_BYTES 255
 #define RTK_MAX_GRID_CELLS (1 << 24)
 
 /* ---- Markers: places that nothing collides with, such as spawn points ---- */
 
+/* A handle, like rtk_body. */
 typedef struct rtk_marker {
     uint32_t id, generation;
 } rtk_marker;
@@ -23,6 +25,7 @@ typedef struct rtk_marker_desc {
     rtk_vec2 size; /* zero for a point */
 } rtk_marker_desc;
 
+/* Names need not be unique. */
 RTK_API rtk_marker rtk_marker_create(rtk_world* world, const rtk_marker_desc* desc);
 
 /* Takes its properties with it. */
@@ -36,6 +39,7 @@ RTK_API rtk_marker_desc rtk_marker_describe(rtk_world* world, rtk_marker marker)
 
 /* ---- Properties ---- */
 
+/* The map stands for the level as a whole. */
 typedef enum rtk_owner_kind { RTK_OWNER_MAP, RTK_OWNER_BODY, RTK_OWNER_MARKER } rtk_owner_kind;
 
 /* What a property is on. It goes when its body or marker does. */
@@ -44,6 +48,7 @@ typedef struct rtk_owner {
     uint32_t id, generation;
 } rtk_owner;
 
+/* Owners, for the calls below, which check them. */
 RTK_API rtk_owner rtk_of_map(void);
 RTK_API rtk_owner rtk_of_body(rtk_body body);
 RTK_API rtk_owner rtk_of_marker(rtk_marker marker);
@@ -62,6 +67,7 @@ RTK_API const char* rtk_property_next(rtk_world* world, rtk_owner owner, const c
 
 /* ---- Tiles ---- */
 
+/* Cells to make solid. Nothing that it points to is kept. */
 typedef struct rtk_tile_grid {
     const uint8_t* cells; /* row by row from the top; 0 is empty */
     uint32_t columns, rows; /* up to RTK_MAX_GRID_CELLS in all */

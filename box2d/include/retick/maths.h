@@ -16,6 +16,7 @@ RTK_API float rtk_exp(float x);
 RTK_API float rtk_log(float x);
 RTK_API float rtk_pow(float base, float exponent);
 
+/* A vector's length, its direction, and the vector turned counter-clockwise. */
 RTK_API float rtk_length(rtk_vec2 v);
 RTK_API rtk_vec2 rtk_unit(rtk_vec2 v); /* zero stays zero */
 RTK_API rtk_vec2 rtk_rotate(rtk_vec2 v, float radians);
@@ -25,6 +26,7 @@ typedef struct rtk_random {
     uint64_t state;
 } rtk_random;
 
+/* From 0 to one less than the bound, and from `low` up to `high`. Each moves the sequence on. */
 RTK_API uint32_t rtk_random_below(rtk_random* random, uint32_t bound);
 RTK_API float rtk_random_between(rtk_random* random, float low, float high);
 

@@ -5,6 +5,7 @@
 
 #include <retick/shape.h>
 
+/* That a query of the past can take as they are now. */
 #define RTK_MAX_CURRENT_BODIES 8
 
 /* A time to ask about. Tick n is the state just after the step that made rtk_world_tick n.
@@ -30,12 +31,14 @@ typedef struct rtk_filter {
     const rtk_past* past; /* NULL for the present */
 } rtk_filter;
 
+/* A line between two points in the world, and what it may meet. */
 typedef struct rtk_ray {
     rtk_vec2 from, to;
     rtk_body ignore; /* optional, and besides the filter's */
     rtk_filter filter;
 } rtk_ray;
 
+/* Where a cast met a shape. */
 typedef struct rtk_hit {
     rtk_body body;
     rtk_shape shape;
@@ -57,6 +60,7 @@ RTK_API bool rtk_world_cast_shape(
 RTK_API uint32_t rtk_world_cast_shape_all(
     rtk_world* world, const rtk_shape_desc* shape, float angle, const rtk_ray* ray, rtk_hit* hits, uint32_t capacity);
 
+/* A shape that is in a region. */
 typedef struct rtk_overlap {
     rtk_body body;
     rtk_shape shape;

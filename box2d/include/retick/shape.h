@@ -4,11 +4,13 @@
 
 #include <retick/handles.h>
 
+/* Limits of shapes, and the mask that has every layer. */
 #define RTK_MAX_POLYGON_POINTS 16
 #define RTK_MAX_MOVING_SHAPES 256 /* on one body that is not static */
 #define RTK_LAYER_COUNT 32
 #define RTK_ALL_LAYERS UINT32_MAX
 
+/* What the points of a description mean. */
 typedef enum rtk_shape_kind {
     RTK_CIRCLE = 1, /* one point, and a radius */
     RTK_POLYGON, /* 3 to 16 corners; a radius rounds it, outwards */
@@ -17,6 +19,7 @@ typedef enum rtk_shape_kind {
     RTK_CHAIN_LINK /* four points: a one-sided segment between the middle two, and its neighbours' far ends */
 } rtk_shape_kind;
 
+/* What a sensor does to the bodies in it. */
 typedef enum rtk_effector_kind {
     RTK_NO_EFFECTOR,
     RTK_AREA_EFFECTOR, /* wind: `force` and `torque` on each body */
@@ -71,6 +74,7 @@ RTK_API rtk_shape_desc rtk_hull(const rtk_vec2* points, uint32_t count);
 /* The description, turned about the body's origin and then moved. */
 RTK_API rtk_shape_desc rtk_offset(rtk_shape_desc desc, rtk_vec2 offset, float angle);
 
+/* Copies the description onto the body, and updates the body's mass. */
 RTK_API rtk_shape rtk_shape_create(rtk_world* world, rtk_body body, const rtk_shape_desc* desc);
 
 /* Adds a link for each edge of a smooth line or loop, and returns the first. It is solid on its right-hand side: ground
@@ -79,8 +83,13 @@ RTK_API rtk_shape rtk_shape_create(rtk_world* world, rtk_body body, const rtk_sh
 RTK_API rtk_shape rtk_chain_create(
     rtk_world* world, rtk_body body, const rtk_vec2* points, uint32_t count, bool loop, const rtk_shape_desc* like);
 
+/* Updates its body's mass, and wakes what it touched. */
 RTK_API bool rtk_shape_destroy(rtk_world* world, rtk_shape shape);
+
+/* Never an error. */
 RTK_API bool rtk_shape_exists(const rtk_world* world, rtk_shape shape);
+
+/* The body that it is on. */
 RTK_API rtk_body rtk_shape_body(rtk_world* world, rtk_shape shape);
 
 /* A polygon's corners come back counter-clockwise. */

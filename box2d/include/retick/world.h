@@ -17,9 +17,11 @@
 #include <retick/query.h>
 #include <retick/shape.h>
 
+/* Steps a second. */
 #define RTK_MIN_TICK_RATE 15
 #define RTK_MAX_TICK_RATE 240
 
+/* A world's settings. Start from rtk_world_defaults. */
 typedef struct rtk_world_desc {
     rtk_vec2 gravity; /* (0, -10) */
     uint32_t tick_rate; /* 60 steps a second; it cannot change */
@@ -36,8 +38,13 @@ typedef struct rtk_world_desc {
     rtk_vec2 lower_bound, upper_bound; /* 100 km each way: a body that moves outside is disabled, with an event */
 } rtk_world_desc;
 
+/* A description with the defaults above. */
 RTK_API rtk_world_desc rtk_world_defaults(void);
+
+/* An empty world at tick 0, for physics with no match. NULL if the description is bad. */
 RTK_API rtk_world* rtk_world_create(const rtk_world_desc* desc, rtk_error* error);
+
+/* Frees all that is in it. It does nothing to NULL, and refuses a match's world. */
 RTK_API void rtk_world_destroy(rtk_world* world);
 
 /* Why the last failed call failed. Never NULL. */
@@ -49,6 +56,7 @@ RTK_API bool rtk_world_step(rtk_world* world);
 /* How many steps have been taken. */
 RTK_API uint32_t rtk_world_tick(const rtk_world* world);
 
+/* The settings as they are now. */
 RTK_API rtk_world_desc rtk_world_describe(const rtk_world* world);
 
 /* A new gravity, or turning sleep off, wakes every body. */
@@ -83,6 +91,7 @@ typedef enum rtk_event_kind {
     RTK_SENSOR_LEAVE
 } rtk_event_kind;
 
+/* Something that happened in a step. Its kind says which members count. */
 typedef struct rtk_event {
     rtk_event_kind kind;
     rtk_body body_a, body_b;
@@ -109,6 +118,7 @@ RTK_API bool rtk_world_set_contact_hook(rtk_world* world, rtk_contact_hook* hook
 
 /* ---- Looking inside ---- */
 
+/* What a world holds, and what its last step cost. */
 typedef struct rtk_profile {
     /* Of the last step, in the clock's unit; zero without a clock. */
     uint64_t characters, broad_phase, contacts, sleep, solve, move, sensors, total;
@@ -120,6 +130,7 @@ typedef struct rtk_profile {
 RTK_API void rtk_world_set_clock(rtk_world* world, uint64_t (*now)(void));
 RTK_API rtk_profile rtk_world_profile(const rtk_world* world);
 
+/* What is being drawn, for a pen to choose a colour by. */
 typedef enum rtk_ink {
     RTK_INK_STATIC,
     RTK_INK_KINEMATIC,
@@ -132,6 +143,7 @@ typedef enum rtk_ink {
     RTK_INK_VELOCITY
 } rtk_ink;
 
+/* Your drawing functions, for rtk_world_draw. */
 typedef struct rtk_pen {
     void* context;
     /* All that is within `radius` of the convex figure of these world points: one for a circle, two for a capsule or a

@@ -15,10 +15,13 @@
 #include <retick/game.h>
 #include <retick/transport.h>
 
+/* The most that input can be made to wait before it acts. */
 #define RTK_MAX_INPUT_DELAY_MS 250
 
+/* One seat in one match, and the connection to it. */
 typedef struct rtk_client rtk_client;
 
+/* How a client follows the match. Both kinds can share one. */
 typedef enum rtk_mode {
     RTK_THIN, /* is sent the state that its player may see */
     RTK_EXACT /* is sent everyone's inputs, and runs the whole game; the game must allow it */
@@ -29,6 +32,7 @@ typedef struct rtk_resume_token {
     uint8_t bytes[16];
 } rtk_resume_token;
 
+/* It needs a game, and an address or a transport. Zero is the default for the rest, and text is copied. */
 typedef struct rtk_client_desc {
     const rtk_game* game; /* the one that the server runs; it must outlive the client */
     /* "192.0.2.1:7777", "[::1]:7777" or "play.example.com:7777"; the port is 7777 if left out. Up to eight of a name's
@@ -60,6 +64,7 @@ typedef struct rtk_client_desc {
     rtk_address transport_address;
 } rtk_client_desc;
 
+/* Where a client is in its life. It goes back to loading for each level. */
 typedef enum rtk_client_state {
     RTK_CONNECTING,
     RTK_LOADING, /* it has a seat, and is being sent a level */
@@ -81,7 +86,7 @@ RTK_API void rtk_client_close(rtk_client* client);
  * RTK_GUESS_CLEAR is a press, and counts on one tick however short or long its frame is. */
 RTK_API rtk_client_state rtk_client_update(rtk_client* client, uint64_t now_us, const void* input);
 
-/* Never NULL. */
+/* Why it has closed, or RTK_OK while it has not. Never NULL. */
 RTK_API const rtk_error* rtk_client_error(const rtk_client* client);
 
 /* RTK_NOBODY until it has a seat, and for a spectator. */
@@ -97,6 +102,7 @@ RTK_API rtk_match* rtk_client_match(rtk_client* client);
 
 /* ---- Drawing ---- */
 
+/* Where to draw one body. */
 typedef struct rtk_pose {
     rtk_body body; /* on an exact client it may be gone from the match, which is ahead of what is interpolated */
     rtk_entity entity; /* null if it has none */
@@ -113,6 +119,7 @@ RTK_API const rtk_pose* rtk_client_poses(rtk_client* client, uint32_t* count);
 
 /* ---- News ---- */
 
+/* What a piece of news is about. */
 typedef enum rtk_news_kind {
     /* An event from rtk_match_emit comes as one of the first two, which are the ones to show or play. */
     RTK_NEWS_HAPPENED = 1, /* it was not foreseen, and is certain */
@@ -125,6 +132,7 @@ typedef enum rtk_news_kind {
     RTK_NEWS_SEAT /* the answer to a request: it is now `player`, and if it was refused `text` says why */
 } rtk_news_kind;
 
+/* Something that a client learnt or foresaw. Its kind says which members count. */
 typedef struct rtk_news {
     rtk_news_kind kind;
     rtk_player player; /* of an event: whose callback or entity emitted it, if anyone's */

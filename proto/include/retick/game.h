@@ -12,6 +12,7 @@
 #include <retick/field.h>
 #include <retick/match.h>
 
+/* What a game may have. Its other structs have at most 4,096 bytes each. */
 #define RTK_MAX_KINDS 48
 #define RTK_MAX_EVENT_TYPES 256
 #define RTK_MAX_SPECTATORS 1024
@@ -20,12 +21,14 @@
 #define RTK_MAX_MESSAGE_BYTES 256
 #define RTK_MAX_REWIND_MS 2000
 
+/* A kind of entity: its data, and what runs for each one in each tick. All but the name is optional. */
 typedef struct rtk_kind {
     const char* name;
     rtk_layout data;
     void (*update)(rtk_match* match, rtk_entity entity, void* data);
 } rtk_kind;
 
+/* A type of event for rtk_match_emit, and its struct. */
 typedef struct rtk_event_type {
     const char* name;
     rtk_layout data;
@@ -99,8 +102,10 @@ typedef struct rtk_game {
     RTK_API const rtk_module rtk_game_module;                                                                          \
     const rtk_module rtk_game_module = { RTK_MODULE_VERSION, &(game) }
 
+/* A module that was built for another is refused. */
 #define RTK_MODULE_VERSION 1
 
+/* What RTK_EXPORT_GAME defines, under the name rtk_game_module, for a program that loads the game to look up. */
 typedef struct rtk_module {
     uint32_t version;
     const rtk_game* game;

@@ -8,9 +8,11 @@
 
 #include <retick/world.h>
 
+/* In one match. Bots count as players. */
 #define RTK_MAX_PLAYERS 64
 #define RTK_MAX_EVENTS_PER_TICK 1024
 
+/* A world, and a game's data, players and entities. */
 typedef struct rtk_match rtk_match;
 
 /* A slot from 0 up, or RTK_NOBODY. */
@@ -24,7 +26,10 @@ typedef struct rtk_entity {
 
 /* ---- The match ---- */
 
+/* The match's own, which it steps, saves and destroys. */
 RTK_API rtk_world* rtk_match_world(rtk_match* match);
+
+/* The game's `match_data`. */
 RTK_API void* rtk_match_data(rtk_match* match);
 
 /* The game's `parameters`, as the backend gave them when it made the match. */
@@ -48,8 +53,8 @@ RTK_API bool rtk_match_emit(rtk_match* match, uint32_t type, rtk_body about, con
 /* What rtk_match_change_level was given, or "" in the first level. */
 RTK_API const char* rtk_match_level(rtk_match* match);
 
-/* These three take effect once no late input can undo their tick, so a few more ticks may run first. Each text has up
- * to RTK_MAX_NAME_BYTES. */
+/* The next three take effect once no late input can undo their tick, so a few more ticks may run first. Each text has
+ * up to RTK_MAX_NAME_BYTES. */
 
 /* Starts again from the server's scene of that name, or else from the one that the match began with. Everyone stays
  * connected. The tick and the match's and players' data carry over, with every handle in them null. */
@@ -66,6 +71,7 @@ RTK_API bool rtk_player_kick(rtk_match* match, rtk_player player, const char* re
 /* Visits those who are present: start from RTK_NOBODY, and stop at it. */
 RTK_API rtk_player rtk_player_next(rtk_match* match, rtk_player previous);
 
+/* The game's `player_data`, or NULL if the slot is free. */
 RTK_API void* rtk_player_data(rtk_match* match, rtk_player player);
 
 /* From its connect token: who the backend says it is, and the game's `ticket`. With no token, and on thin clients, they
@@ -100,6 +106,7 @@ RTK_API rtk_entity rtk_entity_spawn(rtk_match* match, uint32_t kind, rtk_body bo
 /* Destroys its body too. */
 RTK_API bool rtk_entity_destroy(rtk_match* match, rtk_entity entity);
 
+/* Never an error. */
 RTK_API bool rtk_entity_exists(rtk_match* match, rtk_entity entity);
 
 /* Visits the entities of a kind as rtk_body_next visits bodies. */
@@ -108,7 +115,10 @@ RTK_API rtk_entity rtk_entity_next(rtk_match* match, uint32_t kind, rtk_entity p
 /* Of any handle but the null one, even after the entity is gone. */
 RTK_API uint32_t rtk_entity_kind(rtk_entity entity);
 
+/* Its kind's struct, or NULL if it is gone. */
 RTK_API void* rtk_entity_data(rtk_match* match, rtk_entity entity);
+
+/* The one that it was spawned with, which may be null. */
 RTK_API rtk_body rtk_entity_body(rtk_match* match, rtk_entity entity);
 
 /* Null if the body has none. Never an error. */
@@ -124,12 +134,14 @@ RTK_API uint64_t rtk_entity_identity(rtk_match* match, rtk_entity entity);
 
 /* ---- How clients show a body ---- */
 
+/* Whether a client draws a body at its predicted time, or behind the server. */
 typedef enum rtk_showing {
     RTK_SHOW_BY_REACH, /* predicted if it is the player's own, or loose and within its reach */
     RTK_SHOW_PREDICTED, /* by everyone: a shared ball */
     RTK_SHOW_INTERPOLATED /* by everyone, even the player who made it */
 } rtk_showing;
 
+/* It holds for as long as the body lasts. Each starts as RTK_SHOW_BY_REACH. */
 RTK_API bool rtk_body_set_showing(rtk_match* match, rtk_body body, rtk_showing showing);
 
 #endif

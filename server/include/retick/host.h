@@ -44,16 +44,16 @@ typedef struct rtk_host_desc {
     const void* parameters; /* the game's struct, or NULL for zeros */
     uint64_t seed; /* of the match and its local links, so that the same calls give the same match; 0 for any */
 
-    uint32_t tick_rate; /* RTK_MIN_TICK_RATE to RTK_MAX_TICK_RATE; 60 */
-    uint32_t send_rate; /* how many of a second's ticks are sent, from 10; 60, or the tick rate if that is lower */
-    uint32_t late_window_ms; /* how late an input may come and still count, up to 1000; 100 */
-    uint32_t client_kbits; /* the most to send each client, 32 to 4608; 1024 */
-    uint32_t reconnect_seconds; /* how long a lost client's seat is kept, up to 86400; 30 */
+    uint32_t tick_rate; /* 60, from RTK_MIN_TICK_RATE to RTK_MAX_TICK_RATE */
+    uint32_t send_rate; /* 60, or the tick rate if that is lower: how many of a second's ticks are sent, from 10 */
+    uint32_t late_window_ms; /* 100, up to 1,000: how late an input may come and still count */
+    uint32_t client_kbits; /* 1,024, from 32 to 4,608: the most to send each client */
+    uint32_t reconnect_seconds; /* 30, up to 86,400: how long a lost client's seat is kept */
 
     /* Ways in for other programs, beside the local links. Any or all may be used at once. */
     const char* listen; /* for UDP, as "[::]:7777" for anyone or "127.0.0.1:0" for any free port of this machine */
     const rtk_transport* transport; /* it must outlive the host */
-    const char* match; /* the name that those must ask for; "default" */
+    const char* match; /* "default": the name that those must ask for */
     const char* keys; /* the text of a key file. They then need a connect token; local clients never do. */
 
     const char* recordings; /* a folder for the match's recording and incidents; NULL to keep none */
