@@ -40,7 +40,7 @@ typedef struct Connection {
     Bytes pieces; /* of a control message that did not fit in a datagram */
     uint64_t now_us, heard_at_us;
     uint64_t bytes_sent, bytes_received, datagrams_sent, datagrams_received;
-    Allowance arrivals;
+    Allowance arrivals, messages;
 
     /* An address that the client seems to have moved to, and must prove that it receives at. */
     rtk_address probed_address;

@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(GameSettings) games;
+    bool watches;
     ServerConfig server; /* only its numbers */
     rtk_address address;
     const char* advertised; /* where players reach it, if not at that address */
@@ -27,6 +28,10 @@ typedef struct {
     bool has_admin;
     rtk_address admin_address; /* its size is 0 for the default */
     const char* admin_token_path;
+
+    bool has_agones;
+    uint16_t agones_port; /* of its sidecar, on loopback */
+    uint32_t agones_hold_seconds, agones_idle_seconds;
 
     bool logs_json, only_checks;
     uint32_t status_seconds;

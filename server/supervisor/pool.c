@@ -10,10 +10,9 @@
 #include <unistd.h>
 
 enum {
-    /* To build a large scene or replay a recording takes seconds, and an idle worker notes the time four times in one.
-     */
-    STARTING_LIMIT_US = 60000000,
-    SILENCE_LIMIT_OF_WORKER_US = 10000000,
+    /* To read large scenes takes seconds. So can building one or replaying a recording, but other matches then wait. */
+    SET_UP_LIMIT_US = 120000000,
+    SLOW_WORK_LIMIT_US = 10000000,
     /* Twice running, in case it was the whole machine that stood still. Then it has a second for its last words. */
     ROUNDS_TO_ABORT = 2,
     ROUNDS_TO_KILL = 12,
@@ -99,7 +98,7 @@ static void hold_inquest(WorkerProcess* worker)
     if (!is_games_fault)
         return;
     Bytes last_words = read_last_words(worker);
-    ledger_blame(supervisor, match, how, &last_words);
+    ledger_blame(supervisor, match, worker->beacon->game_hash, how, &last_words);
     ARRAY_FREE(last_words);
 }
 
@@ -176,6 +175,7 @@ static void on_news(WorkerProcess* worker, const char* what, json_t* news)
     } else if (strcmp(what, "counts") == 0) {
         bytes_from_json(json_object_get(news, "counts"), &worker->counts, sizeof worker->counts);
         worker->load = json_number_value(json_object_get(news, "load"));
+        worker->is_full = json_is_true(json_object_get(news, "is_full"));
         ledger_note_figures(supervisor, json_object_get(news, "matches"));
     } else if (strcmp(what, "spent") == 0) {
         door_note_spent(supervisor, json_text_at(news, "nonce"), json_whole_at(news, "expires"));
@@ -305,9 +305,9 @@ static uint64_t limit_for(const WorkerProcess* worker)
     uint64_t hang_us = (uint64_t)worker->supervisor->settings->hang_ms * 1000;
     Activity activity = worker->beacon->activity;
     return MAX(hang_us,
-        activity == ACTIVITY_STARTING   ? STARTING_LIMIT_US
-            : activity == ACTIVITY_NONE ? SILENCE_LIMIT_OF_WORKER_US
-                                        : 0U);
+        !worker->is_ready                                                ? SET_UP_LIMIT_US
+            : activity == ACTIVITY_STARTING || activity == ACTIVITY_NONE ? SLOW_WORK_LIMIT_US
+                                                                         : 0U);
 }
 
 void pool_look_in(Supervisor* supervisor, uint64_t now_us)
@@ -315,7 +315,7 @@ void pool_look_in(Supervisor* supervisor, uint64_t now_us)
     FOR_EACH (worker, supervisor->pool.workers) {
         if (worker->restart_us && now_us >= worker->restart_us && supervisor->phase != PHASE_STOPPING)
             start_worker(worker);
-        if (!worker->is_running || worker->has_exited || supervisor->settings->hang_ms == 0)
+        if (!worker->is_running || !worker->beacon || worker->has_exited || supervisor->settings->hang_ms == 0)
             continue;
         bool is_overdue = worker->was_put_down || now_us > worker->beacon->since_us + limit_for(worker);
         worker->overdue_rounds = is_overdue ? worker->overdue_rounds + 1 : 0;

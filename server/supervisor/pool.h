@@ -26,6 +26,7 @@ typedef struct {
     Beacon* beacon;
 
     bool is_running, is_ready;
+    bool is_full; /* it would refuse a new match */
     int open_handles;
     bool has_exited, is_silent; /* the two halves of being gone */
     int64_t exit_status;

@@ -22,8 +22,8 @@ enum { TAKE_OVER_ATTEMPTS = 50, TAKE_OVER_WAIT_US = 20000 };
 AddressText supervisor_address(const Supervisor* supervisor)
 {
     AddressText address = udp_format_address(&supervisor->door.address);
-    if (supervisor->settings->advertised)
-        (void)snprintf(address.text, sizeof address.text, "%s", supervisor->settings->advertised);
+    if (supervisor->advertised)
+        (void)snprintf(address.text, sizeof address.text, "%s", supervisor->advertised);
     return address;
 }
 
@@ -57,16 +57,15 @@ void supervisor_open(Supervisor* supervisor)
 
 void supervisor_drain(Supervisor* supervisor, const char* why)
 {
-    if (supervisor->phase != PHASE_SERVING) {
+    if (supervisor->phase == PHASE_STARTING)
         supervisor_stop(supervisor, NULL);
+    if (supervisor->phase != PHASE_SERVING)
         return;
-    }
     supervisor->phase = PHASE_DRAINING;
     supervisor->drain_ends_us = monotonic_us() + (uint64_t)supervisor->settings->drain_seconds * 1000000;
     log_format(&supervisor->log,
-        "%s, so it starts no more matches, and stops when its %u have ended or in %u s; another signal stops it at "
-        "once",
-        why, ledger_running_count(&supervisor->ledger), supervisor->settings->drain_seconds);
+        "%s, so it starts no more matches, and stops when its %u have ended or in %u s; SIGINT stops it at once", why,
+        ledger_running_count(&supervisor->ledger), supervisor->settings->drain_seconds);
     sd_notify(0, "STOPPING=1");
     pool_order_all(&supervisor->pool, json_pack("{s:s}", "do", "drain"));
 }
@@ -117,23 +116,20 @@ static void on_signal(uv_signal_t* signal, int number)
         catalog_reload(supervisor, game, log_reload, &supervisor->log);
 }
 
-static bool may_delete(void* context, const char* name)
-{
-    Supervisor* supervisor = context;
-    if (ledger_is_recording(&supervisor->ledger, name))
-        return false;
-    log_format(&supervisor->log, "deleting %s, to keep within --keep-mb", name);
-    return true;
-}
-
 static void on_rounds(uv_timer_t* timer)
 {
     Supervisor* supervisor = timer->loop->data;
     uint64_t now_us = monotonic_us();
     uint32_t round = supervisor->round_count++;
     pool_look_in(supervisor, now_us);
+    agones_look_in(supervisor->agones);
+    for (uint32_t game = 0;
+         supervisor->settings->watches && supervisor->phase == PHASE_SERVING && game < supervisor->catalog.games.count;
+         game++)
+        if (catalog_was_rebuilt(&supervisor->catalog.games.items[game]))
+            catalog_reload(supervisor, game, log_reload, &supervisor->log);
     if (supervisor->phase == PHASE_DRAINING
-        && (ledger_running_count(&supervisor->ledger) == 0 || now_us >= supervisor->drain_ends_us))
+        && (!ledger_is_needed(&supervisor->ledger, now_us) || now_us >= supervisor->drain_ends_us))
         supervisor_stop(supervisor, NULL);
     if (round % ROUNDS_PER_SECOND != 0 || supervisor->phase == PHASE_STARTING)
         return;
@@ -141,9 +137,8 @@ static void on_rounds(uv_timer_t* timer)
     door_sweep(supervisor);
     sd_notifyf(0, "WATCHDOG=1\nSTATUS=%u matches, %u clients", ledger_running_count(&supervisor->ledger),
         ledger_client_count(&supervisor->ledger));
-    if (supervisor->settings->keep_megabytes > 0 && round % PRUNE_EVERY_ROUNDS == ROUNDS_PER_SECOND)
-        prune_archive(
-            supervisor->folder.text, (uint64_t)supervisor->settings->keep_megabytes * 1000000, may_delete, supervisor);
+    if (round % PRUNE_EVERY_ROUNDS == ROUNDS_PER_SECOND)
+        supervisor_prune(supervisor);
 }
 
 Counts supervisor_counts(const Supervisor* supervisor)
@@ -219,8 +214,10 @@ static bool serve(Supervisor* supervisor, rtk_error* error)
     if (supervisor->settings->has_admin && !supervisor->admin)
         return false;
     start_timers_and_signals(supervisor);
+    supervisor->agones = agones_open(supervisor);
     pool_start(supervisor);
     uv_run(&supervisor->loop, UV_RUN_DEFAULT);
+    agones_close(supervisor->agones, supervisor->failure.code == RTK_OK);
     unlink(path_in(supervisor->folder.text, ADDRESS_FILE).text);
     unlink(path_in(supervisor->folder.text, ADMIN_FILE).text);
     if (supervisor->failure.code != RTK_OK)
@@ -234,6 +231,7 @@ bool supervisor_run(const DaemonSettings* settings, rtk_error* error)
 {
     Supervisor* supervisor = NEW(Supervisor);
     supervisor->settings = settings;
+    supervisor->advertised = settings->advertised;
     supervisor->started_us = monotonic_us();
     log_init(&supervisor->log, settings->logs_json);
     int status = uv_loop_init(&supervisor->loop);

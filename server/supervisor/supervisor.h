@@ -5,6 +5,7 @@
 #include "server/daemon/data_folder.h"
 #include "server/daemon/log.h"
 #include "server/daemon/settings.h"
+#include "server/supervisor/agones.h"
 #include "server/supervisor/catalog.h"
 #include "server/supervisor/door.h"
 #include "server/supervisor/ledger.h"
@@ -27,10 +28,13 @@ struct Supervisor {
     Pool pool;
     Ledger ledger;
     struct Admin* admin;
+    Agones* agones;
+    const char* advertised; /* by --advertise or by Agones; NULL if it is reached where it listens */
 
     uv_signal_t signals[3];
     uv_timer_t rounds, status;
     uint32_t round_count;
+    bool is_pruning;
 };
 
 /* Returns when it has been told to stop, or if it cannot start. */
@@ -45,6 +49,8 @@ void supervisor_stop(Supervisor* supervisor, const rtk_error* failure);
 /* For the pool: every worker is ready for the first time, or has gone for good. */
 void supervisor_open(Supervisor* supervisor);
 void supervisor_close(Supervisor* supervisor);
+
+void supervisor_prune(Supervisor* supervisor);
 
 /* Where players reach it. */
 AddressText supervisor_address(const Supervisor* supervisor);
