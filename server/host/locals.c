@@ -23,6 +23,7 @@ void host_cut_off_locals(rtk_host* host)
 {
     FOR_EACH (local, host->locals) {
         client_cut_off((*local)->client, &host->ending);
+        host_unplug((*local)->end);
         memory_free(*local);
     }
     ARRAY_FREE(host->locals);

@@ -18,7 +18,9 @@ typedef struct {
 
 static bool would_spoil(const Things* things, const char* name)
 {
-    return things->world && (strstr(name, "_close") || strstr(name, "_destroy") || strstr(name, "_join"));
+    /* With NULL for the defaults, that one makes a world. */
+    return strcmp(name, "rtk_world_create") == 0
+        || (things->world && (strstr(name, "_close") || strstr(name, "_destroy") || strstr(name, "_join")));
 }
 
 static void expect_readable(const rtk_error* error, const char* name)
