@@ -41,7 +41,7 @@ typedef struct rtk_world_desc {
 /* A description with the defaults above. */
 RTK_API rtk_world_desc rtk_world_defaults(void);
 
-/* An empty world at tick 0, for physics with no match. NULL if the description is bad. */
+/* An empty world at tick 0, for physics with no match. A NULL description is the defaults. NULL if it is bad. */
 RTK_API rtk_world* rtk_world_create(const rtk_world_desc* desc, rtk_error* error);
 
 /* Frees all that is in it. It does nothing to NULL, and refuses a match's world. */
