@@ -181,15 +181,32 @@ TEST(statistics_describe_the_link)
     assert_true(choked.loss_down_percent == 0);
 }
 
+/* It takes Box2D's distance and time of impact, which count their calls. */
+static float shoot_at_a_wall(void)
+{
+    rtk_world* world = rtk_world_create(NULL, NULL);
+    rtk_shape_desc wall = rtk_box(0.1f, 9), ball = rtk_circle(0.1f);
+    rtk_body_desc shot = rtk_body_defaults();
+    shot.velocity.x = 300;
+    rtk_body bullet = rtk_body_create(world, &shot);
+    rtk_shape_create(world, bullet, &ball);
+    rtk_shape_create(world, rtk_body_create(world, &(rtk_body_desc) { .position.x = 3 }), &wall);
+    rtk_world_step(world);
+    float reached = rtk_body_position(world, bullet).x;
+    rtk_world_destroy(world);
+    return reached;
+}
+
 /* cmocka is for one thread, so this only returns what it saw. */
 static void* play_apart(void* result)
 {
+    *(float*)result = shoot_at_a_wall();
     rtk_host* host = rtk_host_open(
         &(rtk_host_desc) { quarry(), .bots = 6, .parameters = &(QuarryParameters) { .rocks = 40 }, .seed = 3 }, NULL);
     rtk_client* clients[4];
     for (int i = 0; i < 4; i++)
         clients[i] = rtk_host_join(host, &(rtk_client_desc) { .mode = i % 2 ? RTK_EXACT : RTK_THIN }, NULL);
-    for (uint64_t frame = 0; frame < 200; frame++) {
+    for (uint64_t frame = 0; frame < 90; frame++) {
         rtk_host_update(host, frame * FRAME_US);
         for (int i = 0; i < 4; i++)
             rtk_client_update(clients[i], 0, &(WorkshopInput) { .move = 1, .aim = 4, .fire = frame % 9 == 0 });

@@ -97,7 +97,7 @@ TEST(wide_inputs_that_pile_up_still_fit)
     free(relay);
 }
 
-/* One of these lengths fills the first piece exactly. */
+/* The shorter ones go whole, and the longer in pieces. */
 TEST(a_join_with_a_token_of_any_length_fits)
 {
     char key[KEY_TEXT_BYTES], token[TOKEN_TEXT_BYTES];
