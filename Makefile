@@ -41,7 +41,7 @@ TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 # vectors that it makes out of scalar code.
 EXACT_FLOATS := -ffp-contract=off -fno-math-errno $(if $(findstring wasm,$(TARGET)),-fno-slp-vectorize)
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wundef -Wvla $(if $(STRICT),-Werror)
-PUBLIC_INCLUDES := -Ibox2d/include -Iproto/include -Iclient/include
+PUBLIC_INCLUDES := -Ibox2d/include -Iproto/include -Iclient/include -Iserver/include
 COMMON := $(OPTIMIZE) $(SANITIZE) $(EXACT_FLOATS) -fPIC -fvisibility=hidden -ffunction-sections -MMD -MP
 C_LANGUAGE := -std=c17 -D_GNU_SOURCE -I. $(PUBLIC_INCLUDES) -isystem $(DEPS)/enet/include
 CXX_LANGUAGE := -std=c++17 -DNDEBUG -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-sized-deallocation \
@@ -66,7 +66,7 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(call sources,$(1))))
 
 LIBRARY_OBJECTS := $(filter-out %/solver_lanes.o %/stock.o,$(call objects,box2d proto client)) \
 	$(WIDTHS:%=$(BUILD)/obj/box2d/step/solver_lanes_%.o) \
-	$(patsubst %,$(BUILD)/obj/enet/%.o,callbacks host list packet peer protocol)
+	$(patsubst %,$(BUILD)/obj/enet/%.o,host list packet peer protocol)
 SUPPORT_OBJECTS := $(filter-out %/main.o,$(call objects,server box2d/stock tools/bench tools/inspect tools/pages tools/sim))
 GAME_NAMES := $(patsubst tools/games/%/,%,$(wildcard tools/games/*/))
 GAMES := $(GAME_NAMES:%=$(BUILD)/lib/retick/%.so)
@@ -134,6 +134,7 @@ $(BUILD)/obj/enet/%.o: $(DEPS)/ready.mk Makefile
 include tools/build/games.mk
 include tools/build/platforms.mk
 include tools/build/dashboard.mk
+include tools/build/sdk.mk
 
 # ---- Commands ----
 

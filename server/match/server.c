@@ -204,15 +204,16 @@ static void count_drop(Server* server, Drop drop)
 
 void server_receive(Server* server, uint64_t now_us)
 {
-    const rtk_transport* transport = server->config.transport;
+    const rtk_transport* transport = server->listener.gate.transport;
     for (int i = 0; i < DATAGRAMS_PER_CALL; i++) {
         /* One byte more shows that a datagram was too long. */
         uint8_t datagram[RTK_MAX_DATAGRAM_BYTES + 1];
         size_t size = sizeof datagram;
-        rtk_address from;
+        rtk_address from = { 0 };
         Caller* caller = NULL;
         if (!transport->receive(transport->context, &from, datagram, &size))
             return;
+        from.size = MIN(from.size, (uint8_t)sizeof from.bytes);
         server->counts.bytes_received += size;
         count_drop(server, listener_receive(&server->listener, now_us, &from, datagram, size, &caller));
         for (Message message; caller && connection_next_message(&caller->connection, &message);)
@@ -220,6 +221,12 @@ void server_receive(Server* server, uint64_t now_us)
         if (caller && caller->connection.state == CONNECTION_CLOSED)
             hang_up(server, caller, now_us, true);
     }
+}
+
+void server_receive_through(Server* server, const Gate* gate, uint64_t now_us)
+{
+    server->listener.gate = *gate;
+    server_receive(server, now_us);
 }
 
 void server_accept(
