@@ -1,8 +1,11 @@
-# make            the daemon, the command line, the library and the bundled games, under build/
+# make            the daemon, the command line, the libraries and the bundled games, under build/
 # make run        a daemon on loopback with a few bots, until Ctrl-C
+# make install    under PREFIX, which is /usr/local;  make uninstall  takes it away;  make deb  makes a Debian package
+# make windows    the library as a DLL;  make test-windows  plays with it under wine
 # make test       the tests;  make sanitize  runs them under ASan and UBSan
 # make test-namespaces   the real daemon and bots in two network namespaces, with a bad link between them
 # make test-pages  the pages that diff and replay write, in Chromium
+# make test-install  installs from a clone and from the Debian package, and builds a game against each
 # make soak       a thousand random matches under random faults
 # make test-platforms  one golden hash on other compilers, processors and systems
 # make lint       clang-format and clang-tidy;  make format  rewrites the sources
@@ -21,14 +24,14 @@ endif
 
 PACKAGES := gcc g++ libc6-dev pkg-config xz-utils libuv1-dev 'libmsgpack-c-dev|libmsgpack-dev' libxxhash-dev \
 	libsodium-dev libjansson-dev libexpat1-dev zlib1g-dev libzstd-dev libmicrohttpd-dev \
-	'libcurl4-openssl-dev|libcurl4-gnutls-dev' libinih-dev libsystemd-dev libcmocka-dev
+	'libcurl4-openssl-dev|libcurl4-gnutls-dev' libinih-dev libsystemd-dev
 
 # Make builds this first and starts again, so that everything below finds its dependencies in place.
 $(DEPS)/ready.mk: Makefile tools/build/fetch-sources.sh
 	@tools/build/install-packages.sh $(PACKAGES)
 	@[ $(DEPS)/enet -nt tools/build/fetch-sources.sh ] || tools/build/fetch-sources.sh $(DEPS) box2d enet
 	@echo "MSGPACK := $$(pkg-config --libs msgpack-c 2>/dev/null || pkg-config --libs msgpack)" >$@
-ifneq ($(filter-out clean,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out clean uninstall,$(or $(MAKECMDGOALS),all)),)
 include $(DEPS)/ready.mk
 endif
 
@@ -41,7 +44,9 @@ TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 EXACT_FLOATS := -ffp-contract=off -fno-math-errno $(if $(findstring wasm,$(TARGET)),-fno-slp-vectorize)
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wundef -Wvla $(if $(STRICT),-Werror)
 PUBLIC_INCLUDES := -Ibox2d/include -Iproto/include -Iclient/include
-COMMON := $(OPTIMIZE) $(SANITIZE) $(EXACT_FLOATS) -fPIC -fvisibility=hidden -ffunction-sections -MMD -MP
+# Only Windows tells a DLL from its users, and both from a static build: see RTK_API.
+LINKAGE := -DRTK_STATIC_LIBRARY
+COMMON := $(OPTIMIZE) $(SANITIZE) $(EXACT_FLOATS) $(LINKAGE) -fPIC -fvisibility=hidden -ffunction-sections -MMD -MP
 C_LANGUAGE := -std=c17 -D_GNU_SOURCE -I. $(PUBLIC_INCLUDES) -isystem $(DEPS)/enet/include
 CXX_LANGUAGE := -std=c++17 -DNDEBUG -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-sized-deallocation \
 	-fno-access-control -I. -Ibox2d/glue $(PUBLIC_INCLUDES) -isystem $(DEPS)/box2d/include -isystem $(DEPS)/box2d/src
@@ -61,7 +66,8 @@ WIDTHS = 4 $(if $(findstring x86_64,$(TARGET)),8 16)
 # ---- What is built from what ----
 
 sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp'))
-objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(call sources,$(1))))
+OTHER_SYSTEM := $(if $(findstring mingw,$(TARGET)),%_posix.c,%_windows.c)
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(filter-out $(OTHER_SYSTEM),$(call sources,$(1)))))
 
 LIBRARY_OBJECTS := $(filter-out %/solver_lanes.o %/stock.o,$(call objects,box2d proto client)) \
 	$(WIDTHS:%=$(BUILD)/obj/box2d/step/solver_lanes_%.o) \
@@ -74,9 +80,8 @@ TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(sort $(wildcard tests/*/*_test.
 PROGRAMS := $(BUILD)/bin/retickd $(BUILD)/bin/retick
 
 .PHONY: all run test test-namespaces test-pages soak sanitize bench lint format clean
-all: $(PROGRAMS) $(GAMES) $(BUILD)/lib/libretick.a
+all: $(PROGRAMS) $(GAMES) sdk
 
-$(BUILD)/lib/libretick.a: $(LIBRARY_OBJECTS)
 $(BUILD)/obj/support.a: $(SUPPORT_OBJECTS)
 $(BUILD)/%.a:
 	@mkdir -p $(@D) && rm -f $@
@@ -91,6 +96,11 @@ $(PROGRAMS):
 $(BUILD)/tests/%_test: $(BUILD)/obj/tests/%_test.o $(call objects,tests/support) $(LIBRARY_OBJECTS) $(BUILD)/obj/support.a
 	@mkdir -p $(@D)
 	@$(LINK) $(LIBRARIES) -lcmocka
+
+# Only the tests need cmocka.
+$(call objects,tests/support) $(TESTS:$(BUILD)/%=$(BUILD)/obj/%.o): | $(DEPS)/cmocka
+$(DEPS)/cmocka:
+	@tools/build/install-packages.sh libcmocka-dev && touch $@
 
 # A bundled game is a folder, and a test's game is one file.
 $(foreach game,$(GAME_NAMES),$(eval $(BUILD)/lib/retick/$(game).so: $(call objects,tools/games/$(game))))
@@ -129,7 +139,10 @@ $(BUILD)/obj/enet/%.o: $(DEPS)/ready.mk Makefile
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
+include tools/build/library.mk
+include tools/build/install.mk
 include tools/build/platforms.mk
+include tools/build/windows.mk
 
 # ---- Commands ----
 
@@ -162,7 +175,7 @@ OUR_CODE = $(call sources,$(OUR_FOLDERS)) $(shell find $(OUR_FOLDERS) -name '*.h
 
 .PHONY: lint-tools lint-format
 lint-tools:
-	@tools/build/install-packages.sh clang-format clang-tidy
+	@tools/build/install-packages.sh clang-format clang-tidy libcmocka-dev mingw-w64-x86-64-dev
 
 format: lint-tools
 	@clang-format -i $(OUR_CODE)
@@ -174,7 +187,8 @@ lint-format: lint-tools
 
 tidy/%: lint-tools
 	@echo "tidy     $*"
-	@clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_LANGUAGE),$(C_LANGUAGE)) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_LANGUAGE),$(C_LANGUAGE)) -fno-caret-diagnostics \
+		$(if $(filter %_windows.c,$*),--target=$(WINDOWS_HOST) -isystem /usr/$(WINDOWS_HOST)/include)
 
 clean:
 	rm -rf build

@@ -1,9 +1,9 @@
 #include "client/delay.h"
 
 #include "proto/game/rules.h"
+#include "proto/system/system.h"
 
 #include <math.h>
-#include <time.h>
 
 /* One slow frame is no reason to feel worse, but one replay in four is. */
 enum { STRAIN_PER_OVERRUN = 4, STRAIN_LIMIT = 12, CALM_US = 5000000 };
@@ -13,9 +13,7 @@ enum { STRAIN_PER_OVERRUN = 4, STRAIN_LIMIT = 12, CALM_US = 5000000 };
 static uint64_t read_system_clock(void* unused)
 {
     (void)unused;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+    return monotonic_us();
 }
 
 void delay_init(Delay* delay, const rtk_client_desc* desc)

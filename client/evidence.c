@@ -1,5 +1,7 @@
 #include "client/evidence.h"
 
+#include "proto/system/system.h"
+
 #include <errno.h>
 
 /* A handover must not crowd out input on a narrow way up, nor keep a command waiting for long. */
@@ -22,7 +24,7 @@ bool evidence_open(Evidence* evidence, const Schema* schema, bool is_exact, cons
     evidence->recorder.preface.rules = schema->rules;
     if (!path)
         return true;
-    evidence->file = fopen(path, "wb");
+    evidence->file = file_create(path);
     evidence->recorder.is_streamed = true;
     evidence->view = is_exact ? NULL : view_recorder_create(schema, &evidence->recorder.preface);
     seal_opening(&evidence->sealed);
@@ -109,7 +111,7 @@ bool evidence_save_report(Evidence* evidence, const Ring* ring, const char* path
     seal_recent(evidence, 0, true, &evidence->sealed);
     if (evidence->sealed.count == 0)
         return FAIL(error, RTK_ERROR_STATE, "the client has not been sent a tick yet");
-    FILE* file = fopen(path, "wb");
+    FILE* file = file_create(path);
     bool is_written = (file && write_bytes(file, &evidence->sealed)) || fail_to_write(path, error);
     return (!file || fclose(file) == 0 || fail_to_write(path, error)) && is_written;
 }

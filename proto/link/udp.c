@@ -1,38 +1,11 @@
 #include "proto/link/udp.h"
 
 #include "box2d/base/error.h"
+#include "proto/system/socket.h"
 
-#include <errno.h>
-#include <netdb.h>
-#include <netinet/in.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-enum { SERVER_BUFFER_BYTES = 8 << 20 };
-
-typedef union {
-    struct sockaddr any;
-    struct sockaddr_in v4;
-    struct sockaddr_in6 v6;
-} SocketAddress;
-
-_Static_assert(sizeof(SocketAddress) < sizeof(rtk_address), "an address holds a socket address as it is");
-
-static SocketAddress to_socket(const rtk_address* address)
-{
-    SocketAddress converted;
-    memcpy(&converted, address->bytes, sizeof converted);
-    return converted;
-}
-
-static rtk_address from_socket(const void* socket_address, socklen_t size)
-{
-    rtk_address address = { .size = (uint8_t)(size < sizeof(SocketAddress) ? size : sizeof(SocketAddress)) };
-    memcpy(address.bytes, socket_address, address.size);
-    return address;
-}
 
 static bool split_address(const char* text, char* host, size_t capacity, unsigned long* port)
 {
@@ -65,6 +38,7 @@ bool udp_parse_address(
     struct addrinfo hints = { .ai_socktype = SOCK_DGRAM,
         .ai_flags = AI_NUMERICSERV | (may_look_up ? 0 : AI_NUMERICHOST) },
                     *found = NULL;
+    sockets_start();
     int status = getaddrinfo(strcmp(host, "localhost") == 0 ? "127.0.0.1" : host, service, &hints, &found);
     if (status != 0)
         return may_look_up
@@ -118,20 +92,12 @@ uint16_t udp_port_of(const rtk_address* address)
 /* A datagram that cannot be sent is lost like any other. */
 static void send_datagram(void* context, const rtk_address* to, const void* datagram, size_t size)
 {
-    SocketAddress it = to_socket(to);
-    (void)sendto(((Udp*)context)->socket, datagram, size, 0, &it.any, to->size);
+    socket_send(((Udp*)context)->socket, to, datagram, size);
 }
 
 static bool receive_datagram(void* context, rtk_address* from, void* buffer, size_t* size)
 {
-    SocketAddress it;
-    socklen_t length = sizeof it;
-    ssize_t received = recvfrom(((Udp*)context)->socket, buffer, *size, 0, &it.any, &length);
-    if (received < 0)
-        return false;
-    *from = from_socket(&it, length);
-    *size = (size_t)received;
-    return true;
+    return socket_receive(((Udp*)context)->socket, from, buffer, size);
 }
 
 void udp_adopt(Udp* udp, int socket)
@@ -141,55 +107,13 @@ void udp_adopt(Udp* udp, int socket)
 
 bool udp_open_towards(Udp* udp, const rtk_address* address, rtk_error* error)
 {
-    udp_adopt(udp, socket(to_socket(address).any.sa_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-    return udp->socket >= 0 || FAIL(error, RTK_ERROR_SYSTEM, "cannot open a UDP socket: %s", strerror(errno));
-}
-
-static void set_flag(const Udp* udp, int level, int option, int value)
-{
-    (void)setsockopt(udp->socket, level, option, &value, sizeof value);
-}
-
-static bool listen_on(Udp* udp, rtk_address* address, bool joins_others, rtk_error* error)
-{
-    if (!udp_open_towards(udp, address, error))
-        return false;
-    SocketAddress it = to_socket(address);
-    socklen_t length = address->size;
-    set_flag(udp, SOL_SOCKET, SO_REUSEPORT, joins_others);
-    /* So that [::] takes IPv4 too, whatever the system's default. */
-    set_flag(udp, IPPROTO_IPV6, IPV6_V6ONLY, false);
-    if (bind(udp->socket, &it.any, length) != 0 || getsockname(udp->socket, &it.any, &length) != 0) {
-        int cause = errno;
-        udp_close(udp);
-        error_set(
-            error, RTK_ERROR_SYSTEM, "cannot listen on %s: %s", udp_format_address(address).text, strerror(cause));
-        errno = cause;
-        return false;
-    }
-    /* The system grants what its limits allow. */
-    set_flag(udp, SOL_SOCKET, SO_RCVBUF, SERVER_BUFFER_BYTES);
-    set_flag(udp, SOL_SOCKET, SO_SNDBUF, SERVER_BUFFER_BYTES);
-    *address = from_socket(&it, length);
-    return true;
-}
-
-bool udp_listen(Udp* udp, rtk_address* address, rtk_error* error)
-{
-    return listen_on(udp, address, false, error);
-}
-
-bool udp_listen_shared(Udp* udp, rtk_address* address, bool is_first, rtk_error* error)
-{
-    if (!listen_on(udp, address, !is_first, error))
-        return false;
-    set_flag(udp, SOL_SOCKET, SO_REUSEPORT, true);
-    return true;
+    udp_adopt(udp, socket_open(to_socket(address).any.sa_family, error));
+    return udp->socket >= 0;
 }
 
 void udp_close(Udp* udp)
 {
     if (udp->transport.context && udp->socket >= 0)
-        close(udp->socket);
+        socket_close(udp->socket);
     udp->socket = -1;
 }

@@ -16,31 +16,40 @@ bool names_a_file(const char* name)
     return strchr(name, '/') || (length > 3 && strcmp(name + length - 3, ".so") == 0);
 }
 
-/* Bundled games lie in ../lib/retick, as seen from the program. */
+bool find_prefix(char* prefix, size_t capacity, rtk_error* error)
+{
+    if (uv_exepath(prefix, &capacity) != 0)
+        return FAIL(error, RTK_ERROR_SYSTEM, "cannot find retick's files, because this program's own path is unknown");
+    for (int level = 0; level < 2 && strrchr(prefix, '/'); level++)
+        *strrchr(prefix, '/') = '\0';
+    return true;
+}
+
 bool find_module(const char* name, char* path, size_t capacity, rtk_error* error)
 {
     if (names_a_file(name)) {
         (void)snprintf(path, capacity, "%s%s", strchr(name, '/') ? "" : "./", name);
         return true;
     }
-    char program[PATH_MAX / 2];
-    size_t size = sizeof program;
-    if (uv_exepath(program, &size) != 0 || !strrchr(program, '/'))
-        return FAIL(
-            error, RTK_ERROR_SYSTEM, "cannot find the bundled games, because this program's own path is unknown");
-    *strrchr(program, '/') = '\0';
-    (void)snprintf(path, capacity, "%s/../lib/retick/%.255s.so", program, name);
+    char prefix[PATH_MAX / 2];
+    if (!find_prefix(prefix, sizeof prefix, error))
+        return false;
+    (void)snprintf(path, capacity, "%s/lib/retick/%.255s.so", prefix, name);
     return access(path, F_OK) == 0
         || FAIL(error, RTK_ERROR_ARGUMENT,
             "there is no bundled game \"%s\" at %s: copy lib/ along with bin/, or give a path such as ./mygame.so",
             name, path);
 }
 
+bool is_plain_game_name(const char* name)
+{
+    return name[0] && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")];
+}
+
 bool is_bundled_game(const char* name)
 {
     char path[PATH_MAX];
-    return name[0] && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")]
-        && find_module(name, path, sizeof path, NULL);
+    return is_plain_game_name(name) && find_module(name, path, sizeof path, NULL);
 }
 
 static uint64_t hash_file(const char* path)

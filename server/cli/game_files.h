@@ -31,6 +31,10 @@ typedef struct {
 bool game_files_open(GameFiles* files, rtk_error* error);
 void game_files_close(GameFiles* files);
 
+/* The folder above the program's own: an installation or a build folder. The bundled games are in its lib/retick. */
+bool find_prefix(char* prefix, size_t capacity, rtk_error* error);
+
+bool is_plain_game_name(const char* name);
 bool is_bundled_game(const char* name);
 
 /* Whether a --game is a path, and the path that it stands for. */

@@ -2,19 +2,9 @@
 
 #include <time.h>
 
-static uint64_t read_us(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
-}
-
-uint64_t monotonic_us(void)
-{
-    return read_us(CLOCK_MONOTONIC);
-}
-
 int64_t utc_offset_us(void)
 {
-    return (int64_t)(read_us(CLOCK_REALTIME) - monotonic_us());
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000 - (int64_t)monotonic_us();
 }

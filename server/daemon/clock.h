@@ -1,8 +1,6 @@
 #pragma once
 
-#include <stdint.h>
+#include "proto/system/system.h"
 
-uint64_t monotonic_us(void);
-
-/* What takes that to the time since 1970. */
+/* What takes monotonic_us to the time since 1970. */
 int64_t utc_offset_us(void);

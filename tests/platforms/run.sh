@@ -15,14 +15,7 @@ shift 2
 case $name in
 aarch64-*) set -- qemu-aarch64 "$program" "$@" ;;
 wasm-*) set -- node "$program.js" "$@" ;;
-windows-*)
-    # A prefix of our own leaves the user's alone. The overrides stop it from offering downloads and adding menus.
-    export WINEPREFIX="$root/platforms/wine" WINEDEBUG=-all
-    export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
-    # shellcheck disable=SC2016 # the test has to run under the lock
-    flock --close "$WINEPREFIX.lock" sh -c '[ -d "$WINEPREFIX" ] || wineboot --init >/dev/null 2>&1'
-    set -- wine "$program.exe" "$@"
-    ;;
+windows-*) exec "$(dirname "$0")/wine.sh" "$root" "$program.exe" "$@" ;;
 *) set -- "$program" "$@" ;;
 esac
 exec timeout 600 "$@"

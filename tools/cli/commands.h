@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+int command_new(int argc, char** argv);
 int command_step(int argc, char** argv);
 int command_bots(int argc, char** argv);
 int command_sim(int argc, char** argv);

@@ -10,6 +10,7 @@ static const struct {
     const char *name, *summary;
     int (*run)(int argc, char** argv);
 } COMMANDS[] = {
+    { "new", "Write a small game to start from", command_new },
     { "step", "Step a scene by itself, and print its bodies and hash", command_step },
     { "bots", "Play on a running server with bots, over UDP", command_bots },
     { "sim", "Run a server and its clients on a simulated network", command_sim },

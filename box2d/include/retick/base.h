@@ -9,9 +9,44 @@
 #define RTK_VERSION "0.1.0"
 
 #ifdef __cplusplus
-#define RTK_API extern "C" __attribute__((visibility("default")))
+#define RTK_EXTERN extern "C"
+#define RTK_STATIC_ASSERT static_assert
 #else
-#define RTK_API extern __attribute__((visibility("default")))
+#define RTK_EXTERN extern
+#define RTK_STATIC_ASSERT _Static_assert
+#endif
+
+#ifdef _WIN32
+#define RTK_EXPORT RTK_EXTERN __declspec(dllexport)
+#else
+#define RTK_EXPORT RTK_EXTERN __attribute__((visibility("default")))
+#endif
+
+/* On Windows retick is a DLL, unless RTK_STATIC_LIBRARY says that its sources are compiled into the program. */
+#if !defined(_WIN32) || defined(RTK_BUILDING_DLL)
+#define RTK_API RTK_EXPORT
+#elif defined(RTK_STATIC_LIBRARY)
+#define RTK_API RTK_EXTERN
+#else
+#define RTK_API RTK_EXTERN __declspec(dllimport)
+#endif
+
+/* Game code must round alike on every machine; code that only draws need not. So the check is made where a game is
+ * exported, and in each file that defines RTK_GAME_CODE, as the retick-game package does. */
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(_M_FP_FAST)     \
+    || defined(_M_FP_CONTRACT) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)                              \
+    || (defined(__FLT_EVAL_METHOD__) && __FLT_EVAL_METHOD__ == 2)
+#define RTK_HAS_EXACT_FLOATS 0
+#else
+#define RTK_HAS_EXACT_FLOATS 1
+#endif
+
+#define RTK_REQUIRE_EXACT_FLOATS                                                                                       \
+    RTK_STATIC_ASSERT(RTK_HAS_EXACT_FLOATS,                                                                            \
+        "game code would desync: compile it without -ffast-math or its parts, -Ofast, /fp:fast, /fp:contract or x87")
+
+#ifdef RTK_GAME_CODE
+RTK_REQUIRE_EXACT_FLOATS;
 #endif
 
 #define RTK_PI 3.14159265358979f

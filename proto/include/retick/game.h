@@ -96,7 +96,8 @@ typedef struct rtk_game {
 
 /* A shared object that says this once, at file scope, can be given to `retickd --game`. */
 #define RTK_EXPORT_GAME(game)                                                                                          \
-    RTK_API const rtk_module rtk_game_module;                                                                          \
+    RTK_REQUIRE_EXACT_FLOATS;                                                                                          \
+    RTK_EXPORT const rtk_module rtk_game_module;                                                                       \
     const rtk_module rtk_game_module = { RTK_MODULE_VERSION, &(game) }
 
 #define RTK_MODULE_VERSION 1
