@@ -43,7 +43,7 @@ TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 # vectors that it makes out of scalar code.
 EXACT_FLOATS := -ffp-contract=off -fno-math-errno $(if $(findstring wasm,$(TARGET)),-fno-slp-vectorize)
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wundef -Wvla $(if $(STRICT),-Werror)
-PUBLIC_INCLUDES := -Ibox2d/include -Iproto/include -Iclient/include
+PUBLIC_INCLUDES := -Ibox2d/include -Iproto/include -Iclient/include -Iserver/include
 # Only Windows tells a DLL from its users, and both from a static build: see RTK_API.
 LINKAGE := -DRTK_STATIC_LIBRARY
 COMMON := $(OPTIMIZE) $(SANITIZE) $(EXACT_FLOATS) $(LINKAGE) -fPIC -fvisibility=hidden -ffunction-sections -MMD -MP

@@ -30,8 +30,7 @@ $(LIBRARY_NAMES:%=$(BUILD)/lib/lib%.so): $(BUILD)/lib/lib%.so: $(BUILD)/obj/%.o
 
 # ---- Headers and package files ----
 
-PUBLIC_HEADERS := $(wildcard */include/retick/*.h)
-PUBLIC_HEADERS := $(filter-out $(BUILD)/% build/%,$(PUBLIC_HEADERS))
+PUBLIC_HEADERS := $(wildcard $(PUBLIC_INCLUDES:-I%=%/retick/*.h))
 SDK_HEADERS := $(addprefix $(BUILD)/include/retick/,$(notdir $(PUBLIC_HEADERS)))
 
 $(foreach header,$(PUBLIC_HEADERS),$(eval $(BUILD)/include/retick/$(notdir $(header)): $(header)))
