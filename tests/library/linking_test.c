@@ -27,11 +27,12 @@ TEST(the_archives_have_no_section_groups_to_merge_with_a_games)
     shell(1, "readelf --section-groups \"$BUILD\"/lib/libretick*.a | grep COMDAT");
 }
 
+/* __cxa_atexit is the C library's. */
 TEST(nothing_is_asked_of_cpp_box2d_or_enet)
 {
     assert_contains(
         shell(0, "nm --undefined-only \"$BUILD\"/lib/libretick*.a | tee asked | grep sodium"), "sodium_init");
-    shell(1, "grep -E ' U (_Z|__cxa|__gxx|b2|enet_)' asked");
+    shell(1, "grep -E ' U (_Z|__cxa|__gxx|b2|enet_)' asked | grep -v __cxa_atexit");
 }
 
 TEST(a_shared_library_is_named_for_its_abi)

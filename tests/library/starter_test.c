@@ -35,7 +35,6 @@ TEST(the_game_passes_its_own_test)
     assert_null(strstr(output, "failed"));
 }
 
-/* The score is the only field that goes up when a player is pushed off. */
 TEST(its_bots_score)
 {
     build_sumo();

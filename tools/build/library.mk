@@ -75,7 +75,8 @@ $(LINKED)/player-with-%: $(BUILD)/obj/tests/library/player_main.o $(PLAYER_OBJEC
 # The neighbour's Box2D and ENet are built the usual way, and without inlining, so that their every name is there to clash.
 OWN_LIBRARIES := $(BUILD)/obj/own/box2d.o $(BUILD)/obj/own/enet.o
 $(BUILD)/obj/own/box2d.o: $(DEPS)/ready.mk
-	@mkdir -p $(@D) && $(CXX) -w -fPIC -I$(DEPS)/box2d/include -I$(DEPS)/box2d/src -c -o $@ -x c++ box2d/glue/box2d_sources.h
+	@mkdir -p $(@D) && $(CXX) -w -fPIC -I$(DEPS)/box2d/include -I$(DEPS)/box2d/src -include common/b2_timer.cpp \
+		-c -o $@ -x c++ box2d/glue/box2d_sources.h
 $(BUILD)/obj/own/enet.o: $(DEPS)/ready.mk
 	@mkdir -p $(@D) && $(CC) -w -fPIC -DHAS_SOCKLEN_T -I$(DEPS)/enet/include -r -nostdlib -o $@ $(DEPS)/enet/*.c
 

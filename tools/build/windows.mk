@@ -50,7 +50,7 @@ windows-packages:
 # lld writes the import library in Microsoft's format, which mingw reads too.
 windows: $(SODIUM)/.libs/libsodium.a $(SDK_HEADERS) $(CMAKE_FILES) | windows-packages
 	@$(MAKE) -s $(call libraries_of,windows) BUILD=$(BUILD)/platforms/windows $(windows_TOOLS)
-	@$(MAKE_FOR_WINDOWS) -s $(WINDOWS_BUILD)/retick.dll
+	+@$(MAKE_FOR_WINDOWS) -s $(WINDOWS_BUILD)/retick.dll
 	@rm -rf $(WINDOWS_SDK)
 	@install -D -t $(WINDOWS_SDK)/bin $(WINDOWS_BUILD)/retick.dll
 	@install -D -m 644 -t $(WINDOWS_SDK)/lib $(WINDOWS_BUILD)/retick.def
@@ -66,5 +66,5 @@ windows: $(SODIUM)/.libs/libsodium.a $(SDK_HEADERS) $(CMAKE_FILES) | windows-pac
 
 test-windows: windows $(PROGRAMS) $(GAMES)
 	@tools/build/install-packages.sh $(windows_PACKAGES) clang cmake
-	@$(MAKE_FOR_WINDOWS) -s $(WINDOWS_BUILD)/player.exe $(WINDOWS_BUILD)/sockets.exe
+	+@$(MAKE_FOR_WINDOWS) -s $(WINDOWS_BUILD)/player.exe $(WINDOWS_BUILD)/sockets.exe
 	@tests/library/windows.sh $(BUILD)

@@ -30,7 +30,8 @@ test: mygame.so
 	$(BIN)/retick sim $(GAME) --clients 4 --rtt 150 --jitter 20 --loss 5
 
 play: mygame.so
-	@test -x $(BIN)/retick-play || { echo "This retick has no viewer. Run make serve, and ./client beside it."; false; }
+	@test -x $(BIN)/retick-play || { echo "The viewer has not been built: run make play once in retick's checkout." \
+		"To play in a terminal, run make serve, and ./client beside it."; false; }
 	$(BIN)/retick-play $(GAME)
 
 serve: all

@@ -4,8 +4,10 @@
 
 #include <math.h>
 
-#define ROLL_FORCE 14.0f
+#define ROLL_FORCE 10.0f
 #define JUMP_IMPULSE 5.0f
+#define DASH_IMPULSE 9.0f
+#define DASH_REST_TICKS 90
 
 /* ---- Playing ---- */
 
@@ -21,7 +23,7 @@ static void join(rtk_match* match, rtk_player player)
     rtk_world* world = rtk_match_world(match);
     rtk_body_desc desc = rtk_body_defaults();
     rtk_shape_desc shape = rtk_circle(0.5f);
-    shape.restitution = 0.3f;
+    shape.restitution = 0.5f;
 
     rtk_body ball = rtk_body_create(world, &desc);
     rtk_shape_create(world, ball, &shape);
@@ -35,10 +37,15 @@ static void control(rtk_match* match, rtk_player player, const void* raw)
     const Input* input = raw;
     rtk_world* world = rtk_match_world(match);
     rtk_body ball = rtk_player_body(match, player);
+    Player* me = rtk_player_data(match, player);
 
     rtk_body_apply_force(world, ball, (rtk_vec2) { ROLL_FORCE * input->move, 0 });
     if (input->jump && rtk_body_is_grounded(world, ball))
         rtk_body_apply_impulse(world, ball, (rtk_vec2) { 0, JUMP_IMPULSE });
+    if (input->dash && input->move != 0 && rtk_world_tick(world) >= me->next_dash_tick) {
+        rtk_body_apply_impulse(world, ball, (rtk_vec2) { DASH_IMPULSE * input->move, 0 });
+        me->next_dash_tick = rtk_world_tick(world) + DASH_REST_TICKS;
+    }
 }
 
 /* ---- Scoring ---- */
@@ -82,9 +89,10 @@ static void bot(rtk_match* match, rtk_player player, uint32_t whim, void* raw)
         if (other != player && fabsf(to_other) < fabsf(gap))
             gap = to_other;
     }
-    float soon = x + 0.3f * rtk_body_velocity(world, ball).x;
-    float way = fabsf(soon) > 5.5f ? -soon : gap;
-    *(Input*)raw = (Input) { .move = way < 0 ? -1.0f : 1.0f, .jump = whim % 4 == 0 };
+    bool is_near_edge = fabsf(x + 0.2f * rtk_body_velocity(world, ball).x) > 5;
+    float way = is_near_edge ? -x : gap;
+    *(Input*)raw =
+        (Input) { .move = way < 0 ? -1.0f : 1.0f, .jump = whim % 8 == 0, .dash = whim % 2 && fabsf(gap) < 2 };
 }
 
 /* ---- From these tables, retick saves, rolls back, hashes and sends the data ---- */
@@ -92,10 +100,12 @@ static void bot(rtk_match* match, rtk_player player, uint32_t whim, void* raw)
 static const rtk_field INPUT_FIELDS[] = {
     { RTK_FIELD(Input, move, RTK_FLOAT), .precision = 1.0f / 64, .min = -1, .max = 1 },
     { RTK_FIELD(Input, jump, RTK_BOOL), .guess = RTK_GUESS_CLEAR },
+    { RTK_FIELD(Input, dash, RTK_BOOL), .guess = RTK_GUESS_CLEAR },
 };
 
 static const rtk_field PLAYER_FIELDS[] = {
     { RTK_FIELD(Player, score, RTK_U32) },
+    { RTK_FIELD(Player, next_dash_tick, RTK_U32) },
     { RTK_FIELD(Player, rival, RTK_HANDLE) },
 };
 

@@ -38,7 +38,8 @@ bool screen_read_input(Input* input)
         return false;
     if (key == 'a' || key == 's' || key == 'd')
         input->move = key == 'a' ? -1.0f : key == 'd' ? 1.0f : 0.0f;
-    input->jump = key == 'w' || key == ' ';
+    input->jump = key == 'w';
+    input->dash = key == ' ';
     return key != 'q' && key != CONTROL_C;
 }
 
@@ -94,6 +95,6 @@ void screen_draw(rtk_match* match, rtk_player me, const rtk_pose* poses, uint32_
     printf("\33[K\n");
     for (int row = 0; row < ROWS; row++)
         printf("%.*s\n", COLUMNS, picture[row]);
-    printf("You are @.  A and D roll, S lets go, W jumps, Q quits.");
+    printf("You are @.  A and D roll, S lets go, W jumps, Space dashes, Q quits.");
     (void)fflush(stdout);
 }
