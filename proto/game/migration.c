@@ -48,7 +48,7 @@ static void migrate_field(const rtk_field* old, const uint8_t* from, const rtk_f
     for (size_t i = 0; i < count; i++) {
         double value = field_read(old, from + i * field_scalar_size(old));
         field_write(field, to + i * field_scalar_size(field),
-            !isfinite(value)              ? 0
+            !__builtin_isfinite(value)    ? 0
                 : field->type == RTK_BOOL ? value != 0
                                           : value);
     }
