@@ -46,11 +46,14 @@ END
     cmake --build project/build
 }
 
-# The recording is what the Windows client made of the match, so it can be held against the server's.
+# Other clients give it something to guess wrong. Its recording is then held against the server's.
 plays() {
     rm -f "$recording"
-    wine player.exe "$address" "$1" 600 record
-    "$build/bin/retick" diff "$recording" "$(ls -t data/*/*.rtk | head -n 1)"
+    "$build/bin/retick" bots "$address" --count 2 --seconds 10 &
+    wine player.exe "$address" "$1" 600 record >played || { cat played && false; }
+    wait $!
+    grep 'with [1-9][0-9]* rollbacks and 0 hash mismatches' played
+    "$build/bin/retick" diff "$recording" "$(find data -name '*-default-*.rtk')"
     [ "$1" = thin ] || "$build/bin/retick" verify "$recording"
 }
 

@@ -24,7 +24,7 @@ $(LIBRARY_NAMES:%=$(BUILD)/lib/lib%.a): $(BUILD)/lib/lib%.a: $(BUILD)/obj/%.o
 
 $(LIBRARY_NAMES:%=$(BUILD)/lib/lib%.so): $(BUILD)/lib/lib%.so: $(BUILD)/obj/%.o
 	@mkdir -p $(@D) && echo "link     $@"
-	@$(CC) $(SANITIZE) -shared -Wl,-soname,$(@F).$(ABI_VERSION),-z,defs,-Bsymbolic-functions,--gc-sections $(LDFLAGS) \
+	@$(CC) $(SANITIZE) -shared -Wl,-soname,$(@F).$(ABI_VERSION),-z,defs,-z,now,-Bsymbolic-functions,--gc-sections $(LDFLAGS) \
 		-o $@.$(VERSION) $< -Wl,--as-needed $($*_NEEDS)
 	@ln -sf $(@F).$(VERSION) $@.$(ABI_VERSION) && ln -sf $(@F).$(ABI_VERSION) $@
 
