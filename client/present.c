@@ -210,6 +210,47 @@ void presenter_list(Presenter* presenter)
     }
 }
 
+static uint32_t lingering_shapes(const Presenter* presenter, rtk_body body, rtk_shape_desc* shapes, uint32_t capacity)
+{
+    const Table* tables = world_of(presenter)->tables;
+    uint32_t tick = (uint32_t)ring_time(presenter), count = 0;
+    for (uint32_t page = 0; page < tables[SHAPES].pages.count; page++) {
+        const Chunk* then = page_at(table_page(&tables[SHAPES], page), tick);
+        const Shape* records = (const Shape*)then->records;
+        const rtk_vec2* points = (const rtk_vec2*)page_at(table_page(&tables[POINTS], page), tick)->records;
+        for (uint32_t slot = 0; slot < then->count; points += records[slot++].point_count) {
+            if (!generation_is_live(records[slot].generation) || !RTK_SAME(records[slot].body, body))
+                continue;
+            ShapeOptions options;
+            table_read_at(&tables[SHAPE_OPTIONS], page * PAGE_SLOTS + slot, tick, &options);
+            if (count++ < capacity)
+                shapes[count - 1] = shape_desc_of(&records[slot], points, &options);
+        }
+    }
+    return count;
+}
+
+uint32_t presenter_shapes(const Presenter* presenter, rtk_body body, rtk_shape_desc* shapes, uint32_t capacity)
+{
+    rtk_world* world = presenter->roles->match->world;
+    if (!rtk_body_exists(world, body))
+        return presenter->roles->view ? 0 : lingering_shapes(presenter, body, shapes, capacity);
+    uint32_t count = 0;
+    for (rtk_shape shape = { 0 }; shape = rtk_shape_next(world, body, shape), !RTK_IS_NULL(shape); count++)
+        if (count < capacity)
+            shapes[count] = rtk_shape_describe(world, shape);
+    return count;
+}
+
+bool presenter_server_pose(const Presenter* presenter, rtk_body body, uint32_t confirmed_tick, Pose* pose)
+{
+    const View* view = presenter->roles->view;
+    if (!generation_is_live(body.generation))
+        return false;
+    return view ? RTK_SAME(view_body(view, body.id), body) && view_pose_at(view, body, view->tick, pose)
+                : pose_in_ring(world_of(presenter), body, confirmed_tick, 0, pose);
+}
+
 void presenter_list_predicted(const Presenter* presenter, Viewpoint* viewpoint)
 {
     const Roles* roles = presenter->roles;

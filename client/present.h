@@ -39,5 +39,11 @@ void presenter_fade(Presenter* presenter, float seconds);
 /* Fills `poses`. */
 void presenter_list(Presenter* presenter);
 
+/* As rtk_client_shapes. */
+uint32_t presenter_shapes(const Presenter* presenter, rtk_body body, rtk_shape_desc* shapes, uint32_t capacity);
+
+/* As the server has it at the latest tick of the view, or at an exact client's `confirmed_tick`. */
+bool presenter_server_pose(const Presenter* presenter, rtk_body body, uint32_t confirmed_tick, Pose* pose);
+
 /* Of the bodies that rewind, the ones that are shown predicted, the nearest first. */
 void presenter_list_predicted(const Presenter* presenter, Viewpoint* viewpoint);

@@ -56,6 +56,23 @@ const rtk_pose* rtk_client_poses(rtk_client* client, uint32_t* count)
     return presenter ? presenter->poses.items : NULL;
 }
 
+uint32_t rtk_client_shapes(rtk_client* client, rtk_body body, rtk_shape_desc* shapes, uint32_t capacity)
+{
+    const Predictor* level = shown_level(client);
+    return level ? presenter_shapes(&level->presenter, body, shapes, shapes ? capacity : 0) : 0;
+}
+
+bool rtk_client_server_pose(rtk_client* client, rtk_body body, rtk_body_pose* pose)
+{
+    STANDARD_FLOAT_MODE;
+    const Predictor* level = shown_level(client);
+    Pose found;
+    if (!level || !pose || !presenter_server_pose(&level->presenter, body, level->confirmed_tick, &found))
+        return false;
+    *pose = (rtk_body_pose) { body, found.position, rotation_angle(found.rotation) };
+    return true;
+}
+
 const rtk_news* rtk_client_news(const rtk_client* client, uint32_t* count)
 {
     if (count)

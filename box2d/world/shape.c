@@ -246,12 +246,8 @@ rtk_body rtk_shape_body(rtk_world* world, rtk_shape shape)
     return cache ? cache->built.body : (rtk_body) { 0 };
 }
 
-rtk_shape_desc rtk_shape_describe(rtk_world* world, rtk_shape shape)
+rtk_shape_desc shape_desc_of(const Shape* record, const rtk_vec2* points, const ShapeOptions* options)
 {
-    const ShapeCache* cache = shape_from_handle(world, shape);
-    if (!cache)
-        return (rtk_shape_desc) { 0 };
-    const Shape* record = &cache->built;
     rtk_shape_desc desc = { .kind = (rtk_shape_kind)record->kind,
         .point_count = record->point_count,
         .radius = record->radius,
@@ -263,13 +259,18 @@ rtk_shape_desc rtk_shape_describe(rtk_world* world, rtk_shape shape)
         .sensor = record->sensor,
         .disabled = record->disabled,
         .calls_hook = record->calls_hook,
-        .one_way = shape_options(world, shape.id)->one_way,
-        .effector = shape_options(world, shape.id)->effector };
-    memcpy(desc.points, cache->points, record->point_count * sizeof *desc.points);
+        .one_way = options->one_way,
+        .effector = options->effector };
+    memcpy(desc.points, points, record->point_count * sizeof *desc.points);
     if (record->kind == RTK_CHAIN_LINK)
-        memcpy(desc.points, (rtk_vec2[]) { cache->points[2], cache->points[0], cache->points[1] },
-            3 * sizeof *desc.points);
+        memcpy(desc.points, (rtk_vec2[]) { points[2], points[0], points[1] }, 3 * sizeof *desc.points);
     return desc;
+}
+
+rtk_shape_desc rtk_shape_describe(rtk_world* world, rtk_shape shape)
+{
+    const ShapeCache* cache = shape_from_handle(world, shape);
+    return cache ? shape_desc_of(&cache->built, cache->points, shape_options(world, shape.id)) : (rtk_shape_desc) { 0 };
 }
 
 rtk_shape rtk_shape_next(rtk_world* world, rtk_body body, rtk_shape previous)

@@ -221,5 +221,7 @@ void shape_wake_neighbours(rtk_world* world, uint32_t id);
 uint32_t shape_point_offset(const Shape* page, uint32_t count, uint32_t id);
 const rtk_vec2* shape_points(const Store* store, uint32_t id);
 
+rtk_shape_desc shape_desc_of(const Shape* record, const rtk_vec2* points, const ShapeOptions* options);
+
 void joint_put(rtk_world* world, uint32_t id, const Joint* record);
 void joint_remove(rtk_world* world, uint32_t id);

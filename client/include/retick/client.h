@@ -103,6 +103,14 @@ typedef struct rtk_pose {
  * lasts until the next update. */
 RTK_API const rtk_pose* rtk_client_poses(rtk_client* client, uint32_t* count);
 
+/* Returns how many shapes a pose's body has, and writes as many as fit, in id order. Unlike the match, it still knows
+ * those of a body that is gone but has yet to leave the screen. Any other handle has none, which is not an error. */
+RTK_API uint32_t rtk_client_shapes(rtk_client* client, rtk_body body, rtk_shape_desc* shapes, uint32_t capacity);
+
+/* Where the body is in the latest state that the server has vouched for, with no prediction, interpolation or
+ * smoothing: a ghost to draw beside its pose. Returns false if that state lacks it, as it does a predicted spawn. */
+RTK_API bool rtk_client_server_pose(rtk_client* client, rtk_body body, rtk_body_pose* pose);
+
 /* ---- News ---- */
 
 typedef enum rtk_news_kind {
