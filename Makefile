@@ -1,5 +1,6 @@
 # make            the daemon, the command line, the library and the bundled games, under build/
 # make run        a daemon on loopback with a few bots, until Ctrl-C
+# make play       play against bots in a window; GAME=football and SERVER=HOST:PORT choose what;  make test-play  tests it
 # make test       the tests;  make sanitize  runs them under ASan and UBSan
 # make test-namespaces   the real daemon and bots in two network namespaces, with a bad link between them
 # make test-pages  the pages that diff and replay write, in Chromium
@@ -130,6 +131,7 @@ $(BUILD)/obj/enet/%.o: $(DEPS)/ready.mk Makefile
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 include tools/build/platforms.mk
+include tools/build/play.mk
 
 # ---- Commands ----
 

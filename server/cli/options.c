@@ -55,7 +55,7 @@ static error_t handle_argument(int key, char* text, struct argp_state* state)
         command->operand[state->arg_num] = text;
     else if (key == ARGP_KEY_ARG)
         error_set(&error, RTK_ERROR_ARGUMENT, "unexpected argument \"%s\"", text);
-    else if (key == ARGP_KEY_NO_ARGS && command->operand)
+    else if (key == ARGP_KEY_NO_ARGS && command->operand && command->operand_name[0] != '[')
         error_set(&error, RTK_ERROR_ARGUMENT, "%s is missing", command->operand_name);
     else
         return ARGP_ERR_UNKNOWN;

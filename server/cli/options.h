@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     const char* name; /* as typed, such as "retick step" */
     const char* help; /* what follows a \v is shown after the options */
-    const char* operand_name; /* if it takes one, which is then required */
+    const char* operand_name; /* if it takes one, which is then required unless this is in brackets */
     const char** operand;
     const Option* options;
     size_t option_count;

@@ -107,6 +107,19 @@ static bool receive_datagram(void* context, rtk_address* from, void* buffer, siz
     return true;
 }
 
+bool datagram_receive(const rtk_transport* transport, Datagram* datagram)
+{
+    size_t size = sizeof datagram->bytes;
+    bool has_come = transport->receive(transport->context, &datagram->from, datagram->bytes, &size);
+    datagram->size = (uint32_t)size;
+    return has_come;
+}
+
+void datagram_send(const rtk_transport* transport, const rtk_address* to, const Datagram* datagram)
+{
+    transport->send(transport->context, to, datagram->bytes, datagram->size);
+}
+
 uint64_t host_next_arrival_us(const Host* host)
 {
     return host->inbox.count > 0 ? host->inbox.items[0]->arrives_us : UINT64_MAX;

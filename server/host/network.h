@@ -64,3 +64,7 @@ void host_unplug(Host* host);
 
 /* UINT64_MAX if nothing is on its way there. */
 uint64_t host_next_arrival_us(const Host* host);
+
+/* For passing datagrams from one transport to another. */
+bool datagram_receive(const rtk_transport* transport, Datagram* datagram);
+void datagram_send(const rtk_transport* transport, const rtk_address* to, const Datagram* datagram);

@@ -27,19 +27,6 @@ void relay_destroy(Relay* relay)
     memory_free(relay);
 }
 
-static bool receive(const rtk_transport* transport, Datagram* datagram)
-{
-    size_t size = sizeof datagram->bytes;
-    bool has_come = transport->receive(transport->context, &datagram->from, datagram->bytes, &size);
-    datagram->size = (uint32_t)size;
-    return has_come;
-}
-
-static void pass_on(const rtk_transport* transport, const rtk_address* to, const Datagram* datagram)
-{
-    transport->send(transport->context, to, datagram->bytes, datagram->size);
-}
-
 /* NULL if it is new and there is no place or socket for it. */
 static RelayClient* find_or_admit(Relay* relay, const rtk_address* address)
 {
@@ -62,7 +49,7 @@ static RelayClient* find_or_admit(Relay* relay, const rtk_address* address)
 static void enter_network(Relay* relay, const Host* from, const Host* to, const Datagram* datagram)
 {
     if (relay->network.in_flight_count < MAX_RELAY_DATAGRAMS)
-        pass_on(&from->transport, &to->address, datagram);
+        datagram_send(&from->transport, &to->address, datagram);
     else
         relay->refused_datagrams++;
 }
@@ -70,7 +57,7 @@ static void enter_network(Relay* relay, const Host* from, const Host* to, const 
 static void hear_clients(Relay* relay)
 {
     Datagram datagram;
-    for (int reads = 0; reads < MAX_READS_AT_ONCE && receive(&relay->front->transport, &datagram); reads++) {
+    for (int reads = 0; reads < MAX_READS_AT_ONCE && datagram_receive(&relay->front->transport, &datagram); reads++) {
         RelayClient* client = find_or_admit(relay, &datagram.from);
         if (!client) {
             relay->refused_datagrams++;
@@ -83,10 +70,10 @@ static void hear_clients(Relay* relay)
 
 static void deliver_to_server(Relay* relay)
 {
-    for (Datagram datagram; receive(&relay->server_host->transport, &datagram);) {
+    for (Datagram datagram; datagram_receive(&relay->server_host->transport, &datagram);) {
         const RelayClient* client = &relay->clients[host_number(&datagram.from) - 1];
         if (client->is_taken)
-            pass_on(&client->upstream.transport, &relay->server, &datagram);
+            datagram_send(&client->upstream.transport, &relay->server, &datagram);
     }
 }
 
@@ -94,11 +81,11 @@ static void deliver_to_server(Relay* relay)
 static uint64_t serve_client(Relay* relay, RelayClient* client)
 {
     Datagram datagram;
-    for (int reads = 0; reads < MAX_READS_AT_ONCE && receive(&client->upstream.transport, &datagram); reads++)
+    for (int reads = 0; reads < MAX_READS_AT_ONCE && datagram_receive(&client->upstream.transport, &datagram); reads++)
         if (address_equals(&datagram.from, &relay->server))
             enter_network(relay, relay->server_host, client->host, &datagram);
-    while (receive(&client->host->transport, &datagram))
-        pass_on(&relay->front->transport, &client->address, &datagram);
+    while (datagram_receive(&client->host->transport, &datagram))
+        datagram_send(&relay->front->transport, &client->address, &datagram);
 
     uint64_t expires_us = client->heard_us + IDLE_US;
     if (relay->network.now_us < expires_us)
