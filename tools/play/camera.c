@@ -23,11 +23,11 @@ static float within(float centre, float half, float low, float high)
     return high - low < 2 * half ? (low + high) / 2 : clamp_float(centre, low + half, high - half);
 }
 
-/* It shows little beyond the level, unless the subject goes there. Under an open sky the ground stays low. */
+/* It shows little beyond the level, unless the subject goes there. If there is room to spare, the ground stays low. */
 static rtk_vec2 choose_centre(const Stage* stage, Bounds level, rtk_vec2 wanted, rtk_vec2 half, const rtk_pose* subject)
 {
-    if (!vec_is_zero(rtk_world_describe(stage->world).gravity) && level.upper.y - level.lower.y < half.y)
-        level.upper.y = level.lower.y + 2 * half.y;
+    if (rtk_world_describe(stage->world).gravity.y < 0)
+        level.upper.y = max_float(level.upper.y, level.lower.y + 2 * half.y);
     rtk_vec2 centre = vec(
         within(wanted.x, half.x, level.lower.x, level.upper.x), within(wanted.y, half.y, level.lower.y, level.upper.y));
     if (!subject)
@@ -48,7 +48,7 @@ void camera_follow(Camera* camera, Stage* stage, const Framing* framing, rtk_vec
     Bounds level = bounds_pad(stage->level, framing->ground);
     level.lower.y -= FOOTER_SHARE * usual_height(framing, level);
     const rtk_pose* subject = player_pose(stage, stage->subject);
-    const rtk_pose* interest = framing->find_interest ? framing->find_interest(stage) : NULL;
+    const rtk_pose* interest = framing->interest ? find_kind(stage, framing->interest) : NULL;
 
     /* A narrow window shows as much across as a wide one. */
     float height = usual_height(framing, level) * max_float(WIDE_ASPECT / aspect, 1) * exp2f(-camera->zoom / 4);

@@ -7,8 +7,7 @@
 typedef struct {
     float height; /* of the view, in metres; 0 to suit the level */
     float ground; /* how much to show beyond the level's edges, in metres */
-    /* Optional. Something else to keep in view, such as a ball. */
-    const rtk_pose* (*find_interest)(const Stage* stage);
+    const char* interest; /* optional: a kind of entity to keep in view too, such as a ball */
 } Framing;
 
 typedef struct {

@@ -27,7 +27,8 @@ static void watch_next_player(Viewer* viewer)
 
 static void toggle_full_screen(SDL_Window* window)
 {
-    SDL_SetWindowFullscreen(window, SDL_GetWindowFlags(window) & SDL_WINDOW_FULLSCREEN ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+    SDL_SetWindowFullscreen(
+        window, SDL_GetWindowFlags(window) & SDL_WINDOW_FULLSCREEN ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
 }
 
 static void obey(Viewer* viewer, SDL_Keycode key)

@@ -9,7 +9,10 @@ enum { USUAL_BOTS = 5, NOT_GIVEN = RTK_MAX_PLAYERS + 1 };
 
 static bool check_options(const SessionOptions* it, rtk_error* error)
 {
-    const char* for_hosts = it->bots != NOT_GIVEN ? "bots" : it->files.scene_path ? "scene" : it->files.levels_path ? "levels" : NULL;
+    const char* for_hosts = it->bots != NOT_GIVEN ? "bots"
+        : it->files.scene_path                    ? "scene"
+        : it->files.levels_path                   ? "levels"
+                                                  : NULL;
     const char* for_servers = it->match ? "match" : it->token ? "token" : NULL;
     if (it->address && for_hosts)
         return FAIL(error, RTK_ERROR_ARGUMENT, "--%s is for a match that is hosted here; give it to the retickd at %s",
@@ -52,8 +55,10 @@ int main(int argc, char** argv)
     const Option options[] = {
         GAME_OPTION(it.files),
         SCENE_OPTIONS(it.files),
-        { "bots", "N", "How many bots share a match that is hosted here (default 5)", .whole = &it.bots, .max = RTK_MAX_PLAYERS },
-        { "mode", "MODE", "How to follow the match: thin or exact (default thin, but exact for football)", .text = &it.mode },
+        { "bots", "N", "How many bots share a match that is hosted here (default 5)", .whole = &it.bots,
+            .max = RTK_MAX_PLAYERS },
+        { "mode", "MODE", "How to follow the match: thin or exact (default thin, but exact for football)",
+            .text = &it.mode },
         { "match", "NAME", "The server's match to join", .text = &it.match },
         { "token", "T", "A connect token, for a server that has a key", .text = &it.token },
         { "spectate", NULL, "Watch, and do not play", .flag = &it.spectates },

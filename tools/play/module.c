@@ -31,14 +31,14 @@ static void blame_original(rtk_error* error, const char* copy_path, const char* 
     rtk_error told = *error;
     const char* place = strstr(told.message, copy_path);
     if (place)
-        error_set(error, told.code, "%.*s%s%s", (int)(place - told.message), told.message, path,
-            place + strlen(copy_path));
+        error_set(
+            error, told.code, "%.*s%s%s", (int)(place - told.message), told.message, path, place + strlen(copy_path));
 }
 
 Module* module_load(const char* path, rtk_error* error)
 {
     Module* module = NEW(Module);
-    module->files.game_name = module->copy_path;
+    module->files = (GameFiles) { module->copy_path, .needs_no_scene = true };
     if (copy_file(module, path, error) && game_files_open(&module->files, error))
         return module;
     blame_original(error, module->copy_path, path);

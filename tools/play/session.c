@@ -17,8 +17,9 @@ static bool choose_mode(Session* session, rtk_error* error)
 static rtk_client* host_and_join(Session* session, const rtk_client_desc* desc, rtk_error* error)
 {
     const SessionOptions* options = &session->options;
+    char scene[PATH_MAX];
     const rtk_host_desc host = { .game = desc->game,
-        .scene = options->files.scene_path,
+        .scene = find_first_scene(session->watch.path, options->files.scene_path, scene, sizeof scene),
         .levels = options->files.levels_path,
         .bots = MIN(options->bots + !options->spectates, session->module->files.schema->rules->max_players),
         .game_hash = desc->game_hash };
@@ -109,7 +110,8 @@ static bool can_change_module(const Session* session)
 
 static void change_module(Session* session)
 {
-    bool has_seat = session->options.address && (session->state != RTK_CLOSED || session->error.code == RTK_ERROR_VERSION);
+    bool has_seat =
+        session->options.address && (session->state != RTK_CLOSED || session->error.code == RTK_ERROR_VERSION);
     rtk_resume_token resume = rtk_client_resume_token(has_seat ? session->client : NULL);
     stop(session, false);
     module_unload(session->module);

@@ -33,6 +33,7 @@ void stage_set(Stage* stage, const rtk_game* game, rtk_client* client)
 void stage_free(Stage* stage)
 {
     ARRAY_FREE(stage->shapes);
+    ARRAY_FREE(stage->terrain);
 }
 
 /* ---- Bodies ---- */
@@ -112,6 +113,14 @@ const char* kind_name(const Stage* stage, const rtk_pose* pose)
     return RTK_IS_NULL(pose->entity) ? "" : stage->game->kinds[rtk_entity_kind(pose->entity)].name;
 }
 
+const rtk_pose* find_kind(const Stage* stage, const char* kind)
+{
+    FOR_EACH (pose, stage->poses)
+        if (strcmp(kind_name(stage, pose), kind) == 0 && is_in_play(stage, pose))
+            return pose;
+    return NULL;
+}
+
 /* ---- Data ---- */
 
 Fields match_fields(const Stage* stage)
@@ -152,8 +161,8 @@ PlayerName player_name(const Stage* stage, rtk_player player)
     if (player == stage->own || own_name[0])
         (void)snprintf(name.text, sizeof name.text, "%.20s", player == stage->own ? "You" : own_name);
     else
-        (void)snprintf(
-            name.text, sizeof name.text, "%s %u", rtk_player_is_bot(stage->match, player) ? "Bot" : "Player", player + 1);
+        (void)snprintf(name.text, sizeof name.text, "%s %u", rtk_player_is_bot(stage->match, player) ? "Bot" : "Player",
+            player + 1);
     return name;
 }
 

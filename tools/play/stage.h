@@ -26,6 +26,7 @@ typedef struct {
     Bounds level; /* around what is static and solid */
     Bounds view; /* the part of the world that is in the window */
     Shapes shapes;
+    ARRAY(const rtk_pose*) terrain; /* what a look has left to be drawn as ground */
 } Stage;
 
 /* After each of the client's updates. The client may be NULL. */
@@ -58,6 +59,9 @@ rtk_vec2 drawn_point(const Stage* stage, rtk_body body, rtk_vec2 point);
 /* Each is "" if it has none. The second is its entity's. */
 const char* body_name(const Stage* stage, const rtk_pose* pose);
 const char* kind_name(const Stage* stage, const rtk_pose* pose);
+
+/* The first in play whose entity is of that kind, or NULL. */
+const rtk_pose* find_kind(const Stage* stage, const char* kind);
 
 /* ---- Data ---- */
 

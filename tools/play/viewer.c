@@ -80,7 +80,8 @@ static void read_devices(Viewer* viewer)
 static void name_window(const Viewer* viewer)
 {
     char title[300];
-    (void)snprintf(title, sizeof title, "%.64s: %s - retick", viewer->stage.game->name, session_headline(&viewer->session).text);
+    (void)snprintf(
+        title, sizeof title, "%.64s: %s - retick", viewer->stage.game->name, session_headline(&viewer->session).text);
     text_make_printable(title);
     if (strcmp(title, SDL_GetWindowTitle(viewer->canvas.window)) != 0)
         SDL_SetWindowTitle(viewer->canvas.window, title);
@@ -91,7 +92,8 @@ static void follow_match(Viewer* viewer, float seconds)
     Stage* stage = &viewer->stage;
     stage_set(stage, session_game(&viewer->session), viewer->session.client);
     stage->seconds = (float)((viewer->now_us - viewer->opened_us) % 3600000000) / 1e6f;
-    rtk_vec2 lean = is_aiming(viewer) ? vec_scale(vec_sub(viewer_pointer(viewer), own_position(viewer)), 0.12f) : vec(0, 0);
+    rtk_vec2 lean =
+        is_aiming(viewer) ? vec_scale(vec_sub(viewer_pointer(viewer), own_position(viewer)), 0.12f) : vec(0, 0);
     if (stage->match)
         camera_follow(&viewer->camera, stage, &viewer->look->framing, lean, seconds);
     else

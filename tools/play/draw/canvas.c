@@ -112,6 +112,11 @@ Figure figure_box(rtk_vec2 corner, rtk_vec2 size, float rounding)
         radius };
 }
 
+Figure figure_around(Bounds bounds)
+{
+    return figure_box(bounds.lower, vec_sub(bounds.upper, bounds.lower), 0);
+}
+
 Figure figure_placed(Figure figure, Pose pose)
 {
     for (uint32_t i = 0; i < figure.count; i++)
@@ -229,13 +234,19 @@ static int join_loops(Canvas* canvas, int inner, int outer)
     return outer;
 }
 
+/* An edge fades over the pixel that starts here. A sharp polygon is solid right up to its own, or seams would show
+ * between tiles. */
+static float solid_edge(const Figure* seen)
+{
+    return -min_float(seen->radius, 0.5f);
+}
+
 void canvas_shade(Canvas* canvas, Figure figure, Colour top, Colour bottom)
 {
     Figure seen = in_pixels(canvas->lens, &figure);
     if (!trace(canvas, &seen, 0))
         return;
-    /* An edge fades over one pixel. A sharp polygon is solid right up to it, or seams would show between tiles. */
-    float solid = -min_float(seen.radius, 0.5f);
+    float solid = solid_edge(&seen);
     Paint paint = { top, bottom, figure_bounds(&seen) };
     int loop = add_loop(canvas, solid, &paint, 1);
     cover_loop(canvas, loop);
@@ -252,12 +263,12 @@ void canvas_stroke(Canvas* canvas, Figure figure, float width, Colour colour)
     Figure seen = in_pixels(canvas->lens, &figure);
     if (!trace(canvas, &seen, 0))
         return;
-    float pixels = max_float(width * canvas->lens.scale, 1);
+    float outer = solid_edge(&seen), inner = outer + 1 - max_float(width * canvas->lens.scale, 1);
     Paint paint = { .top = colour, .bottom = colour };
-    int loop = add_loop(canvas, -pixels - 0.5f, &paint, 0);
-    loop = join_loops(canvas, loop, add_loop(canvas, -pixels + 0.5f, &paint, 1));
-    loop = join_loops(canvas, loop, add_loop(canvas, -0.5f, &paint, 1));
-    join_loops(canvas, loop, add_loop(canvas, 0.5f, &paint, 0));
+    int loop = add_loop(canvas, inner - 1, &paint, 0);
+    loop = join_loops(canvas, loop, add_loop(canvas, inner, &paint, 1));
+    loop = join_loops(canvas, loop, add_loop(canvas, outer, &paint, 1));
+    join_loops(canvas, loop, add_loop(canvas, outer + 1, &paint, 0));
 }
 
 void canvas_glow(Canvas* canvas, Figure figure, float reach, Colour colour)

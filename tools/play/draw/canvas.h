@@ -76,6 +76,7 @@ typedef struct {
 Figure figure_disc(rtk_vec2 centre, float radius);
 Figure figure_line(rtk_vec2 from, rtk_vec2 to, float width);
 Figure figure_box(rtk_vec2 corner, rtk_vec2 size, float rounding); /* the corner with the least x and y */
+Figure figure_around(Bounds bounds);
 Figure figure_placed(Figure figure, Pose pose);
 Bounds figure_bounds(const Figure* figure);
 

@@ -12,7 +12,8 @@ static void draw_backdrop(Stage* stage)
 {
     const float bay = 9, depth = 1.6f;
     float shift = in_distance(stage, vec(0, 0), depth).x, height = stage->level.upper.y - stage->level.lower.y;
-    int first = (int)floorf((stage->view.lower.x - shift) / bay), last = (int)ceilf((stage->view.upper.x - shift) / bay);
+    int first = (int)floorf((stage->view.lower.x - shift) / bay),
+        last = (int)ceilf((stage->view.upper.x - shift) / bay);
     for (int i = first; i <= last; i++) {
         float x = shift + bay * (float)i;
         canvas_fill(stage->canvas,
@@ -21,7 +22,8 @@ static void draw_backdrop(Stage* stage)
         for (int column = 0; column < 3; column++)
             for (int row = 0; row < 2; row++)
                 canvas_shade(stage->canvas,
-                    figure_box(vec(x + 2.1f + 1.65f * (float)column, stage->level.lower.y + 0.56f * height + 1.75f * (float)row),
+                    figure_box(vec(x + 2.1f + 1.65f * (float)column,
+                                   stage->level.lower.y + 0.56f * height + 1.75f * (float)row),
                         vec(1.5f, 1.6f), 0.08f),
                     faded(0x9DBBFFFF, 0.07f + 0.03f * (float)row), faded(0x9DBBFFFF, 0.04f + 0.03f * (float)row));
     }
@@ -74,10 +76,12 @@ static void draw_gauges(Stage* stage)
     uint32_t grenades = whole_in(player, "grenades"), places = CLAMP(grenades, (uint32_t)ARENA_MAX_GRENADES, 12U);
     rtk_vec2 end = draw_gauge(stage, "Health", health, health > 0.4f ? MINT : CORAL, 14 * (float)places + 6);
     for (uint32_t i = 0; i < places; i++)
-        canvas_fill(stage->canvas, figure_disc(vec(end.x + 5 + 14 * (float)i, end.y), 4.5f), i < grenades ? CORAL : faded(SLATE, 0.3f));
+        canvas_fill(stage->canvas, figure_disc(vec(end.x + 5 + 14 * (float)i, end.y), 4.5f),
+            i < grenades ? CORAL : faded(SLATE, 0.3f));
     if (health == 0)
-        letter(stage->lettering, vec_scale(stage->canvas->size, 0.5f), (Type) { 26, PAPER, ALIGN_CENTRE, .has_shadow = true },
-            "Back in %.0f", (double)max_float(ceilf(seconds_until(stage, player, "spawn_tick")), 1));
+        letter(stage->lettering, vec_scale(stage->canvas->size, 0.5f),
+            (Type) { 26, PAPER, ALIGN_CENTRE, .has_shadow = true }, "Back in %.0f",
+            (double)max_float(ceilf(seconds_until(stage, player, "spawn_tick")), 1));
 }
 
 /* ---- Events ---- */
@@ -103,8 +107,9 @@ static void show_hit(Stage* stage, Effects* effects, const Event* event)
 {
     bool is_given = whole_in(event->fields, "attacker") == stage->subject;
     if (is_given || whole_in(event->fields, "victim") == stage->subject)
-        effects_write(effects, (Effect) { EFFECT_CAPTION, vec_add(event->at, vec(0.9f, 0.2f)), .colour = is_given ? AMBER : CORAL },
-            "−%u", whole_in(event->fields, "damage"));
+        effects_write(effects,
+            (Effect) { EFFECT_CAPTION, vec_add(event->at, vec(0.9f, 0.2f)), .colour = is_given ? AMBER : CORAL }, "−%u",
+            whole_in(event->fields, "damage"));
 }
 
 static void show_kill(Stage* stage, Effects* effects, const Event* event)
@@ -122,7 +127,7 @@ static const Reaction REACTIONS[] = { { "shot", show_shot }, { "explosion", show
     { "kill", show_kill }, { "round over", show_winner } };
 
 const Look ARENA_LOOK = { .game = "arena",
-    .framing = { .height = 19, .ground = 1 },
+    .framing = { .height = 18.5f },
     .palette = { 0x131A30FF, 0x2B3560FF, 0x414E72FF, 0x8FA3D6FF, 0xD39A5BFF },
     .draw_backdrop = draw_backdrop,
     .draw_body = draw_body,

@@ -1,6 +1,6 @@
 /* Football: a floodlit hall, two nets, and cars in their teams' colours. */
-#include "box2d/base/random.h"
 #include "tools/games/football/football.h"
+#include "box2d/base/random.h"
 #include "tools/play/looks/scenery.h"
 #include "tools/play/overlays/panel.h"
 
@@ -13,14 +13,6 @@
 
 static const char* const TEAM_NAMES[FOOTBALL_TEAMS] = { "Blue", "Orange" };
 
-static const rtk_pose* find_ball(const Stage* stage)
-{
-    FOR_EACH (pose, stage->poses)
-        if (strcmp(kind_name(stage, pose), "ball") == 0)
-            return pose;
-    return NULL;
-}
-
 static void draw_crowd(Stage* stage)
 {
     Random random = { 0 };
@@ -31,11 +23,13 @@ static void draw_crowd(Stage* stage)
             float x = 0.8f * (float)seat + 0.4f * (float)(row % 2), phase = random_between(&random, 0, 7);
             Colour shirt = nth_colour(random_between(&random, -14, 14) < x);
             canvas_fill(stage->canvas, figure_disc(vec(x, y + 0.06f * sinf(4 * stage->seconds + phase)), 0.27f),
-                mixed(0x1B2748FF, shirt, random_between(&random, 0.08f, 0.22f)));
+                mixed(0x1B2748FF, shirt, random_between(&random, 0.05f, 0.15f)));
         }
     }
-    canvas_shade(stage->canvas, figure_box(pitch.lower, vec(pitch.upper.x - pitch.lower.x, 1.7f), 0), 0x1F4A48FF, 0x1E6247FF);
-    canvas_fill(stage->canvas, figure_line(vec(0, pitch.lower.y), vec(0, pitch.lower.y + 1.65f), 0.1f), faded(WHITE, 0.35f));
+    canvas_shade(
+        stage->canvas, figure_box(pitch.lower, vec(pitch.upper.x - pitch.lower.x, 1.7f), 0), 0x1F4A48FF, 0x1E6247FF);
+    canvas_fill(
+        stage->canvas, figure_line(vec(0, pitch.lower.y), vec(0, pitch.lower.y + 1.65f), 0.1f), faded(WHITE, 0.35f));
 }
 
 static void draw_goal(Stage* stage, uint32_t team)
@@ -44,11 +38,13 @@ static void draw_goal(Stage* stage, uint32_t team)
     float back = team == 0 ? stage->level.lower.x : stage->level.upper.x, inward = team == 0 ? 1 : -1;
     float mouth = back + inward * GOAL_DEPTH, foot = stage->level.lower.y, bar = foot + GOAL_HEIGHT;
     Colour colour = nth_colour(team);
-    canvas_fill(canvas, figure_box(vec(min_float(back, mouth), foot), vec(GOAL_DEPTH, GOAL_HEIGHT), 0), mixed(WALL, colour, 0.28f));
+    canvas_fill(canvas, figure_box(vec(min_float(back, mouth), foot), vec(GOAL_DEPTH, GOAL_HEIGHT), 0),
+        mixed(WALL, colour, 0.28f));
     for (int cord = 1; cord <= 10; cord++) {
         float along = 0.5f * (float)cord, x = back + inward * min_float(along, GOAL_DEPTH);
         canvas_fill(canvas, figure_line(vec(x, foot), vec(x, bar), 0.03f), faded(colour, 0.45f));
-        canvas_fill(canvas, figure_line(vec(back, foot + along), vec(mouth, foot + along), 0.03f), faded(colour, 0.45f));
+        canvas_fill(
+            canvas, figure_line(vec(back, foot + along), vec(mouth, foot + along), 0.03f), faded(colour, 0.45f));
     }
     canvas_glow(canvas, figure_line(vec(mouth, foot), vec(mouth, bar), 0.08f), 1.2f, faded(colour, 0.45f));
     canvas_fill(canvas, figure_line(vec(mouth, foot), vec(mouth, bar), 0.1f), mixed(colour, WHITE, 0.5f));
@@ -58,22 +54,26 @@ static void draw_backdrop(Stage* stage)
 {
     draw_crowd(stage);
     for (int lamp = -1; lamp <= 1; lamp++)
-        canvas_glow(stage->canvas, figure_disc(vec(10 * (float)lamp, stage->level.upper.y), 0.3f), 8, faded(0xCFE0FFFF, 0.2f));
+        canvas_glow(
+            stage->canvas, figure_disc(vec(10 * (float)lamp, stage->level.upper.y), 0.3f), 8, faded(0xCFE0FFFF, 0.2f));
     for (uint32_t team = 0; team < FOOTBALL_TEAMS; team++)
         draw_goal(stage, team);
 }
 
-/* The pitch is a loop of links. Whatever lies beyond a floor or a roof is covered up, out to the window's edge. */
+/* The pitch is a loop of links. Whatever lies outside it is covered up, out to the window's edge. */
 static void draw_walls(Stage* stage, const rtk_pose* pose)
 {
     Canvas* canvas = stage->canvas;
     const Shapes* shapes = shapes_of(stage, pose->body);
+    Bounds view = stage->view, pitch = stage->level;
+    canvas_fill(canvas, figure_around((Bounds) { vec_min(view.lower, pitch.lower), vec(pitch.lower.x, view.upper.y) }), WALL);
+    canvas_fill(canvas, figure_around((Bounds) { vec(pitch.upper.x, view.lower.y), vec_max(view.upper, pitch.upper) }), WALL);
     for (int pass = 0; pass < 2; pass++)
         FOR_EACH (shape, *shapes) {
             Figure link = figure_of(shape, placement(pose));
             rtk_vec2 from = link.points[0], to = link.points[1];
             bool is_floor = to.x < from.x && from.y < stage->level.lower.y + GOAL_HEIGHT / 2;
-            float edge = to.x < from.x ? stage->view.lower.y - 1 : stage->view.upper.y + 1;
+            float edge = to.x < from.x ? min_float(view.lower.y, pitch.lower.y) - 1 : max_float(view.upper.y, pitch.upper.y) + 1;
             if (pass == 1)
                 canvas_fill(canvas, figure_line(from, to, 0.14f), is_floor ? GRASS : 0x6F83B8FF);
             else if (from.x != to.x)
@@ -99,7 +99,8 @@ static void draw_wheel(Stage* stage, const rtk_pose* pose)
 {
     draw_shapes(stage, pose, 0x39415AFF);
     canvas_fill(stage->canvas, figure_disc(pose->position, 0.18f), 0xC5CEE0FF);
-    canvas_fill(stage->canvas, figure_placed(figure_line(vec(-0.14f, 0), vec(0.14f, 0), 0.07f), placement(pose)), 0x39415AFF);
+    canvas_fill(
+        stage->canvas, figure_placed(figure_line(vec(-0.14f, 0), vec(0.14f, 0), 0.07f), placement(pose)), 0x39415AFF);
 }
 
 static void draw_car(Stage* stage, const rtk_pose* pose, rtk_player who)
@@ -110,14 +111,18 @@ static void draw_car(Stage* stage, const rtk_pose* pose, rtk_player who)
     float ahead = number_in(player, "facing") < 0 ? -1 : 1;
     if (whole_in(player, "is_boosting")) {
         float length = 2.5f + 0.35f * sinf(45 * stage->seconds);
-        Figure flame = { { { -1.1f * ahead, 0.05f }, { -length * ahead, -0.12f }, { -1.1f * ahead, -0.28f } }, 3, 0.02f };
+        Figure flame = { { { -1.1f * ahead, 0.05f }, { -length * ahead, -0.12f }, { -1.1f * ahead, -0.28f } }, 3,
+            0.02f };
         canvas_glow(canvas, figure_placed(flame, place), 0.6f, faded(0xFF7A2EFF, 0.7f));
         canvas_fill(canvas, figure_placed(flame, place), 0xFFE9A8FF);
     }
     if (who == stage->own)
-        canvas_glow(canvas, figure_placed(figure_line(vec(-0.6f, 0), vec(0.6f, 0), 0.4f), place), 1, faded(WHITE, 0.3f));
+        canvas_glow(
+            canvas, figure_placed(figure_line(vec(-0.6f, 0), vec(0.6f, 0), 0.4f), place), 1, faded(WHITE, 0.3f));
     draw_shapes(stage, pose, player_colour(stage, who));
-    Figure window = { { { -0.25f * ahead, 0.34f }, { 0.26f * ahead, 0.34f }, { 0.62f * ahead, 0.1f }, { -0.35f * ahead, 0.1f } }, 4, 0 };
+    Figure window = {
+        { { -0.25f * ahead, 0.34f }, { 0.26f * ahead, 0.34f }, { 0.62f * ahead, 0.1f }, { -0.35f * ahead, 0.1f } }, 4, 0
+    };
     canvas_shade(canvas, figure_placed(window, place), 0xE4F4FFFF, 0x6E93BDFF);
     canvas_glow(canvas, figure_disc(to_world(place, vec(1.08f * ahead, -0.15f)), 0.06f), 0.3f, 0xFFF3C0FF);
 }
@@ -152,8 +157,8 @@ static void draw_gauges(Stage* stage)
     if (player.bytes)
         draw_gauge(stage, "Boost", number_in(player, "fuel"), AMBER, 0);
     if (whole_in(match, "phase") == FOOTBALL_KICK_OFF)
-        letter(stage->lettering, vec(size.x / 2, 0.4f * size.y), (Type) { 54, PAPER, ALIGN_CENTRE, .has_shadow = true }, "%.0f",
-            (double)max_float(ceilf(seconds_until(stage, match, "pause_tick")), 1));
+        letter(stage->lettering, vec(size.x / 2, 0.4f * size.y), (Type) { 54, PAPER, ALIGN_CENTRE, .has_shadow = true },
+            "%.0f", (double)max_float(ceilf(seconds_until(stage, match, "pause_tick")), 1));
 }
 
 /* ---- Events ---- */
@@ -161,8 +166,9 @@ static void draw_gauges(Stage* stage)
 static void show_kick(Stage* stage, Effects* effects, const Event* event)
 {
     (void)stage;
-    effects_add(effects, (Effect) { EFFECT_SPARKS, vector_in(event->fields, "at"), WHITE,
-        .radius = min_float(number_in(event->fields, "speed") / 8, 2.5f) });
+    effects_add(effects,
+        (Effect) { EFFECT_SPARKS, vector_in(event->fields, "at"), WHITE,
+            .radius = min_float(number_in(event->fields, "speed") / 8, 2.5f) });
 }
 
 static void show_goal(Stage* stage, Effects* effects, const Event* event)
@@ -172,7 +178,8 @@ static void show_goal(Stage* stage, Effects* effects, const Event* event)
     effects_add(effects, (Effect) { EFFECT_BLAST, vector_in(event->fields, "at"), colour, .radius = 8 });
     effects_write(effects, (Effect) { EFFECT_BANNER, .colour = colour }, "Goal!");
     if (scorer != RTK_NOBODY)
-        effects_write(effects, (Effect) { EFFECT_REPORT, .colour = colour }, "%s scored", player_name(stage, scorer).text);
+        effects_write(
+            effects, (Effect) { EFFECT_REPORT, .colour = colour }, "%s scored", player_name(stage, scorer).text);
 }
 
 static void show_winning_team(Stage* stage, Effects* effects, const Event* event)
@@ -187,7 +194,7 @@ static const Reaction REACTIONS[] = { { "jump", show_puff }, { "flip", show_ring
 
 const Look FOOTBALL_LOOK = { .game = "football",
     .prefers_exact = true,
-    .framing = { .height = 20, .ground = 0.6f, .find_interest = find_ball },
+    .framing = { .height = 19, .ground = 0.8f, .interest = "ball" },
     .palette = { 0x141D3AFF, 0x1B2748FF, 0x2A3554FF, 0x6F83B8FF, 0xC9B48FFF },
     .draw_backdrop = draw_backdrop,
     .draw_body = draw_body,

@@ -65,7 +65,8 @@ void look_show_news(const Look* look, Stage* stage, Effects* effects, const rtk_
 void show_puff(Stage* stage, Effects* effects, const Event* event)
 {
     (void)stage;
-    effects_add(effects, (Effect) { EFFECT_SPARKS, vec(event->at.x, event->at.y - 0.5f), faded(PAPER, 0.5f), .radius = 0.6f });
+    effects_add(
+        effects, (Effect) { EFFECT_SPARKS, vec(event->at.x, event->at.y - 0.5f), faded(PAPER, 0.5f), .radius = 0.6f });
 }
 
 void show_ring(Stage* stage, Effects* effects, const Event* event)

@@ -1,4 +1,5 @@
 /* Platformer: hills at dusk, coins, a gem, and heroes that stretch as they jump. */
+#include "box2d/base/random.h"
 #include "tools/play/looks/scenery.h"
 #include "tools/play/overlays/panel.h"
 
@@ -19,18 +20,36 @@ static void draw_hills(Stage* stage, float depth, float height, Colour colour)
         rtk_vec2 crest = vec_add(shift, vec(x, (stage->level.lower.y + 10) / depth + height + rise));
         float foot = min_float(view.lower.y, crest.y) - 5;
         if (i > first)
-            canvas_fill(stage->canvas, (Figure) { { last, crest, vec(crest.x, foot), vec(last.x, foot) }, 4, 0 }, colour);
+            canvas_fill(
+                stage->canvas, (Figure) { { last, crest, vec(crest.x, foot), vec(last.x, foot) }, 4, 0 }, colour);
         last = crest;
     }
 }
 
 static void draw_backdrop(Stage* stage)
 {
-    rtk_vec2 sun = vec_add(vec_lerp(stage->view.lower, stage->view.upper, 0.5f), vec(7, 3));
+    rtk_vec2 sun = in_distance(stage, vec(7, 3), 50);
+    Random random = { 0 };
+    for (int star = 0; star < 70; star++) {
+        rtk_vec2 at = vec(random_between(&random, -24, 24), random_between(&random, 2, 12));
+        float light = at.y / 12 * (0.6f + 0.3f * sinf(2 * stage->seconds + (float)star));
+        canvas_fill(stage->canvas, figure_disc(in_distance(stage, at, 50), 0.04f), faded(WHITE, light));
+    }
     canvas_glow(stage->canvas, figure_disc(sun, 1.4f), 7, faded(0xFFC9A0FF, 0.35f));
     canvas_fill(stage->canvas, figure_disc(sun, 1.4f), 0xFFE3C2FF);
     draw_hills(stage, 5, 0.5f, 0x6A5A9CFF);
     draw_hills(stage, 2.5f, -2.5f, 0x4A4884FF);
+}
+
+/* The gem is worth crossing the level for, so an arrow beside the player says where it is. */
+static void point_at_gem(Stage* stage, rtk_vec2 from)
+{
+    const Figure arrow = { { { 1.85f, 0 }, { 1.5f, 0.18f }, { 1.5f, -0.18f } }, 3, 0.03f };
+    const rtk_pose* gem = find_kind(stage, "gem");
+    if (!gem || bounds_contain(stage->view, gem->position))
+        return;
+    rtk_vec2 way = vec_sub(gem->position, from);
+    canvas_fill(stage->canvas, figure_placed(arrow, pose_at(from, rtk_atan2(way.y, way.x))), GEM);
 }
 
 static void draw_hero(Stage* stage, const rtk_pose* pose, rtk_player who)
@@ -41,8 +60,10 @@ static void draw_hero(Stage* stage, const rtk_pose* pose, rtk_player who)
     size = vec(size.x / stretch, size.y * stretch);
     rtk_vec2 corner = vec(pose->position.x - size.x / 2, bounds.lower.y);
     Figure body = figure_box(corner, size, 0.38f * size.x);
-    if (who == stage->own)
+    if (who == stage->own) {
         canvas_glow(stage->canvas, body, 0.6f, faded(WHITE, 0.35f));
+        point_at_gem(stage, pose->position);
+    }
     draw_solid(stage->canvas, body, player_colour(stage, who));
     draw_eyes(stage->canvas, vec(pose->position.x, corner.y + size.y - 0.55f * size.x), 0.6f * size.x,
         vec_clamp(vec_scale(velocity, 0.1f), 0.8f));
@@ -60,7 +81,8 @@ static void draw_coin(Stage* stage, rtk_vec2 at)
 
 static void draw_gem(Stage* stage, rtk_vec2 at)
 {
-    const Figure stone = { { { 0, -0.5f }, { 0.5f, 0.14f }, { 0.27f, 0.42f }, { -0.27f, 0.42f }, { -0.5f, 0.14f } }, 5, 0 };
+    const Figure stone = { { { 0, -0.5f }, { 0.5f, 0.14f }, { 0.27f, 0.42f }, { -0.27f, 0.42f }, { -0.5f, 0.14f } }, 5,
+        0 };
     const Figure facet = { { { 0, -0.4f }, { 0.2f, 0.14f }, { 0, 0.36f }, { -0.2f, 0.14f } }, 4, 0 };
     Pose place = pose_at(vec(at.x, at.y + 0.1f * sinf(3 * stage->seconds)), 0);
     canvas_glow(stage->canvas, figure_disc(place.position, 0.2f), 1.6f, faded(GEM, 0.6f));
@@ -80,6 +102,8 @@ static bool draw_body(Stage* stage, const rtk_pose* pose)
         draw_gem(stage, pose->position);
     else if (strcmp(kind, "lift") == 0)
         draw_shapes(stage, pose, 0x9FD8FFFF);
+    else if (strcmp(name, "water") == 0)
+        draw_water(stage, figure_around(body_bounds(stage, pose)));
     else if (strcmp(name, "ledge") == 0 || strcmp(name, "spring") == 0)
         draw_shapes(stage, pose, strcmp(name, "ledge") == 0 ? WOOD : CORAL);
     else
@@ -87,25 +111,9 @@ static bool draw_body(Stage* stage, const rtk_pose* pose)
     return true;
 }
 
-/* The gem is worth crossing the level for, so the window's edge says where it is. */
-static void point_at_gem(Stage* stage, rtk_vec2 gem)
-{
-    Bounds view = stage->view;
-    rtk_vec2 size = stage->canvas->size;
-    rtk_vec2 at = vec(size.x * (gem.x - view.lower.x) / (view.upper.x - view.lower.x),
-        size.y * (view.upper.y - gem.y) / (view.upper.y - view.lower.y));
-    rtk_vec2 edge = vec_min(vec_max(at, vec(20, 20)), vec_sub(size, vec(20, 70))), way = vec_sub(at, edge);
-    const Figure arrow = { { { 10, 0 }, { -6, 8 }, { -6, -8 } }, 3, 1.5f };
-    if (!bounds_contain(view, gem))
-        canvas_fill(stage->canvas, figure_placed(arrow, pose_at(edge, rtk_atan2(way.y, way.x))), GEM);
-}
-
 static void draw_gauges(Stage* stage)
 {
     draw_round_clock(stage, whole_in(match_fields(stage), "is_break"));
-    FOR_EACH (pose, stage->poses)
-        if (strcmp(kind_name(stage, pose), "gem") == 0 && is_in_play(stage, pose))
-            point_at_gem(stage, pose->position);
 }
 
 /* ---- Events ---- */
@@ -125,7 +133,8 @@ static void show_pickup(Stage* stage, Effects* effects, const Event* event)
     effects_add(effects, (Effect) { EFFECT_SPARKS, at, points > 1 ? GEM : GOLD, .radius = points > 1 ? 3 : 1 });
     effects_write(effects, (Effect) { EFFECT_CAPTION, at, .colour = colour }, "+%u", points);
     if (points > 1)
-        effects_write(effects, (Effect) { EFFECT_REPORT, .colour = colour }, "%s took the gem", player_name(stage, who).text);
+        effects_write(
+            effects, (Effect) { EFFECT_REPORT, .colour = colour }, "%s took the gem", player_name(stage, who).text);
 }
 
 static const Reaction REACTIONS[] = { { "jump", show_puff }, { "bounce", show_ring }, { "splash", show_splash },

@@ -4,6 +4,7 @@
 
 #define TURF_DEPTH 0.1f
 #define LINE_WIDTH 0.16f /* of a segment or a link, which has none */
+#define GRID 0xFFFFFF0AU
 #define WATER 0x38A8F0FFU
 
 /* ---- For looks ---- */
@@ -33,6 +34,23 @@ void draw_shapes(Stage* stage, const rtk_pose* pose, Colour colour)
             draw_solid(stage->canvas, visible_figure(shape, placement(pose)), colour);
 }
 
+void draw_water(Stage* stage, Figure figure)
+{
+    const float step = 0.25f;
+    Bounds bounds = figure_bounds(&figure);
+    canvas_shade(stage->canvas, figure, faded(WATER, 0.45f), faded(mixed(WATER, NIGHT, 0.4f), 0.7f));
+    float start = max_float(bounds.lower.x, floorf(stage->view.lower.x));
+    float end = min_float(bounds.upper.x, stage->view.upper.x);
+    rtk_vec2 last = { 0, 0 };
+    for (int i = 0; (float)(i - 1) * step < end - start && i < 2000; i++) {
+        float x = min_float(start + (float)i * step, end);
+        rtk_vec2 crest = vec(x, bounds.upper.y + 0.04f * sinf(2.2f * x + 2.5f * stage->seconds));
+        if (i > 0)
+            canvas_fill(stage->canvas, figure_line(last, crest, 0.09f), mixed(WATER, WHITE, 0.7f));
+        last = crest;
+    }
+}
+
 void draw_eyes(Canvas* canvas, rtk_vec2 head, float radius, rtk_vec2 gaze)
 {
     for (int side = -1; side <= 1; side += 2) {
@@ -47,23 +65,6 @@ rtk_vec2 in_distance(const Stage* stage, rtk_vec2 point, float depth)
     return vec_add_scaled(point, vec_lerp(stage->view.lower, stage->view.upper, 0.5f), 1 - 1 / depth);
 }
 
-void draw_grid(Stage* stage, float spacing, float depth, Colour colour)
-{
-    enum { MAX_LINES = 100 };
-    Bounds view = stage->view;
-    rtk_vec2 origin = in_distance(stage, vec(0, 0), depth), size = vec_sub(view.upper, view.lower);
-    while (max_float(size.x, size.y) > MAX_LINES * spacing)
-        spacing *= 5;
-    rtk_vec2 first = vec(view.lower.x - fmodf(view.lower.x - origin.x, spacing) - spacing,
-        view.lower.y - fmodf(view.lower.y - origin.y, spacing) - spacing);
-    float width = canvas_points(stage->canvas, 1);
-    for (int line = 0; line < MAX_LINES + 3; line++) {
-        rtk_vec2 at = vec_add_scaled(first, vec(spacing, spacing), (float)line);
-        canvas_fill(stage->canvas, figure_line(vec(at.x, view.lower.y), vec(at.x, view.upper.y), width), colour);
-        canvas_fill(stage->canvas, figure_line(vec(view.lower.x, at.y), vec(view.upper.x, at.y), width), colour);
-    }
-}
-
 /* ---- The plain look ---- */
 
 void draw_sky(Canvas* canvas, const Palette* palette)
@@ -71,53 +72,39 @@ void draw_sky(Canvas* canvas, const Palette* palette)
     canvas_shade(canvas, figure_box(vec(0, 0), canvas->size, 0), palette->sky, palette->horizon);
 }
 
+/* It shows that the camera moves, and how large things are. */
+static void draw_grid(Stage* stage)
+{
+    enum { MAX_LINES = 60 };
+    Bounds view = stage->view;
+    rtk_vec2 size = vec_sub(view.upper, view.lower);
+    float spacing = 1, width = canvas_points(stage->canvas, 1);
+    while (max_float(size.x, size.y) > MAX_LINES * spacing)
+        spacing *= 5;
+    rtk_vec2 first = vec_scale(vec(floorf(view.lower.x / spacing), floorf(view.lower.y / spacing)), spacing);
+    for (int line = 0; line <= MAX_LINES + 1; line++) {
+        rtk_vec2 at = vec_add_scaled(first, vec(spacing, spacing), (float)line);
+        canvas_fill(stage->canvas, figure_line(vec(at.x, view.lower.y), vec(at.x, view.upper.y), width), GRID);
+        canvas_fill(stage->canvas, figure_line(vec(view.lower.x, at.y), vec(view.upper.x, at.y), width), GRID);
+    }
+}
+
 static bool is_terrain(const rtk_pose* pose)
 {
     return pose->type == RTK_STATIC && RTK_IS_NULL(pose->entity);
-}
-
-static bool is_ledge(const rtk_shape_desc* shape)
-{
-    return !vec_is_zero(shape->one_way);
 }
 
 /* All of it is drawn as turf, and then again a little lower as ground. That leaves turf only where nothing lies on
  * top, however the level is cut into shapes. */
 static void draw_terrain(Stage* stage, const Palette* palette, bool is_turf)
 {
-    FOR_EACH (pose, stage->poses) {
-        if (!is_terrain(pose) || !is_in_play(stage, pose))
-            continue;
-        Pose place = placement(pose);
+    FOR_EACH (body, stage->terrain) {
+        Pose place = placement(*body);
         place.position.y -= is_turf ? 0 : TURF_DEPTH;
-        const Shapes* shapes = shapes_of(stage, pose->body);
-        FOR_EACH (shape, *shapes) {
-            Figure figure = visible_figure(shape, place);
-            if (shape->sensor || (is_turf && is_ledge(shape)))
-                continue;
-            if (!is_ledge(shape))
-                canvas_fill(stage->canvas, figure, is_turf ? palette->turf : palette->ground);
-            else
-                canvas_shade(stage->canvas, visible_figure(shape, placement(pose)), palette->turf,
-                    faded(palette->ground, 0.3f));
-        }
-    }
-}
-
-static void draw_water(Stage* stage, Figure figure)
-{
-    const float step = 0.25f;
-    Bounds bounds = figure_bounds(&figure);
-    canvas_shade(stage->canvas, figure, faded(WATER, 0.45f), faded(mixed(WATER, NIGHT, 0.4f), 0.7f));
-    float start = max_float(bounds.lower.x, floorf(stage->view.lower.x));
-    float end = min_float(bounds.upper.x, stage->view.upper.x);
-    rtk_vec2 last = { 0, 0 };
-    for (int i = 0; (float)(i - 1) * step < end - start && i < 2000; i++) {
-        float x = min_float(start + (float)i * step, end);
-        rtk_vec2 crest = vec(x, bounds.upper.y + 0.04f * sinf(2.2f * x + 2.5f * stage->seconds));
-        if (i > 0)
-            canvas_fill(stage->canvas, figure_line(last, crest, 0.09f), mixed(WATER, WHITE, 0.7f));
-        last = crest;
+        const Shapes* shapes = shapes_of(stage, (*body)->body);
+        FOR_EACH (shape, *shapes)
+            if (!shape->sensor && vec_is_zero(shape->one_way))
+                canvas_fill(stage->canvas, visible_figure(shape, place), is_turf ? palette->turf : palette->ground);
     }
 }
 
@@ -144,7 +131,8 @@ static void draw_markings(Stage* stage, const rtk_pose* pose, Colour colour)
     Colour ink = mixed(colour, NIGHT, 0.35f);
     if (figure.count == 1)
         canvas_fill(stage->canvas,
-            figure_disc(vec_add(corners[0], rtk_rotate(vec(0.55f * figure.radius, 0), pose->angle)), 0.18f * figure.radius),
+            figure_disc(
+                vec_add(corners[0], rtk_rotate(vec(0.55f * figure.radius, 0), pose->angle)), 0.18f * figure.radius),
             ink);
     if (figure.count != 4)
         return;
@@ -162,13 +150,16 @@ static void draw_markings(Stage* stage, const rtk_pose* pose, Colour colour)
 static void draw_plain_body(Stage* stage, const Palette* palette, const rtk_pose* pose)
 {
     rtk_player player = rtk_body_player(stage->match, pose->body);
-    rtk_player owner = rtk_entity_exists(stage->match, pose->entity) ? rtk_entity_owner(stage->match, pose->entity) : RTK_NOBODY;
+    rtk_player owner =
+        rtk_entity_exists(stage->match, pose->entity) ? rtk_entity_owner(stage->match, pose->entity) : RTK_NOBODY;
     Colour colour = player != RTK_NOBODY ? player_colour(stage, player)
         : owner != RTK_NOBODY            ? mixed(player_colour(stage, owner), WHITE, 0.4f)
         : !RTK_IS_NULL(pose->entity)     ? AMBER
         : pose->type == RTK_DYNAMIC      ? palette->prop
                                          : palette->turf;
-    if (!is_terrain(pose))
+    if (is_terrain(pose))
+        ARRAY_PUSH(stage->terrain) = pose;
+    else
         draw_shapes(stage, pose, colour);
     if (pose->type == RTK_DYNAMIC)
         draw_markings(stage, pose, colour);
@@ -176,6 +167,8 @@ static void draw_plain_body(Stage* stage, const Palette* palette, const rtk_pose
     FOR_EACH (shape, *shapes)
         if (shape->sensor && player == RTK_NOBODY)
             draw_sensor(stage, pose, shape);
+        else if (is_terrain(pose) && !vec_is_zero(shape->one_way))
+            canvas_shade(stage->canvas, visible_figure(shape, placement(pose)), palette->turf, faded(palette->ground, 0.3f));
 }
 
 static void draw_cord(Canvas* canvas, rtk_vec2 from, rtk_vec2 to, Colour colour)
@@ -206,49 +199,58 @@ static void draw_joints(Stage* stage, bool are_cords)
     }
 }
 
-static void draw_name(Stage* stage, rtk_player player)
+/* In a crowd, only those that have room are named. */
+static void draw_names(Stage* stage)
 {
-    const rtk_pose* pose = player_pose(stage, player);
-    if (!pose || !bounds_contain(bounds_pad(stage->view, 2), pose->position))
-        return;
-    Bounds bounds = body_bounds(stage, pose);
-    rtk_vec2 at = vec(pose->position.x, bounds.upper.y + 0.4f + canvas_points(stage->canvas, 9));
-    bool is_own = player == stage->own;
-    letter(stage->lettering, at,
-        (Type) { is_own ? 14 : 11, is_own ? WHITE : mixed(player_colour(stage, player), WHITE, 0.55f), ALIGN_CENTRE,
-            .has_shadow = true },
-        "%s%s", player_name(stage, player).text, rtk_player_is_away(stage->match, player) ? " (away)" : "");
+    rtk_vec2 taken[RTK_MAX_PLAYERS], room = vec(canvas_points(stage->canvas, 44), canvas_points(stage->canvas, 14));
+    rtk_player first = stage->subject == RTK_NOBODY ? 0 : stage->subject;
+    for (uint32_t count = 0, i = 0; i < RTK_MAX_PLAYERS; i++) {
+        rtk_player player = (first + i) % RTK_MAX_PLAYERS;
+        const rtk_pose* pose = player_pose(stage, player);
+        if (!pose || !bounds_contain(bounds_pad(stage->view, 2), pose->position))
+            continue;
+        rtk_vec2 at = vec(pose->position.x, body_bounds(stage, pose).upper.y + 0.35f + canvas_points(stage->canvas, 9));
+        bool has_room = true, is_own = player == stage->own;
+        for (uint32_t other = 0; other < count; other++)
+            has_room &= !bounds_contain((Bounds) { vec_sub(at, room), vec_add(at, room) }, taken[other]);
+        if (!has_room)
+            continue;
+        taken[count++] = at;
+        letter(stage->lettering, at,
+            (Type) { is_own ? 14 : 11, is_own ? WHITE : mixed(player_colour(stage, player), WHITE, 0.55f), ALIGN_CENTRE, .has_shadow = true },
+            "%s%s", player_name(stage, player).text, rtk_player_is_away(stage->match, player) ? " (away)" : "");
+    }
 }
 
 /* ---- The order of it all ---- */
 
-typedef enum { LAYER_PROPS, LAYER_PLAYERS, LAYER_LEVEL } Layer;
-
 /* The level comes last, for its water to cover what swims. */
-static void draw_layer(Stage* stage, const Look* look, Layer layer)
+typedef enum { LAYER_PROPS, LAYER_OTHERS, LAYER_SUBJECT, LAYER_LEVEL } Layer;
+
+static Layer layer_of(const Stage* stage, const rtk_pose* pose)
 {
-    FOR_EACH (pose, stage->poses) {
-        bool is_player = rtk_body_player(stage->match, pose->body) != RTK_NOBODY;
-        Layer own_layer = is_terrain(pose) ? LAYER_LEVEL : is_player ? LAYER_PLAYERS : LAYER_PROPS;
-        if (own_layer == layer && is_in_play(stage, pose) && !(look->draw_body && look->draw_body(stage, pose)))
-            draw_plain_body(stage, &look->palette, pose);
-    }
+    rtk_player player = rtk_body_player(stage->match, pose->body);
+    if (player != RTK_NOBODY)
+        return player == stage->subject ? LAYER_SUBJECT : LAYER_OTHERS;
+    return is_terrain(pose) ? LAYER_LEVEL : LAYER_PROPS;
 }
 
 void draw_world(Stage* stage, const Look* look)
 {
+    stage->terrain.count = 0;
     if (look->draw_backdrop)
         look->draw_backdrop(stage);
     else
-        draw_grid(stage, 2, 1, faded(WHITE, 0.05f));
-    draw_terrain(stage, &look->palette, true);
-    draw_terrain(stage, &look->palette, false);
+        draw_grid(stage);
     if (!look->hides_joints)
         draw_joints(stage, true);
     for (Layer layer = LAYER_PROPS; layer <= LAYER_LEVEL; layer++)
-        draw_layer(stage, look, layer);
+        FOR_EACH (pose, stage->poses)
+            if (layer_of(stage, pose) == layer && is_in_play(stage, pose) && !(look->draw_body && look->draw_body(stage, pose)))
+                draw_plain_body(stage, &look->palette, pose);
+    draw_terrain(stage, &look->palette, true);
+    draw_terrain(stage, &look->palette, false);
     if (!look->hides_joints)
         draw_joints(stage, false);
-    FOR_EACH_PLAYER (player, stage->match)
-        draw_name(stage, player);
+    draw_names(stage);
 }

@@ -17,11 +17,10 @@ void draw_solid(Canvas* canvas, Figure figure, Colour colour);
 /* Each of its shapes that is not a sensor. */
 void draw_shapes(Stage* stage, const rtk_pose* pose, Colour colour);
 
+void draw_water(Stage* stage, Figure figure);
+
 /* A pair on a head of that size, looking in a direction. */
 void draw_eyes(Canvas* canvas, rtk_vec2 head, float radius, rtk_vec2 gaze);
-
-/* Lines across the view, `depth` times as far away as the level. */
-void draw_grid(Stage* stage, float spacing, float depth, Colour colour);
 
 /* Where to draw something that is `depth` times as far away as the level, and so passes more slowly. */
 rtk_vec2 in_distance(const Stage* stage, rtk_vec2 point, float depth);

@@ -44,16 +44,19 @@ static float cap_width(Stage* stage, const Hint* hint)
 
 static float hint_width(Stage* stage, const Hint* hint)
 {
-    return cap_width(stage, hint) + CAP_PADDING + lettering_measure(stage->lettering, LETTERS, hint->action).x + SPACING;
+    return cap_width(stage, hint) + CAP_PADDING + lettering_measure(stage->lettering, LETTERS, hint->action).x
+        + SPACING;
 }
 
 static void draw_hint(Stage* stage, const Hint* hint, rtk_vec2 at)
 {
     float width = cap_width(stage, hint);
-    canvas_fill(stage->canvas, figure_box(vec(at.x, at.y - 9), vec(width, 18), 4), hint->is_lit ? MINT : faded(WHITE, 0.14f));
-    letter(stage->lettering, vec(at.x + CAP_PADDING, at.y), (Type) { LETTERS.size, .colour = hint->is_lit ? NIGHT : PAPER },
-        "%s", hint->keys);
-    letter(stage->lettering, vec(at.x + width + CAP_PADDING, at.y), (Type) { LETTERS.size, .colour = SLATE }, "%s", hint->action);
+    canvas_fill(
+        stage->canvas, figure_box(vec(at.x, at.y - 9), vec(width, 18), 4), hint->is_lit ? MINT : faded(WHITE, 0.14f));
+    letter(stage->lettering, vec(at.x + CAP_PADDING, at.y),
+        (Type) { LETTERS.size, .colour = hint->is_lit ? NIGHT : PAPER }, "%s", hint->keys);
+    letter(stage->lettering, vec(at.x + width + CAP_PADDING, at.y), (Type) { LETTERS.size, .colour = SLATE }, "%s",
+        hint->action);
 }
 
 /* Returns the hint after those that fit in one row, and their width. */

@@ -14,8 +14,8 @@ void net_graph_sample(NetGraph* graph, const rtk_client_stats* stats, uint64_t n
     const rtk_client_stats* last = &graph->latest;
     float rate = graph->sampled_us ? 1e6f / (float)(now_us - graph->sampled_us) : 0;
     const float sample[NET_SERIES] = { [NET_RTT] = stats->rtt_ms,
-        [NET_LOSS_DOWN] = 0,
-        [NET_LOSS_UP] = 0,
+        [NET_LOSS_DOWN] = stats->loss_down_percent,
+        [NET_LOSS_UP] = stats->loss_up_percent,
         [NET_BYTES_DOWN] = rate * (float)(stats->bytes_received - last->bytes_received) / 1000,
         [NET_BYTES_UP] = rate * (float)(stats->bytes_sent - last->bytes_sent) / 1000,
         [NET_ROLLBACKS] = rate * (float)(stats->rollbacks - last->rollbacks),
@@ -96,14 +96,16 @@ static void draw_plot(const NetGraph* graph, Stage* stage, const Plot* plot, flo
     Type type = { 11, .colour = SLATE };
     letter(stage->lettering, vec(left, top + 8), type, "%s", plot->name);
     type.alignment = ALIGN_RIGHT;
-    letter(stage->lettering, vec(right, box.lower.y + 4), (Type) { 9, faded(SLATE, 0.7f), .alignment = ALIGN_RIGHT }, "%.0f",
-        (double)ceiling);
+    letter(stage->lettering, vec(right, box.lower.y + 4), (Type) { 9, faded(SLATE, 0.7f), .alignment = ALIGN_RIGHT },
+        "%.0f", (double)ceiling);
     right -= letter(stage->lettering, vec(right, top + 8), type, "%s", plot->unit).x + 4;
     for (int i = plot->traces[1].mark ? 1 : 0; i >= 0; i--) {
         const Trace* trace = &plot->traces[i];
         type.colour = trace->colour;
-        right -= 8 + letter(stage->lettering, vec(right, top + 8), type, "%s%.*f", trace->mark, plot->decimals,
-                   (double)net_graph_mean(graph, trace->series)).x;
+        right -= 8
+            + letter(stage->lettering, vec(right, top + 8), type, "%s%.*f", trace->mark, plot->decimals,
+                (double)net_graph_mean(graph, trace->series))
+                  .x;
     }
 }
 

@@ -5,7 +5,16 @@
 
 enum { NET_SAMPLES = 100, NET_SAMPLE_US = 100000 };
 
-typedef enum { NET_RTT, NET_LOSS_DOWN, NET_LOSS_UP, NET_BYTES_DOWN, NET_BYTES_UP, NET_ROLLBACKS, NET_CORRECTIONS, NET_SERIES } NetSeries;
+typedef enum {
+    NET_RTT,
+    NET_LOSS_DOWN,
+    NET_LOSS_UP,
+    NET_BYTES_DOWN,
+    NET_BYTES_UP,
+    NET_ROLLBACKS,
+    NET_CORRECTIONS,
+    NET_SERIES
+} NetSeries;
 
 /* A zeroed one is empty. */
 typedef struct {

@@ -5,7 +5,7 @@
 void draw_panel(Canvas* canvas, rtk_vec2 corner, rtk_vec2 size, float opacity)
 {
     Figure box = figure_box(corner, size, 7);
-    canvas_fill(canvas, box, faded(faded(NIGHT, 0.8f), opacity));
+    canvas_fill(canvas, box, faded(faded(NIGHT, 0.88f), opacity));
     canvas_stroke(canvas, box, 1, faded(faded(WHITE, 0.09f), opacity));
 }
 
@@ -23,9 +23,10 @@ void draw_round_clock(Stage* stage, bool is_break)
     float middle = stage->canvas->size.x / 2;
     int left = (int)clamp_float(ceilf(seconds), 0, 5999);
     draw_panel(stage->canvas, vec(middle - 46, MARGIN), vec(92, 50), 1);
-    letter(stage->lettering, vec(middle, MARGIN + 18), (Type) { 22, left <= 10 ? AMBER : PAPER, .alignment = ALIGN_CENTRE },
-        "%d:%02d", left / 60, left % 60);
-    letter(stage->lettering, vec(middle, MARGIN + 38), (Type) { 11, SLATE, .alignment = ALIGN_CENTRE }, "Round %u", whole_in(match, "round"));
+    letter(stage->lettering, vec(middle, MARGIN + 18),
+        (Type) { 22, left <= 10 ? AMBER : PAPER, .alignment = ALIGN_CENTRE }, "%d:%02d", left / 60, left % 60);
+    letter(stage->lettering, vec(middle, MARGIN + 38), (Type) { 11, SLATE, .alignment = ALIGN_CENTRE }, "Round %u",
+        whole_in(match, "round"));
 }
 
 rtk_vec2 draw_gauge(Stage* stage, const char* name, float share, Colour colour, float room)
@@ -47,7 +48,8 @@ void draw_legend(Stage* stage, float* top, const char* title, const Swatch* swat
     letter(stage->lettering, vec(MARGIN + PADDING, *top + 16), (Type) { 12, .colour = PAPER }, "%s", title);
     for (size_t i = 0; i < count; i++) {
         size_t column = i / rows;
-        rtk_vec2 at = vec(MARGIN + PADDING + (COLUMN_WIDTH / 2 - PADDING) * (float)column, *top + 37 + row_height * (float)(i % rows));
+        rtk_vec2 at = vec(MARGIN + PADDING + (COLUMN_WIDTH / 2 - PADDING) * (float)column,
+            *top + 37 + row_height * (float)(i % rows));
         canvas_stroke(stage->canvas, figure_box(vec(at.x, at.y - 5), vec(10, 10), 3), 2, swatches[i].colour);
         letter(stage->lettering, vec(at.x + 16, at.y), (Type) { 11, .colour = SLATE }, "%s", swatches[i].meaning);
     }

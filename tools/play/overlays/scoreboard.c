@@ -30,9 +30,12 @@ static void draw_row(Stage* stage, const Standing* standing, rtk_vec2 corner)
     bool is_subject = standing->player == stage->subject;
     Type type = { 12, .colour = is_subject ? WHITE : mixed(SLATE, PAPER, 0.4f) };
     if (is_subject)
-        canvas_fill(stage->canvas, figure_box(vec(corner.x + 4, corner.y), vec(WIDTH - 8, ROW_HEIGHT), 4), faded(WHITE, 0.1f));
-    canvas_fill(stage->canvas, figure_disc(vec(corner.x + PADDING + 5, middle), 4.5f), player_colour(stage, standing->player));
-    letter(stage->lettering, vec(corner.x + PADDING + 16, middle), type, "%s", player_name(stage, standing->player).text);
+        canvas_fill(
+            stage->canvas, figure_box(vec(corner.x + 4, corner.y), vec(WIDTH - 8, ROW_HEIGHT), 4), faded(WHITE, 0.1f));
+    canvas_fill(
+        stage->canvas, figure_disc(vec(corner.x + PADDING + 5, middle), 4.5f), player_colour(stage, standing->player));
+    letter(
+        stage->lettering, vec(corner.x + PADDING + 16, middle), type, "%s", player_name(stage, standing->player).text);
     type.alignment = ALIGN_RIGHT;
     if (has_number(player_fields(stage, standing->player), "score"))
         letter(stage->lettering, vec(corner.x + WIDTH - PADDING, middle), type, "%.7g", (double)standing->score);

@@ -54,10 +54,11 @@ static void draw_card(Stage* stage, const Session* session)
 {
     rtk_vec2 size = stage->canvas->size;
     bool is_closed = session->state == RTK_CLOSED;
-    const char* reason = is_closed             ? session->error.message
+    const char* reason = is_closed           ? session->error.message
         : session->state == RTK_RECONNECTING ? "The connection was lost. The server keeps the seat for a while."
-                                               : "";
-    Type type = { 15, is_closed && session->error.code != RTK_ENDED ? CORAL : SLATE, ALIGN_CENTRE, .wrap = CARD_WIDTH - 48 };
+                                             : "";
+    Type type = { 15, is_closed && session->error.code != RTK_ENDED ? CORAL : SLATE, ALIGN_CENTRE,
+        .wrap = CARD_WIDTH - 48 };
     float reason_height = lettering_measure(stage->lettering, type, reason).y, height = 104 + reason_height;
     rtk_vec2 top = vec(size.x / 2, (size.y - height) / 2), foot = vec(top.x, top.y + height - 26);
     canvas_fill(stage->canvas, figure_box(vec(0, 0), size, 0), faded(NIGHT, 0.5f));
@@ -68,7 +69,8 @@ static void draw_card(Stage* stage, const Session* session)
     if (!is_closed)
         draw_spinner(stage, foot);
     else
-        letter(stage->lettering, foot, (Type) { 12, SLATE, .alignment = ALIGN_CENTRE }, "%sEnter starts again, and Esc quits.",
+        letter(stage->lettering, foot, (Type) { 12, SLATE, .alignment = ALIGN_CENTRE },
+            "%sEnter starts again, and Esc quits.",
             session->error.code == RTK_ERROR_VERSION ? "It goes on when the module is rebuilt. " : "");
 }
 

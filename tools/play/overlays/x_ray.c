@@ -41,7 +41,8 @@ static void draw_body(Stage* stage, const rtk_pose* pose)
             faded(is_asleep && !shape->sensor ? INKS[ASLEEP].colour : edge, pose->type == RTK_STATIC ? 0.06f : 0.22f));
         if (figure.count == 1)
             draw_outline(stage->canvas,
-                figure_line(figure.points[0], vec_add(figure.points[0], rtk_rotate(vec(figure.radius, 0), pose->angle)), 0),
+                figure_line(
+                    figure.points[0], vec_add(figure.points[0], rtk_rotate(vec(figure.radius, 0), pose->angle)), 0),
                 edge, edge);
     }
 }
@@ -78,7 +79,7 @@ static void draw_joint(Stage* stage, rtk_joint joint)
 
 void draw_physics(Stage* stage)
 {
-    canvas_fill(stage->canvas, figure_box(stage->view.lower, vec_sub(stage->view.upper, stage->view.lower), 0),
+    canvas_fill(stage->canvas, figure_around(stage->view),
         faded(NIGHT, 0.78f));
     FOR_EACH (pose, stage->poses)
         if (is_in_play(stage, pose))
@@ -106,7 +107,8 @@ void draw_ghosts(Stage* stage)
         if (!is_in_play(stage, pose) || !rtk_client_server_pose(stage->client, pose->body, &ghost))
             continue;
         /* One that hides behind its body fades away, so that a level at rest is not all outlines. */
-        float gap = vec_length(vec_sub(ghost.position, pose->position)) + fabsf(angle_wrap(ghost.angle - pose->angle)) / 2;
+        float gap =
+            vec_length(vec_sub(ghost.position, pose->position)) + fabsf(angle_wrap(ghost.angle - pose->angle)) / 2;
         if (gap < 0.01f)
             continue;
         Colour ink = faded(GHOSTS[!pose->predicted].colour, 10 * gap);
