@@ -1,5 +1,6 @@
 # make            the daemon, the command line, the libraries and the bundled games, under build/
 # make run        a daemon on loopback with a few bots, until Ctrl-C
+# make play       play against bots in a window; GAME=football and SERVER=HOST:PORT choose what;  make test-play  tests it
 # make install    under PREFIX, which is /usr/local;  make uninstall  takes it away;  make deb  makes a Debian package
 # make windows    the library as a DLL;  make test-windows  plays with it under wine
 # make test       the tests;  make sanitize  runs them under ASan and UBSan
@@ -140,10 +141,12 @@ $(BUILD)/obj/enet/%.o: $(DEPS)/ready.mk Makefile
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
+include tools/build/games.mk
 include tools/build/library.mk
 include tools/build/install.mk
 include tools/build/platforms.mk
 include tools/build/windows.mk
+include tools/build/play.mk
 
 # ---- Commands ----
 
