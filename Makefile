@@ -73,7 +73,7 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(filter-out $(OTHER_SYSTEM),
 
 LIBRARY_OBJECTS := $(filter-out %/solver_lanes.o %/stock.o,$(call objects,box2d proto client)) \
 	$(WIDTHS:%=$(BUILD)/obj/box2d/step/solver_lanes_%.o) \
-	$(patsubst %,$(BUILD)/obj/enet/%.o,callbacks host list packet peer protocol)
+	$(patsubst %,$(BUILD)/obj/enet/%.o,host list packet peer protocol)
 SUPPORT_OBJECTS := $(filter-out %/main.o,$(call objects,server box2d/stock tools/bench tools/inspect tools/pages tools/sim))
 GAME_NAMES := $(patsubst tools/games/%/,%,$(wildcard tools/games/*/))
 GAMES := $(GAME_NAMES:%=$(BUILD)/lib/retick/%.so)
@@ -147,6 +147,7 @@ include tools/build/install.mk
 include tools/build/platforms.mk
 include tools/build/windows.mk
 include tools/build/play.mk
+include tools/build/sdk.mk
 
 # ---- Commands ----
 
