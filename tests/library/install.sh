@@ -55,7 +55,7 @@ has_documents() {
     for holder in 'Erin Catto' 'Lee Salzman' 'Yann Collet' 'Frank Denis'; do
         grep "$holder" third-party-notices.txt
     done
-    for page in README.md docs/*.md; do
+    for page in README.md docs/*.md docs/*/*.md; do
         grep -o '\]([^)#]*' "$page" | cut -c3- | grep -v '^http' | while read -r link; do
             [ -e "$(dirname "$page")/$link" ] || echo "$page links to $link"
         done

@@ -20,7 +20,6 @@ add_service() {
 add_documents() {
     { cat "$docs/LICENSE" && echo && echo "third-party-notices.txt has the notices of the works that retick is built on."; } \
         >"$docs/copyright"
-    rm "$docs/LICENSE"
     printf 'retick (%s) unstable; urgency=medium\n\n  * See CHANGELOG.md.\n\n -- %s  %s\n' \
         "$version" "$maintainer" "$(date -uR -d "@$SOURCE_DATE_EPOCH")" | gzip -9n >"$docs/changelog.gz"
     mkdir -p "$stage/usr/share/man/man1"

@@ -39,9 +39,10 @@ put_manual() {
     done
     put 644 "$build/third-party-notices.txt" $docs/third-party-notices.txt
     for folder in docs tools/games tools/scenes tools/deploy; do
-        [ ! -d $folder ] || put_folder $folder $docs/$folder
+        put_folder $folder $docs/$folder
     done
-    sed -i -E 's,\]\(\.\./[a-z0-9]+/include/retick/,](../../../../include/retick/,g' "$root/$docs"/docs/*.md
+    find "$root/$docs" -name '*.md' -exec \
+        sed -i -E 's,(\]\((\.\./)*)[a-z0-9]+/include/retick/,\1../../../include/retick/,g' {} +
 }
 
 if ! mkdir -p "${manifest%/*}" || [ ! -w "${manifest%/*}" ]; then

@@ -32,8 +32,6 @@
 #define RTK_API RTK_EXTERN __declspec(dllimport)
 #endif
 
-/* Game code must round alike on every machine; code that only draws need not. So the check is made where a game is
- * exported, and in each file that defines RTK_GAME_CODE, as the retick-game package does. */
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(_M_FP_FAST)     \
     || defined(_M_FP_CONTRACT) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)                              \
     || (defined(__FLT_EVAL_METHOD__) && __FLT_EVAL_METHOD__ == 2)
@@ -42,6 +40,8 @@
 #define RTK_HAS_EXACT_FLOATS 1
 #endif
 
+/* Game code must round alike on every machine; code that only draws need not. So this is checked by RTK_EXPORT_GAME,
+ * and in each file that is compiled with RTK_GAME_CODE defined, as the retick-game package does. */
 #define RTK_REQUIRE_EXACT_FLOATS                                                                                       \
     RTK_STATIC_ASSERT(RTK_HAS_EXACT_FLOATS,                                                                            \
         "game code would desync: compile it without -ffast-math or its parts, -Ofast, /fp:fast, /fp:contract or x87")
