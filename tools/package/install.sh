@@ -32,7 +32,15 @@ put_library() {
     put 644 "$build/lib/$name" "lib/$name"
 }
 
-# The examples keep their places beside the manual, so only its links to headers have to change.
+# A link to a header follows it, and one to a source that is not installed becomes plain text.
+mend_links() {
+    sed -i -E 's,(\]\((\.\./)*)[a-z0-9]+/include/retick,\1../../../include/retick,g' "$1"
+    grep -oE '\]\((\.\./)*(box2d|proto|server|client|tools|tests)/[^)#]*' "$1" | cut -c3- | while IFS= read -r link; do
+        [ -e "${1%/*}/$link" ] || sed -i -E "s,\[([^][]*)\]\($link(#[^)]*)?\),\1,g" "$1"
+    done
+}
+
+# The examples keep their places beside the manual.
 put_manual() {
     for file in README.md CHANGELOG.md LICENSE; do
         put 644 $file $docs/$file
@@ -41,8 +49,9 @@ put_manual() {
     for folder in docs tools/games tools/scenes tools/deploy; do
         put_folder $folder $docs/$folder
     done
-    find "$root/$docs" -name '*.md' -exec \
-        sed -i -E 's,(\]\((\.\./)*)[a-z0-9]+/include/retick/,\1../../../include/retick/,g' {} +
+    grep "^$docs/.*\.md\$" "$manifest" | while IFS= read -r page; do
+        mend_links "$root/$page"
+    done
 }
 
 if ! mkdir -p "${manifest%/*}" || [ ! -w "${manifest%/*}" ]; then
