@@ -6,6 +6,9 @@
 #include <limits.h>
 #include <sys/wait.h>
 
+/* A make that a test starts is no part of the make that runs the tests. */
+#define RUN_COMMAND "unset MAKEFLAGS MAKELEVEL; cd \"$SCRATCH\" && timeout 120 sh -c \"$COMMAND\" </dev/null 2>&1"
+
 static void export_path(const char* name, const char* path)
 {
     char absolute[PATH_MAX];
@@ -26,9 +29,7 @@ const char* shell(int expected_status, const char* format, ...)
     export_path("SCRATCH", scratch_path(""));
     setenv("COMMAND", command, true);
 
-    // NOLINTNEXTLINE(cert-env33-c): the commands are the tests' own
-    FILE* pipe =
-        popen("unset MAKEFLAGS MAKELEVEL; cd \"$SCRATCH\" && timeout 120 sh -c \"$COMMAND\" </dev/null 2>&1", "r");
+    FILE* pipe = popen(RUN_COMMAND, "r"); // NOLINT(cert-env33-c): the commands are the tests' own
     assert_non_null(pipe);
     output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
     int status = pclose(pipe);
