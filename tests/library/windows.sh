@@ -53,7 +53,7 @@ plays() {
     wine player.exe "$address" "$1" 600 record >played || { cat played && false; }
     wait $!
     grep 'with [1-9][0-9]* rollbacks and 0 hash mismatches' played
-    "$build/bin/retick" diff "$recording" "$(find data -name '*-default-*.rtk')"
+    "$build/bin/retick" diff "$recording" "$(printf '%s\n' data/*.rtk | tail -n 1)"
     [ "$1" = thin ] || "$build/bin/retick" verify "$recording"
 }
 
