@@ -9,11 +9,6 @@ static uint64_t read_us(clockid_t clock)
     return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
 }
 
-uint64_t monotonic_us(void)
-{
-    return read_us(CLOCK_MONOTONIC);
-}
-
 uint64_t thread_time_us(void)
 {
     return read_us(CLOCK_THREAD_CPUTIME_ID);
