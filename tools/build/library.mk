@@ -88,4 +88,4 @@ $(LINKED)/neighbour-with-%: $(BUILD)/obj/tests/library/neighbour.o $(PLAYER_OBJE
 $(LINKED)/linking_test: | $(PROGRAMS) $(GAMES) $(foreach program,player neighbour,\
 	$(addprefix $(LINKED)/$(program)-with-,$(filter-out retick-game,$(PKG_CONFIG_NAMES))))
 $(LINKED)/headers_test $(LINKED)/starter_test: | $(PROGRAMS) $(SDK)
-$(BUILD)/obj/tests/library/starter_test.o: C_FLAGS += -DSANITIZE='"$(SANITIZE)"'
+$(addprefix $(BUILD)/obj/tests/library/,starter_test.o tutorial_test.o): C_FLAGS += -DSANITIZE='"$(SANITIZE)"'
