@@ -57,13 +57,15 @@ Drop listener_accept(
     Listener* listener, uint64_t now_us, const rtk_address* from, const Handshake* hello, Caller** caller)
 {
     uint32_t slot = listener->callers.count, with_this_token = 0;
+    bool only_wonders = !memory_is_zero(hello->last_client_key, sizeof hello->last_client_key);
     *caller = NULL;
     for (uint32_t i = slot; i-- > 0;) {
         const Caller* known = listener->callers.items[i];
         if (known && memcmp(known->hello.client_key, hello->client_key, KEY_BYTES) == 0)
             return answer(listener, from, &known->accept);
-        /* It only wondered whether its connection was still here. */
-        if (known && memcmp(known->hello.client_key, hello->last_client_key, sizeof hello->last_client_key) == 0)
+        /* The connection that it wonders about is still here. */
+        if (known && only_wonders
+            && memcmp(known->hello.client_key, hello->last_client_key, sizeof hello->last_client_key) == 0)
             return NOT_DROPPED;
         slot = known ? slot : i;
         with_this_token +=

@@ -312,6 +312,20 @@ TEST(a_client_that_starts_a_huge_fragmented_message_is_cut_off)
     stop_sim(sim);
 }
 
+/* Zeros are also what a first hello has in place of an earlier connection's key. */
+TEST(a_key_that_starts_with_zeros_keeps_nobody_else_out)
+{
+    Sim* sim = start_sim(CLEAN_LINK, 1);
+    const Host* rogue = network_add_host(&sim->network);
+    Handshake hello = fresh_hello(), answer;
+    memset(hello.client_key, 0, sizeof hello.last_client_key);
+    ask(sim, rogue, &hello, sizeof hello, &answer);
+    memcpy(hello.cookie, answer.cookie, COOKIE_BYTES);
+    assert_true(ask(sim, rogue, &hello, sizeof hello, &answer) && answer.type == HANDSHAKE_ACCEPT);
+    add_player(sim);
+    stop_sim(sim);
+}
+
 RUN_TESTS(CASE(a_slot_takes_a_fresh_cookie_for_that_address_and_key),
     CASE(another_protocol_version_is_refused_in_the_format_that_never_changes),
     CASE(replayed_forged_and_malformed_datagrams_are_counted_and_no_match_notices),
@@ -319,4 +333,5 @@ RUN_TESTS(CASE(a_slot_takes_a_fresh_cookie_for_that_address_and_key),
     CASE(a_connection_follows_its_client_to_a_new_address_but_not_to_a_forged_one),
     CASE(a_rise_in_the_round_trip_drops_no_state), CASE(a_client_with_keys_that_sends_nonsense_harms_only_itself),
     CASE(a_flood_from_a_client_is_rate_limited), CASE(a_server_that_sends_nonsense_closes_the_client_at_worst),
-    CASE(a_client_that_starts_a_huge_fragmented_message_is_cut_off))
+    CASE(a_client_that_starts_a_huge_fragmented_message_is_cut_off),
+    CASE(a_key_that_starts_with_zeros_keeps_nobody_else_out))
