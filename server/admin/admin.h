@@ -8,6 +8,9 @@ typedef struct Admin Admin;
 /* It starts to answer when the supervisor's loop runs. */
 Admin* admin_open(Supervisor* supervisor, rtk_error* error);
 
+/* Of its options, what can be checked without making anything. */
+bool admin_check(const DaemonSettings* settings, rtk_error* error);
+
 /* After that loop has ended. It may be NULL. */
 void admin_close(Admin* admin);
 

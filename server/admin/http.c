@@ -20,6 +20,7 @@ struct Admin {
     uv_timer_t timer;
     uint8_t token_hash[crypto_generichash_BYTES];
     char url[96];
+    bool is_closing; /* the loop has ended, so a call that waited would never be answered */
 };
 
 static void hash_token(const char* token, uint8_t* hash)
@@ -180,6 +181,8 @@ static void begin(Call* call)
         error_set(&error, RTK_ERROR_FORMAT, "the body must be a JSON object");
     else if (call->supervisor->phase == PHASE_STARTING && !call->route->is_public)
         error_set(&error, RTK_ERROR_REFUSED, "the daemon is still starting");
+    else if (call->admin->is_closing)
+        error_set(&error, RTK_ERROR_REFUSED, "the daemon is stopping");
     else
         return call->route->handle(call);
     call_fail(call, &error);
@@ -225,6 +228,20 @@ static void on_completed(
 
 /* ---- Opening ---- */
 
+static bool read_token(const char* path, char token[MAX_TOKEN_BYTES + 1], rtk_error* error)
+{
+    return read_first_line(path, token, MAX_TOKEN_BYTES + 1, error)
+        && (strlen(token) >= LEAST_TOKEN_BYTES
+            || FAIL(error, RTK_ERROR_ARGUMENT, "%s: an admin token has at least %d characters, in UTF-8", path,
+                LEAST_TOKEN_BYTES));
+}
+
+bool admin_check(const DaemonSettings* settings, rtk_error* error)
+{
+    char token[MAX_TOKEN_BYTES + 1];
+    return !settings->has_admin || !settings->admin_token_path || read_token(settings->admin_token_path, token, error);
+}
+
 static bool find_token(Admin* admin, rtk_error* error)
 {
     const char* given = admin->supervisor->settings->admin_token_path;
@@ -235,12 +252,10 @@ static bool find_token(Admin* admin, rtk_error* error)
     sodium_bin2hex(token, sizeof token, bytes, sizeof bytes);
     if (!given && access(own.text, F_OK) != 0 && !write_file_whole(own.text, token, strlen(token), error))
         return false;
-    if (!read_first_line(given ? given : own.text, token, sizeof token, error))
+    if (!read_token(given ? given : own.text, token, error))
         return false;
     hash_token(token, admin->token_hash);
-    return strlen(token) >= LEAST_TOKEN_BYTES
-        || FAIL(error, RTK_ERROR_ARGUMENT, "%s: an admin token has at least %d characters, in UTF-8",
-            given ? given : own.text, LEAST_TOKEN_BYTES);
+    return true;
 }
 
 /* Returns the socket, or -1. */
@@ -297,6 +312,7 @@ void admin_close(Admin* admin)
 {
     if (!admin)
         return;
+    admin->is_closing = true;
     MHD_run(admin->server);
     MHD_stop_daemon(admin->server);
     memory_free(admin);

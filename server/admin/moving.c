@@ -2,6 +2,7 @@
  * leaves it running where its players are. */
 #include "server/admin/admin.h"
 #include "server/admin/request.h"
+#include "server/daemon/clock.h"
 
 #include <sodium.h>
 
@@ -13,6 +14,8 @@ typedef struct {
     Call* call;
     const char *to, *token, *address;
     json_t *parcel, *answer;
+    bool was_ordered;
+    uint64_t frozen_us;
     rtk_error error;
 } Move;
 
@@ -44,11 +47,11 @@ void import_match_from_call(Call* call)
 {
     const Supervisor* supervisor = call->supervisor;
     json_t *match = NULL, *spec = NULL, *parcel = NULL, *keys = NULL, *ours = key_prints(&supervisor->settings->keys);
-    int needs_token = false, has_address = false;
+    int needs_token = false, has_address = false, was_ordered = false;
     rtk_error error;
-    bool is_welcome =
-        unpack_strictly(call->body, &error, "{s:o, s:o, s:o, s:o, s:b, s:b}", "match", &match, "spec", &spec, "parcel",
-            &parcel, "keys", &keys, "needs_token", &needs_token, "has_address", &has_address)
+    bool is_welcome = unpack_strictly(call->body, &error, "{s:o, s:o, s:o, s:o, s:b, s:b, s?b}", "match", &match,
+                          "spec", &spec, "parcel", &parcel, "keys", &keys, "needs_token", &needs_token, "has_address",
+                          &has_address, "was_ordered", &was_ordered)
         && ((has_all(ours, keys) && (needs_token || !supervisor->door.gate.needs_token))
             || FAIL(&error, RTK_ERROR_ARGUMENT, "its players could not get in here: the two daemons' keys differ"))
         && (has_address || supervisor->advertised || !udp_is_wildcard(&supervisor->door.address)
@@ -56,8 +59,9 @@ void import_match_from_call(Call* call)
                 "it listens on every address, so start it with --advertise or give the move an address"));
     json_decref(ours);
     if (is_welcome)
-        call_start_match(
-            call, json_pack("{s:s, s:O, s:O, s:O}", "do", "import", "match", match, "spec", spec, "parcel", parcel));
+        call_start_match(call,
+            json_pack("{s:s, s:O, s:O, s:O, s:b}", "do", "import", "match", match, "spec", spec, "parcel", parcel,
+                "was_ordered", was_ordered));
     else
         call_fail(call, &error);
 }
@@ -74,11 +78,16 @@ static void on_finished(void* context, json_t* reply)
     memory_free(move);
 }
 
+/* The time that it has waited for a thread counts too. */
 static void deliver_on_a_thread(uv_work_t* work)
 {
     Move* move = work->data;
-    move->answer = request_json(
-        &(Request) { "POST", move->to, "/v1/imports", move->token, move->parcel, MOVE_LIMIT_MS }, &move->error);
+    long left_ms = MOVE_LIMIT_MS - (long)((monotonic_us() - move->frozen_us) / 1000);
+    if (left_ms <= 0)
+        error_set(&move->error, RTK_ERROR_NETWORK, "other moves took up the time");
+    else
+        move->answer = request_json(
+            &(Request) { "POST", move->to, "/v1/imports", move->token, move->parcel, left_ms }, &move->error);
 }
 
 static void on_delivered(uv_work_t* work, int status)
@@ -108,10 +117,12 @@ static void on_packed(void* context, json_t* reply)
     Supervisor* supervisor = move->call->supervisor;
     if (!reply_is_good(reply, &move->error))
         return on_finished(move, NULL);
+    move->frozen_us = monotonic_us();
     move->parcel = json_deep_copy(reply);
     json_object_update_new(move->parcel,
-        json_pack("{s:s, s:o, s:b, s:b}", "match", move->call->name, "keys", key_prints(&supervisor->settings->keys),
-            "needs_token", supervisor->door.gate.needs_token, "has_address", move->address != NULL));
+        json_pack("{s:s, s:o, s:b, s:b, s:b}", "match", move->call->name, "keys",
+            key_prints(&supervisor->settings->keys), "needs_token", supervisor->door.gate.needs_token, "has_address",
+            move->address != NULL, "was_ordered", move->was_ordered));
     uv_queue_work(&supervisor->loop, &move->work, deliver_on_a_thread, on_delivered);
 }
 
@@ -126,6 +137,7 @@ void move_match(Call* call)
     const Listing* listing = call_find_match(call);
     if (!listing)
         return;
+    move.was_ordered = listing->was_ordered;
     Move* kept = memcpy(NEW(Move), &move, sizeof move);
     kept->work.data = kept;
     pool_ask(listing->worker, json_pack("{s:s, s:s, s:b}", "do", "pack", "match", call->name, "freezes", true),

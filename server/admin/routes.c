@@ -170,7 +170,8 @@ static void create_match(Call* call)
     json_t* name = json_object_get(call->body, "match");
     name = name ? json_incref(name) : json_string(sodium_bin2hex(random_name, sizeof random_name, bytes, sizeof bytes));
     json_object_del(call->body, "match");
-    call_start_match(call, json_pack("{s:s, s:o, s:O}", "do", "create", "match", name, "spec", call->body));
+    call_start_match(call,
+        json_pack("{s:s, s:o, s:O, s:b}", "do", "create", "match", name, "spec", call->body, "was_ordered", true));
 }
 
 /* Takes the order. */

@@ -7,6 +7,8 @@
 /* A supervisor remembers them from then on. */
 enum { SUPERVISED_TOKEN_SECONDS = 60 };
 
+static const rtk_error TAKEN_OVER = { RTK_ERROR_REFUSED, "the seat was taken over by another connection" };
+
 typedef struct {
     Server* server;
     Caller* caller;
@@ -121,21 +123,28 @@ static Seat* find_seat(const Room* room, const uint8_t* token_hash, const char* 
     for (uint32_t i = 0; room && i < room->seats.count; i++) {
         Seat* seat = room->seats.items[i];
         if (token_hash ? crypto_verify_16(seat->token_hash, token_hash) == 0
-                       : account[0] && strcmp(seat->claims.account, account) == 0)
+                       : account[0] && seat->verdict.code == RTK_OK && strcmp(seat->claims.account, account) == 0)
             return seat;
     }
     return NULL;
 }
 
+static bool fail_as(const rtk_error* objection, rtk_error* error)
+{
+    return objection->code == RTK_OK || FAIL(error, objection->code, "%s", objection->message);
+}
+
 /* Its old connection may not have been missed yet. */
 static Seat* take_over(const Applicant* it, Seat* seat, rtk_error* error)
 {
+    if (!fail_as(&seat->verdict, error))
+        return NULL;
     if (!seat_may_ask_for_world(seat, it->now_us)) {
         error_set(error, RTK_ERROR_REFUSED, "the seat is being connected to too often");
         return NULL;
     }
     if (seat->caller) {
-        error_set(&seat->verdict, RTK_ERROR_REFUSED, "the seat was taken over by another connection");
+        seat->verdict = TAKEN_OVER;
         seat_send_away(seat, it->now_us);
     }
     it->server->counts.reconnects++;
@@ -158,9 +167,16 @@ static Seat* take_new_seat(const Applicant* it, Room* room, rtk_error* error)
     return seat;
 }
 
-static bool fail_as(const rtk_error* advised, rtk_error* error)
+/* An account has one seat, and its latest token says what that may do. */
+static Seat* succeed_to(const Applicant* it, Seat* old, rtk_error* error)
 {
-    return advised->code == RTK_OK || FAIL(error, advised->code, "%s", advised->message);
+    bool keeps_role = it->request->join.spectates == (old->player == RTK_NOBODY);
+    Seat* seat = keeps_role ? take_over(it, old, error) : take_new_seat(it, old->room, error);
+    if (seat == old)
+        seat_rename(seat, it->token_hash, &it->claims);
+    else if (seat)
+        old->verdict = TAKEN_OVER;
+    return seat;
 }
 
 static Seat* find_or_make_seat(Applicant* it, Room* room, rtk_error* error)
@@ -183,9 +199,7 @@ static Seat* find_or_make_seat(Applicant* it, Room* room, rtk_error* error)
         return NULL;
     seat = find_seat(room, NULL, it->claims.account);
     if (seat) {
-        seat = take_over(it, seat, error);
-        if (seat)
-            seat_rename(seat, it->token_hash);
+        seat = succeed_to(it, seat, error);
     } else {
         room = room ? room
             : fail_as(&it->advice->if_new, error)
@@ -206,6 +220,11 @@ void admit_caller(Server* server, Caller* caller, uint64_t now_us, const Control
     rtk_error error;
     bool is_read = read_request(&it, &error);
     Room* room = is_read ? server_find_room(server, request->join.match) : NULL;
+    /* It has ended or moved since the hello. The client, which hears nothing, says hello again for fresh advice. */
+    if (is_read && !room && it.advice->is_running) {
+        connection_abandon(&caller->connection);
+        return;
+    }
     if (is_read && !room && it.advice->moved_to[0]) {
         caller_send_on(caller, now_us, it.advice->moved_to);
         return;

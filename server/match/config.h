@@ -32,6 +32,7 @@ typedef struct {
         is_draining; /* the second ends a match as soon as it is empty, unless it awaits its first player */
     uint8_t route; /* as a Listener's, or 0 */
     const uint64_t* seed; /* NULL gives each match a random one */
+    const uint8_t* match_id; /* likewise; it is read only when a match starts */
 
     Archive* archive; /* NULL to keep no recordings or incidents */
     const char* recording_name; /* for a server of one match; NULL to name each by its time and id */

@@ -154,7 +154,7 @@ bool room_reload(Room* room, const Schema* schema, uint64_t game_hash, uint64_t 
     room->own_config.game_hash = game_hash;
     room_replace_match(room, match);
     FOR_EACH (seat, room->seats) {
-        if ((*seat)->caller)
+        if ((*seat)->caller && (*seat)->verdict.code == RTK_OK)
             judge_client(*seat, old, game_hash);
         if ((*seat)->verdict.code == RTK_ERROR_VERSION)
             seat_send_away(*seat, now_us);

@@ -46,7 +46,10 @@ Room* room_create(const RoomSetup* setup, rtk_error* error)
     uint64_t seeds[2];
     MatchLabel label = { .started_utc = server_utc(config, setup->now_us) };
     randombytes_buf(seeds, sizeof seeds);
-    randombytes_buf(label.id, sizeof label.id);
+    if (config->match_id)
+        memcpy(label.id, config->match_id, sizeof label.id);
+    else
+        randombytes_buf(label.id, sizeof label.id);
     match_begin(
         match, config->seed ? *config->seed : seeds[0], config->seed ? ~*config->seed : seeds[1], config->parameters);
     Room* room = room_around(match, setup, label);
@@ -224,6 +227,8 @@ static void change_level(Room* room, const char* name)
 void room_settle(Room* room)
 {
     STANDARD_FLOAT_MODE;
+    if (timeline_has_backend_notice(&room->timeline))
+        timeline_advance(&room->timeline);
     timeline_replay(&room->timeline);
     const GameEvent* change = take_final_ticks(room, true);
     if (change) {

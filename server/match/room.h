@@ -71,7 +71,7 @@ void room_tick(Room* room, uint64_t now_us);
 rtk_player room_take_slot(Room* room, Seat* seat);
 void room_free_slot(Room* room, rtk_player player);
 
-/* Waits for no more input, and makes every tick that has run final. */
+/* Waits for no more input, and makes every tick final. A ticket or a backend's command gets its tick first. */
 void room_settle(Room* room);
 
 /* After that, and with the config's schema. The last match is destroyed, and no client has been told. */

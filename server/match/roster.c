@@ -33,7 +33,7 @@ void roster_write_outcome(Bytes* drafts, const Room* room)
 void roster_write_all(Bytes* drafts, const Room* room)
 {
     FOR_EACH (seat, room->seats)
-        roster_write_seat(drafts, *seat, false);
+        roster_write_seat(drafts, *seat, (*seat)->verdict.code != RTK_OK);
     if (room->last_tick)
         roster_write_outcome(drafts, room);
 }
@@ -46,52 +46,66 @@ static void take_text(Block block, uint32_t* at, char* text, size_t capacity)
     *at += (uint32_t)length + 1;
 }
 
-/* It is the seat's latest block, and was written after any other that names its slot. */
-static void restore_seat(Room* room, Block block, const StoredSeat* stored, uint64_t now_us)
+static StoredSeat stored_in(Block block)
 {
+    StoredSeat stored;
+    return *(StoredSeat*)memcpy(&stored, block.bytes, sizeof stored);
+}
+
+static void restore_seat(Room* room, Block block, uint64_t now_us)
+{
+    const StoredSeat stored = stored_in(block);
     const Rules* rules = room->match->rules;
-    rtk_player player = stored->player - 1U;
+    rtk_player player = stored.player - 1U;
     if (player == RTK_NOBODY ? room_spectator_count(room) >= rules->game->max_spectators
                              : player >= rules->max_players || room->players[player])
         return;
-    Claims claims = { .only_watches = stored->only_watches };
-    uint32_t at = sizeof *stored;
+    Claims claims = { .only_watches = stored.only_watches };
+    uint32_t at = sizeof stored;
     take_text(block, &at, claims.account, sizeof claims.account);
     take_text(block, &at, claims.ticket, sizeof claims.ticket);
-    Seat* seat = seat_restore(room, stored->name, &claims, player, now_us);
-    seat->followed = stored->followed <= rules->max_players ? stored->followed - 1U : RTK_NOBODY;
+    Seat* seat = seat_restore(room, stored.name, &claims, player, now_us);
+    seat->followed = stored.followed <= rules->max_players ? stored.followed - 1U : RTK_NOBODY;
 }
 
-static bool has_name(const Bytes* names, const uint8_t* name)
+typedef ARRAY(Block) SeatBlocks;
+
+/* Keeps the latest block of each seat that is still taken. */
+static void follow_seat(SeatBlocks* taken, Block block)
 {
-    for (uint32_t at = 0; at < names->count; at += SEAT_NAME_BYTES)
-        if (memcmp(names->items + at, name, SEAT_NAME_BYTES) == 0)
-            return true;
-    return false;
+    StoredSeat stored = stored_in(block);
+    uint32_t kept = 0;
+    FOR_EACH (earlier, *taken)
+        if (memcmp(stored_in(*earlier).name, stored.name, sizeof stored.name) != 0)
+            taken->items[kept++] = *earlier;
+    taken->count = kept;
+    if (!stored.is_gone && kept < RTK_MAX_PLAYERS + RTK_MAX_SPECTATORS)
+        ARRAY_PUSH(*taken) = block;
 }
 
+static void restore_outcome(Room* room, Block block)
+{
+    take_text(block, &(uint32_t) { sizeof(uint32_t) }, room->outcome, sizeof room->outcome);
+    text_make_printable(room->outcome);
+    room->last_tick = timeline_tick(&room->timeline) + room->config->tick_rate;
+}
+
+/* An epoch begins with the whole roster, and then has each change. */
 static void restore_seats(Room* room, const Recording* recording, uint64_t now_us)
 {
-    /* It bounds the search, and a match's roster is written whole far more often than this. */
-    enum { MAX_NAMES = 8 * (RTK_MAX_PLAYERS + RTK_MAX_SPECTATORS) };
     const uint8_t* epoch_start = recording->epochs.items[recording->epochs.count - 1].header.bytes;
-    Bytes names = { 0 };
-    for (uint32_t i = recording->seats.count;
-         i-- > 0 && recording->seats.items[i].bytes > epoch_start && names.count < MAX_NAMES * SEAT_NAME_BYTES;) {
-        Block block = recording->seats.items[i];
-        StoredSeat stored;
-        if (block.kind == BLOCK_OUTCOME) {
-            take_text(block, &(uint32_t) { sizeof(uint32_t) }, room->outcome, sizeof room->outcome);
-            text_make_printable(room->outcome);
-            room->last_tick = timeline_tick(&room->timeline) + room->config->tick_rate;
-        } else if (block.size >= sizeof stored
-            && !has_name(&names, ((StoredSeat*)memcpy(&stored, block.bytes, sizeof stored))->name)) {
-            bytes_append(&names, stored.name, SEAT_NAME_BYTES);
-            if (!stored.is_gone)
-                restore_seat(room, block, &stored, now_us);
-        }
+    SeatBlocks taken = { 0 };
+    FOR_EACH (block, recording->seats) {
+        if (block->bytes < epoch_start)
+            continue;
+        if (block->kind == BLOCK_OUTCOME)
+            restore_outcome(room, *block);
+        else if (block->size >= sizeof(StoredSeat))
+            follow_seat(&taken, *block);
     }
-    ARRAY_FREE(names);
+    FOR_EACH (block, taken)
+        restore_seat(room, *block, now_us);
+    ARRAY_FREE(taken);
 }
 
 void roster_restore(Room* room, const Recording* recording, uint64_t now_us)

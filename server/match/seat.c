@@ -119,9 +119,10 @@ Seat* seat_restore(Room* room, const uint8_t* token_hash, const Claims* claims, 
     return ARRAY_PUSH(room->seats) = seat;
 }
 
-void seat_rename(Seat* seat, const uint8_t* token_hash)
+void seat_rename(Seat* seat, const uint8_t* token_hash, const Claims* claims)
 {
     minutes_note_seat(seat, true);
+    seat->claims = *claims;
     memcpy(seat->token_hash, token_hash, sizeof seat->token_hash);
     minutes_note_seat(seat, false);
 }

@@ -52,7 +52,7 @@ Seat* seat_create(Room* room, const uint8_t* token_hash, const Claims* claims, b
 /* One from a recording, with a free slot or RTK_NOBODY, and no connection. */
 Seat* seat_restore(Room* room, const uint8_t* token_hash, const Claims* claims, rtk_player player, uint64_t now_us);
 
-void seat_rename(Seat* seat, const uint8_t* token_hash);
+void seat_rename(Seat* seat, const uint8_t* token_hash, const Claims* claims);
 void seat_destroy(Seat* seat, uint64_t now_us);
 
 /* Welcomes a client, and starts sending it the world. */

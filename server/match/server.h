@@ -7,7 +7,7 @@
 
 /* What a supervisor knows of a caller and its match. Zeros are no objection. */
 typedef struct {
-    bool is_token_spent;
+    bool is_token_spent, is_running;
     rtk_error if_new; /* why the match may not be started */
     rtk_error if_resuming; /* what became of it */
     char moved_to[72];

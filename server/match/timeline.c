@@ -105,6 +105,14 @@ bool timeline_is_crowded(const Timeline* timeline)
     return is_crowded(tick_at(timeline, timeline_tick(timeline) + 1));
 }
 
+bool timeline_has_backend_notice(const Timeline* timeline)
+{
+    FOR_EACH (notice, tick_at(timeline, timeline_tick(timeline) + 1)->notices)
+        if (notice->kind == NOTICE_TICKET || notice->kind == NOTICE_BACKEND_COMMAND)
+            return true;
+    return false;
+}
+
 bool timeline_command(Timeline* timeline, rtk_player player, uint32_t tick, const void* command)
 {
     Voice* voice = &timeline->voices[player];

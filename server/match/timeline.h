@@ -53,6 +53,9 @@ void timeline_free(Timeline* timeline);
 void timeline_notify(Timeline* timeline, NoticeKind kind, rtk_player player);
 bool timeline_is_crowded(const Timeline* timeline);
 
+/* Whether a ticket or a backend's command awaits the next tick. */
+bool timeline_has_backend_notice(const Timeline* timeline);
+
 /* The same, with its data. */
 void timeline_post(Timeline* timeline, const Notice* notice);
 

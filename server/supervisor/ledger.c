@@ -14,6 +14,9 @@ enum {
     MAX_LISTINGS = 1 << 17,
     MAX_RESULTS = 1000,
     RESULT_WAIT_US = 30000000,
+    /* A farewell may have to be sent again. Players who missed a move, or were on their way, must be sent on. */
+    FAREWELL_WAIT_US = 1000000,
+    STRAGGLER_WAIT_US = 10000000,
 };
 
 #define LOAD_OF_A_NEW_MATCH 0.004
@@ -100,8 +103,11 @@ Listing* ledger_route(Supervisor* supervisor, MatchKey key, uint64_t now_us)
     } else if (!listing->about && now_us - listing->asked_us > ASKED_FOR_US) {
         listing->worker = least_loaded(supervisor, now_us);
     }
+    if (!listing->about && listing->fate && now_us >= listing->fate_ends_us) {
+        json_decref(listing->fate);
+        *listing = (Listing) { key, .worker = listing->worker };
+    }
     listing->asked_us = now_us;
-    listing->kept_until_us = MAX(listing->kept_until_us, now_us + ASKED_FOR_US);
     return listing;
 }
 
@@ -118,8 +124,10 @@ bool ledger_has_room(const Supervisor* supervisor, Listing* listing, rtk_error* 
 void ledger_add_advice(const Supervisor* supervisor, Listing* listing, json_t* order)
 {
     rtk_error error;
-    if (listing->about)
+    if (listing->about) {
+        json_object_set_new(order, "is_running", json_true());
         return;
+    }
     if (listing->is_banned)
         json_object_set(order, "if_new", listing->fate);
     else if (!ledger_has_room(supervisor, listing, &error))
@@ -173,6 +181,11 @@ static void forget_file(const Supervisor* supervisor, const Listing* listing)
         unlink(path_in(supervisor->folder.text, LIVE_FOLDER "/%s.json", json_text_at(listing->about, "id")).text);
 }
 
+static bool is_same_match(const json_t* about, const json_t* other)
+{
+    return json_equal(json_object_get(about, "id"), json_object_get(other, "id"));
+}
+
 json_t* ledger_result(const Supervisor* supervisor, const char* id_or_name)
 {
     bool is_id =
@@ -184,7 +197,11 @@ json_t* ledger_result(const Supervisor* supervisor, const char* id_or_name)
         json_t* recent = json_array_get(supervisor->ledger.results, i);
         result = strcmp(json_text_at(recent, is_id ? "id" : "match"), id_or_name) == 0 ? json_incref(recent) : NULL;
     }
-    return result;
+    const Listing* namesake = ledger_find(&supervisor->ledger, json_text_at(result, "match"));
+    if (!namesake || !is_same_match(namesake->about, result))
+        return result;
+    json_decref(result);
+    return NULL;
 }
 
 void ledger_note_read(Ledger* ledger, const char* id)
@@ -194,10 +211,15 @@ void ledger_note_read(Ledger* ledger, const char* id)
             (*listing)->unread_result[0] = '\0';
 }
 
+static uint64_t wait_after_the_end(const Listing* listing)
+{
+    return listing->unread_result[0] ? RESULT_WAIT_US : listing->moved_to[0] ? STRAGGLER_WAIT_US : FAREWELL_WAIT_US;
+}
+
 bool ledger_is_needed(const Ledger* ledger, uint64_t now_us)
 {
     FOR_EACH (listing, ledger->listings)
-        if ((*listing)->about || ((*listing)->unread_result[0] && now_us < (*listing)->ended_us + RESULT_WAIT_US))
+        if ((*listing)->about || now_us < (*listing)->ended_us + wait_after_the_end(*listing))
             return true;
     return false;
 }
@@ -211,18 +233,21 @@ void ledger_note_start(Supervisor* supervisor, WorkerProcess* worker, json_t* ne
     Listing* listing = ledger_route(supervisor, match_key_of(json_text_at(about, "match")), now_us);
     if (!listing)
         return;
-    bool is_the_same = strcmp(json_text_at(listing->about, "id"), json_text_at(about, "id")) == 0;
+    bool is_the_same = is_same_match(listing->about, about), has_changed = !json_equal(listing->about, about);
     if (!is_the_same)
         forget_file(supervisor, listing);
     json_decref(listing->about);
     json_decref(listing->spec);
     json_decref(listing->fate);
-    *listing = (Listing) { listing->key, worker, listing->kept_until_us, now_us, .about = json_incref(about),
-        .spec = json_incref(json_object_get(news, "spec")), .game = (uint32_t)json_whole_at(news, "place"),
-        .strikes = listing->about ? listing->strikes : 0,
-        .was_ordered = listing->about ? listing->was_ordered : json_is_true(json_object_get(news, "was_ordered")),
-        .started_us = is_the_same ? listing->started_us : now_us };
+    listing->fate = NULL;
     if (!is_the_same)
+        *listing = (Listing) { listing->key, .asked_us = now_us, .started_us = now_us };
+    listing->worker = worker;
+    listing->about = json_incref(about);
+    listing->spec = json_incref(json_object_get(news, "spec"));
+    listing->game = (uint32_t)json_whole_at(news, "place");
+    listing->was_ordered = json_is_true(json_object_get(news, "was_ordered"));
+    if (has_changed)
         ledger_save(supervisor, listing);
 }
 
@@ -244,7 +269,7 @@ void ledger_note_end(Supervisor* supervisor, json_t* about, rtk_error_code code)
     forget_file(supervisor, listing);
     listing->fate = json_pack("{s:s, s:i}", "error", json_text_at(about, "outcome"), "code", (int)code);
     listing->ended_us = monotonic_us();
-    listing->kept_until_us = listing->ended_us + REMEMBERED_US;
+    listing->fate_ends_us = listing->ended_us + REMEMBERED_US;
     json_decref(listing->about);
     json_decref(listing->spec);
     listing->about = listing->spec = NULL;
@@ -274,7 +299,7 @@ void ledger_sweep(Supervisor* supervisor, uint64_t now_us)
     Ledger* ledger = &supervisor->ledger;
     uint32_t kept = 0;
     FOR_EACH (listing, ledger->listings)
-        if ((*listing)->about || now_us < (*listing)->kept_until_us)
+        if ((*listing)->about || now_us < MAX((*listing)->fate_ends_us, (*listing)->asked_us + ASKED_FOR_US))
             ledger->listings.items[kept++] = *listing;
         else
             listing_destroy(*listing);

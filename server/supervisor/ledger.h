@@ -10,8 +10,7 @@
 typedef struct {
     MatchKey key;
     WorkerProcess* worker;
-    uint64_t kept_until_us; /* if it is not running, so that all who ask for it meet on one worker */
-    uint64_t asked_us; /* when it last was */
+    uint64_t asked_us; /* when it last was; it is kept for a while, so that all who ask meet on one worker */
 
     json_t* about; /* its name, id, game and recording; NULL unless it is running */
     json_t* spec;
@@ -23,6 +22,7 @@ typedef struct {
     uint64_t ended_us;
     char unread_result[2 * MATCH_ID_BYTES + 1]; /* the id of an ordered match, until its result has been asked for */
     char moved_to[72];
+    uint64_t fate_ends_us; /* when all that is forgotten */
 
     bool is_refused; /* when it was last asked for, so that no match is to be expected */
     bool was_ordered; /* through the admin API, so that once it is over a latecomer must not start it anew */
@@ -54,12 +54,13 @@ void ledger_add_advice(const Supervisor* supervisor, Listing* listing, json_t* o
 uint32_t ledger_running_count(const Ledger* ledger);
 uint32_t ledger_client_count(const Ledger* ledger);
 
-/* By its id, or the latest of that name since the daemon started. The caller frees it. */
+/* By its id, or the latest of that name since the daemon started. NULL if it is running here again. The caller frees
+ * it. */
 json_t* ledger_result(const Supervisor* supervisor, const char* id_or_name);
 
 void ledger_note_read(Ledger* ledger, const char* id);
 
-/* Whether a match runs, or has only just ended and its backend has yet to ask how. */
+/* Whether a match runs, or has only just ended and its backend or players may have yet to hear how. */
 bool ledger_is_needed(const Ledger* ledger, uint64_t now_us);
 
 /* ---- News from workers ---- */

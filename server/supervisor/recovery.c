@@ -59,12 +59,17 @@ static void resume(Supervisor* supervisor, Listing* listing)
     *resumption = (Resumption) { supervisor, listing->key };
     /* A daemon that was started with a new build leaves the matches that it found on their old one, which their clients
      * have. */
-    bool follows_reloads = supervisor->catalog.games.items[listing->game].reloaded_us != 0;
-    pool_ask(listing->worker,
-        json_pack("{s:s, s:O, s:O, s:O, s:b, s:b}", "do", "resume", "match", json_object_get(listing->about, "match"),
-            "recording", json_object_get(listing->about, "recording"), "spec", listing->spec, "is_young",
-            listing->tick == 0 || monotonic_us() - listing->started_us < YOUNG_US, "follows_reloads", follows_reloads),
-        on_resumed, resumption);
+    const CatalogGame* game = &supervisor->catalog.games.items[listing->game];
+    bool follows_reloads = game->reloaded_us != 0;
+    /* Its worker may have died before it could reload it. */
+    if (follows_reloads)
+        json_object_set_new(listing->spec, "version", json_integer(game->current.version));
+    json_t* order = json_copy(listing->about);
+    json_object_update_new(order,
+        json_pack("{s:s, s:O, s:b, s:b, s:b}", "do", "resume", "spec", listing->spec, "was_ordered",
+            listing->was_ordered, "is_young", listing->tick == 0 || monotonic_us() - listing->started_us < YOUNG_US,
+            "follows_reloads", follows_reloads));
+    pool_ask(listing->worker, order, on_resumed, resumption);
 }
 
 void ledger_resume_matches(Supervisor* supervisor, WorkerProcess* worker)
@@ -166,6 +171,6 @@ void ledger_blame(
         json_decref(listing->fate);
         listing->fate = json_pack("{s:s, s:i}", "error", outcome, "code", RTK_ERROR_SYSTEM);
         listing->is_banned = true;
-        listing->kept_until_us = monotonic_us() + BAN_US;
+        listing->fate_ends_us = monotonic_us() + BAN_US;
     }
 }

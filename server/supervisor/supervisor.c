@@ -27,17 +27,19 @@ AddressText supervisor_address(const Supervisor* supervisor)
     return address;
 }
 
-static bool publish(Supervisor* supervisor, const char* name, const char* text, rtk_error* error)
+/* A full disk is no reason to end the matches that it has just taken up. */
+static void publish(Supervisor* supervisor, const char* name, const char* text)
 {
     char line[256];
-    return write_file_whole(path_in(supervisor->folder.text, "%s", name).text, line,
-        (size_t)snprintf(line, sizeof line, "%s\n", text), error);
+    rtk_error error;
+    if (!write_file_whole(path_in(supervisor->folder.text, "%s", name).text, line,
+            (size_t)snprintf(line, sizeof line, "%s\n", text), &error))
+        log_line(&supervisor->log, error.message);
 }
 
 void supervisor_open(Supervisor* supervisor)
 {
     AddressText address = udp_format_address(&supervisor->door.address);
-    rtk_error error;
     supervisor->phase = PHASE_SERVING;
     log_format(&supervisor->log, "retickd " RTK_VERSION " is serving %s at %u Hz on %s",
         catalog_names(&supervisor->catalog).text, supervisor->settings->server.tick_rate, address.text);
@@ -48,11 +50,10 @@ void supervisor_open(Supervisor* supervisor)
         log_format(&supervisor->log, "its admin API and dashboard are at %s", admin_url(supervisor->admin));
     ledger_take_up_matches(supervisor);
     door_open(supervisor);
-    if ((supervisor->admin && !publish(supervisor, ADMIN_FILE, admin_url(supervisor->admin), &error))
-        || !publish(supervisor, ADDRESS_FILE, address.text, &error))
-        supervisor_stop(supervisor, &error);
-    else
-        sd_notify(0, "READY=1");
+    if (supervisor->admin)
+        publish(supervisor, ADMIN_FILE, admin_url(supervisor->admin));
+    publish(supervisor, ADDRESS_FILE, address.text);
+    sd_notify(0, "READY=1");
 }
 
 void supervisor_drain(Supervisor* supervisor, const char* why)
@@ -238,7 +239,8 @@ bool supervisor_run(const DaemonSettings* settings, rtk_error* error)
     supervisor->loop.data = supervisor;
     bool is_good =
         (status == 0 || FAIL(error, RTK_ERROR_SYSTEM, "cannot start the event loop: %s", uv_strerror(status)))
-        && (settings->only_checks ? catalog_check(supervisor, error) : serve(supervisor, error));
+        && (settings->only_checks ? admin_check(settings, error) && catalog_check(supervisor, error)
+                                  : serve(supervisor, error));
     admin_close(supervisor->admin);
     if (status == 0)
         uv_loop_close(&supervisor->loop);

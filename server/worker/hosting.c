@@ -7,6 +7,7 @@
 #include "server/worker/last_words.h"
 #include "server/worker/worker.h"
 
+#include <sodium.h>
 #include <unistd.h>
 
 /* A backend makes a match before it tells its players. */
@@ -107,6 +108,30 @@ json_t* set_up(Worker* worker, const json_t* order, rtk_error* error)
     return json_object();
 }
 
+/* ---- What the supervisor is told ---- */
+
+static json_t* describe(const Room* room)
+{
+    const rtk_game* game = room->match->rules->game;
+    const char* path = room->minutes.file ? archive_path(room->minutes.file) : NULL;
+    return json_pack("{s:s, s:s, s:s, s:o, s:I, s:s*}", "match", room->name, "id", match_id_text(&room->label).text,
+        "started", match_start_text(&room->label).text, "game", json_of_text(game->name), "version",
+        (json_int_t)game->version, "recording", path ? strrchr(path, '/') + 1 : NULL);
+}
+
+/* When it starts, and after a reload, since it is by its version that it is found a game to be taken up with. */
+static void announce(Worker* worker, const Room* room)
+{
+    const Hosted* hosted = room->config->tag;
+    const rtk_game* game = room->match->rules->game;
+    json_object_update_new(hosted->spec,
+        json_pack("{s:o, s:I, s:o}", "game", json_of_text(game->name), "version", (json_int_t)game->version, "settings",
+            json_of_settings(room->config)));
+    worker_tell(worker, "started",
+        json_pack("{s:o, s:O, s:i, s:b}", "about", describe(room), "spec", hosted->spec, "place", (int)hosted->game,
+            "was_ordered", hosted->was_ordered));
+}
+
 /* ---- Specs ---- */
 
 typedef struct {
@@ -150,11 +175,11 @@ static bool choose_scene(Plan* plan, const json_t* scene, rtk_error* error)
 }
 
 /* A match that is under way has its parameters in its state, and may have been reloaded since its spec was written. */
-static bool make_plan(const Worker* worker, json_t* spec, bool is_under_way, Plan* plan, rtk_error* error)
+static bool make_plan(const Worker* worker, const json_t* order, bool is_under_way, Plan* plan, rtk_error* error)
 {
     const char* name = NULL;
     json_int_t version = -1;
-    json_t *scene = NULL, *settings = NULL, *parameters = NULL;
+    json_t *spec = json_object_get(order, "spec"), *scene = NULL, *settings = NULL, *parameters = NULL;
     if (!unpack_strictly(spec, error, "{s?s, s?I, s?o, s?o, s?o}", "game", &name, "version", &version, "scene", &scene,
             "settings", &settings, "parameters", &parameters))
         return false;
@@ -162,7 +187,8 @@ static bool make_plan(const Worker* worker, json_t* spec, bool is_under_way, Pla
     if (!offered)
         return false;
     plan->config = *offered;
-    plan->hosted = (Hosted) { ((const Hosted*)offered->tag)->game, .spec = spec };
+    plan->hosted = (Hosted) { ((const Hosted*)offered->tag)->game, .spec = spec,
+        .was_ordered = json_is_true(json_object_get(order, "was_ordered")) };
     plan->config.tag = &plan->hosted;
     plan->config.parameters = plan->parameters;
     return (settings_from_json(settings, &plan->config, error) || FAIL_AT(error, "settings"))
@@ -176,19 +202,24 @@ static json_t* conclude(const Plan* plan, Room* room)
 {
     if (!room)
         scene_close(plan->hosted.scene);
+    else if (plan->hosted.was_ordered && room->seats.count == 0)
+        room->empty_since_us += FIRST_PLAYER_WAIT_US;
     return room ? json_object() : NULL;
 }
 
+/* One that is made again has its id already, which the backend will ask for its result by. */
 json_t* create_match(Worker* worker, const json_t* order, rtk_error* error)
 {
     Plan plan = { .parameters = { 0 } };
-    beacon_note(ACTIVITY_STARTING, json_text_at(order, "match"), NULL, monotonic_us());
-    Room* room = make_plan(worker, json_object_get(order, "spec"), false, &plan, error)
-        ? server_start_room(worker->server, json_text_at(order, "match"), &plan.config, monotonic_us(), error)
-        : NULL;
+    const char *name = json_text_at(order, "match"), *old_id = json_text_at(order, "id");
+    uint8_t id[MATCH_ID_BYTES];
+    size_t id_size = 0;
+    sodium_hex2bin(id, sizeof id, old_id, strlen(old_id), NULL, &id_size, NULL);
+    beacon_note(ACTIVITY_STARTING, name, NULL, monotonic_us());
+    bool is_planned = make_plan(worker, order, false, &plan, error);
+    plan.config.match_id = id_size == sizeof id ? id : NULL;
+    Room* room = is_planned ? server_start_room(worker->server, name, &plan.config, monotonic_us(), error) : NULL;
     beacon_note(ACTIVITY_NONE, NULL, NULL, monotonic_us());
-    if (room)
-        room->empty_since_us += FIRST_PLAYER_WAIT_US;
     return conclude(&plan, room);
 }
 
@@ -201,13 +232,15 @@ static void return_to_its_build(Worker* worker, Recording* recording, ServerConf
     config->game_hash = module ? module->module_hash : config->game_hash;
 }
 
-static bool move_to_build(Room* room, const GameFiles* module)
+static bool move_to_build(Worker* worker, Room* room, const GameFiles* module)
 {
     rtk_error why = { RTK_ERROR_STATE, "it is being moved" };
-    beacon_note(ACTIVITY_STARTING, room->name, NULL, monotonic_us());
+    beacon_note(ACTIVITY_STARTING, room->name, room, monotonic_us());
     bool is_reloaded = !room->is_frozen && room_reload(room, module->schema, module->module_hash, monotonic_us(), &why);
     beacon_note(ACTIVITY_NONE, NULL, NULL, monotonic_us());
-    if (!is_reloaded)
+    if (is_reloaded)
+        announce(worker, room);
+    else
         server_log(room->config, "match \"%s\": it stays on the old build: %s", room->name, why.message);
     return is_reloaded;
 }
@@ -225,7 +258,7 @@ json_t* resume_match(Worker* worker, const json_t* order, rtk_error* error)
     bool is_read = (is_loaded && recording_read(&recording, (const uint8_t*)bytes.items, bytes.count, error))
         || FAIL_AT(error, "%s", path.text);
     bool is_unborn = is_loaded ? bytes.count == 0 || recording.is_unborn : access(path.text, F_OK) != 0;
-    if (is_read && make_plan(worker, json_object_get(order, "spec"), true, &plan, error)) {
+    if (is_read && make_plan(worker, order, true, &plan, error)) {
         return_to_its_build(worker, &recording, &plan.config);
         room = server_revive_room(worker->server, name, &plan.config, &recording, file, monotonic_us(), error);
     }
@@ -239,7 +272,7 @@ json_t* resume_match(Worker* worker, const json_t* order, rtk_error* error)
     }
     const GameFiles* current = worker->games.items[plan.hosted.game].module;
     if (room && room->config->schema != current->schema && json_is_true(json_object_get(order, "follows_reloads")))
-        move_to_build(room, current);
+        move_to_build(worker, room, current);
     return conclude(&plan, room);
 }
 
@@ -252,8 +285,7 @@ json_t* import_match(Worker* worker, const json_t* order, rtk_error* error)
     Recording recording = { 0 };
     Room* room = NULL;
     if ((bytes_from_json(parcel, bytes, size) || FAIL(error, RTK_ERROR_FORMAT, "the parcel is not base64"))
-        && recording_read(&recording, bytes, size, error)
-        && make_plan(worker, json_object_get(order, "spec"), true, &plan, error))
+        && recording_read(&recording, bytes, size, error) && make_plan(worker, order, true, &plan, error))
         room = server_revive_room(
             worker->server, json_text_at(order, "match"), &plan.config, &recording, NULL, monotonic_us(), error);
     recording_free(&recording);
@@ -272,7 +304,7 @@ json_t* reload_game(Worker* worker, const json_t* order, rtk_error* error)
     for (Room* room = worker->server->first_room; room; room = room->next) {
         if (((const Hosted*)room->config->tag)->game != number || room->config->schema == module->schema)
             continue;
-        if (move_to_build(room, module))
+        if (move_to_build(worker, room, module))
             reloaded++;
         else
             json_array_append_new(kept, json_string(room->name));
@@ -280,30 +312,14 @@ json_t* reload_game(Worker* worker, const json_t* order, rtk_error* error)
     return json_pack("{s:i, s:o}", "reloaded", (int)reloaded, "kept", kept);
 }
 
-/* ---- News of matches ---- */
-
-static json_t* describe(const Room* room)
-{
-    const rtk_game* game = room->match->rules->game;
-    const char* path = room->minutes.file ? archive_path(room->minutes.file) : NULL;
-    return json_pack("{s:s, s:s, s:s, s:o, s:I, s:s*}", "match", room->name, "id", match_id_text(&room->label).text,
-        "started", match_start_text(&room->label).text, "game", json_of_text(game->name), "version",
-        (json_int_t)game->version, "recording", path ? strrchr(path, '/') + 1 : NULL);
-}
+/* ---- The server's hooks ---- */
 
 void on_match_start(void* context, Room* room)
 {
     Hosted* hosted = room->own_config.tag = memcpy(NEW(Hosted), room->config->tag, sizeof(Hosted));
-    const rtk_game* game = room->match->rules->game;
-    room->own_config.parameters = NULL;
-    bool was_ordered = hosted->spec != NULL;
+    room->own_config.parameters = room->own_config.match_id = NULL;
     hosted->spec = hosted->spec ? json_copy(hosted->spec) : json_object();
-    json_object_update_new(hosted->spec,
-        json_pack("{s:o, s:I, s:o}", "game", json_of_text(game->name), "version", (json_int_t)game->version, "settings",
-            json_of_settings(room->config)));
-    worker_tell(context, "started",
-        json_pack("{s:o, s:O, s:i, s:b}", "about", describe(room), "spec", hosted->spec, "place", (int)hosted->game,
-            "was_ordered", was_ordered));
+    announce(context, room);
 }
 
 void on_match_end(void* context, Room* room, rtk_error_code code, const char* why)

@@ -24,7 +24,8 @@ static json_t* take_hello(Worker* worker, const json_t* order, rtk_error* error)
     (void)error;
     rtk_address from;
     Handshake hello;
-    Advice advice = { .is_token_spent = json_is_true(json_object_get(order, "is_token_spent")) };
+    Advice advice = { .is_token_spent = json_is_true(json_object_get(order, "is_token_spent")),
+        .is_running = json_is_true(json_object_get(order, "is_running")) };
     if (json_object_get(order, "if_new"))
         reply_is_good(json_object_get(order, "if_new"), &advice.if_new);
     if (json_object_get(order, "if_resuming"))
@@ -71,12 +72,21 @@ static json_t* inspect_match(Worker* worker, const json_t* order, rtk_error* err
         json_with_record(json_object(), &game->parameters, rtk_match_parameters(room->match), false), "seats", seats);
 }
 
+static void freeze(Room* room)
+{
+    beacon_note(ACTIVITY_STARTING, room->name, room, monotonic_us());
+    room_freeze(room);
+    beacon_note(ACTIVITY_NONE, NULL, NULL, monotonic_us());
+}
+
 static json_t* end_match(Worker* worker, const json_t* order, rtk_error* error)
 {
     Room* room = find_unfrozen_match(worker, order, error);
-    if (room)
-        server_end_room(worker->server, room, monotonic_us(), RTK_ENDED, json_text_at(order, "reason"));
-    return room ? json_object() : NULL;
+    if (!room)
+        return NULL;
+    freeze(room);
+    server_end_room(worker->server, room, monotonic_us(), RTK_ENDED, json_text_at(order, "reason"));
+    return json_object();
 }
 
 static json_t* kick(Worker* worker, const json_t* order, rtk_error* error)
@@ -117,15 +127,11 @@ static json_t* pack_match(Worker* worker, const json_t* order, rtk_error* error)
     Room* room = (freezes ? find_unfrozen_match : find_match)(worker, order, error);
     if (!room)
         return NULL;
-    if (freezes) {
-        beacon_note(ACTIVITY_STARTING, room->name, room, monotonic_us());
-        room_freeze(room);
-        beacon_note(ACTIVITY_NONE, NULL, NULL, monotonic_us());
-    }
+    if (freezes)
+        freeze(room);
     Bytes parcel = { 0 };
     room_pack(room, &parcel);
     json_t* spec = ((const Hosted*)room->config->tag)->spec;
-    json_object_set_new(spec, "version", json_integer(room->match->rules->game->version));
     json_t* reply =
         json_pack("{s:o, s:O*}", "parcel", json_of_bytes(parcel.items, parcel.count), "spec", freezes ? spec : NULL);
     ARRAY_FREE(parcel);

@@ -13,7 +13,8 @@
 /* A match's tag. */
 typedef struct {
     uint32_t game; /* its place among the daemon's */
-    json_t* spec; /* what it was made from; NULL if a client asked for it */
+    json_t* spec; /* what it was made from; at first, NULL if a client asked for it */
+    bool was_ordered; /* through an admin API, be it this daemon's or one that it has moved from */
     Scene* scene; /* its own, if the spec had one */
     uint64_t ticks, total_us, worst_us; /* since the last report */
 } Hosted;

@@ -4,6 +4,7 @@
 #include "tests/support/scratch.h"
 
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static int32_t notes_seen_by(const Guest* guest)
@@ -166,8 +167,41 @@ TEST(a_drain_ends_at_its_timeout)
     dismiss_guests();
 }
 
+TEST(a_match_that_has_had_no_player_keeps_its_id_and_its_wait)
+{
+    Daemon daemon = start_daemon("awaiting", with_game("moody", "--empty-timeout 0"));
+    char id[64];
+    (void)snprintf(id, sizeof id, "%s", text_at(ask(&daemon, "POST /v1/matches {'match': 'm'}"), "id"));
+    AWAIT(number_at(ask(&daemon, "GET /v1/matches/m"), "tick") > 20);
+    restart_daemon(&daemon, with_game("moody", ""));
+    AWAIT(number_at(ask(&daemon, "GET /v1/matches/m"), "tick") > taken_up_at(&daemon, "m") + 5);
+
+    /* As if it had been killed before anything was written. */
+    kill(worker_of(&daemon, "m"), SIGSTOP);
+    write_scratch(strstr(only_match("awaiting/*.rtk"), "awaiting/"), "", 0);
+    restart_daemon(&daemon, with_game("moody", ""));
+    assert_string_equal(rtk_client_match_id(seat_guest(&daemon, (rtk_client_desc) { 0 })->client), id);
+    kill(worker_of(&daemon, "m"), SIGKILL);
+    AWAIT(taken_up_at(&daemon, "m") > 0);
+    finish(&daemon, 1);
+}
+
+TEST(a_daemon_that_cannot_write_where_it_listens_still_takes_its_matches_up)
+{
+    Daemon daemon = start_daemon("cramped", with_game("moody", ""));
+    Guest* guest = seat_guest(&daemon, (rtk_client_desc) { 0 });
+    run_guests_for(400);
+    assert_int_equal(mkdir(scratch_path("cramped/admin.new"), 0700), 0);
+    restart_daemon(&daemon, with_game("moody", ""));
+    await_play(guest, 1);
+    assert_contains(daemon_log(&daemon), "cannot write");
+    finish(&daemon, 1);
+}
+
 RUN_TESTS(CASE(a_match_outlives_its_worker_and_its_daemon_with_its_seats_data_and_settings),
     CASE(a_game_that_fails_twice_loses_that_match_alone), CASE(what_a_crash_leaves_crashes_again_when_it_is_replayed),
     CASE(a_match_that_cannot_be_taken_up_is_closed_and_its_players_learn_no_path),
     CASE(without_recordings_players_are_told_that_the_match_is_lost),
-    CASE(sigterm_lets_matches_finish_and_starts_no_more), CASE(a_drain_ends_at_its_timeout))
+    CASE(sigterm_lets_matches_finish_and_starts_no_more), CASE(a_drain_ends_at_its_timeout),
+    CASE(a_match_that_has_had_no_player_keeps_its_id_and_its_wait),
+    CASE(a_daemon_that_cannot_write_where_it_listens_still_takes_its_matches_up))

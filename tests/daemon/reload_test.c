@@ -168,7 +168,31 @@ TEST(one_daemon_hosts_several_games_and_versions)
     finish(&daemon);
 }
 
+TEST(a_reloaded_match_is_not_taken_up_as_another_version_that_the_daemon_hosts)
+{
+    char text[4096];
+    install("moody_second");
+    int size =
+        snprintf(text, sizeof text, "[game old]\ngame = %s\n[game new]\ngame = ./game.so\n", test_game_path("moody"));
+    (void)snprintf(text, sizeof text, "--config %s", write_scratch("two.conf", text, (size_t)size));
+    Daemon daemon = start_daemon("renumbered", text);
+    ask(&daemon, "POST /v1/matches {'match': 'm', 'version': 2, 'game': 'moody'}");
+    install("moody_third");
+    ask(&daemon, "POST /v1/reload {'version': 2}");
+    Guest* guest = seat_guest(&daemon, built_as("moody_third", RTK_THIN));
+    kill(worker_of(&daemon, "m"), SIGKILL);
+    await_play(guest, 1);
+    restart_daemon(&daemon, text);
+    await_play(guest, 2);
+    assert_int_equal(number_at(ask(&daemon, "POST /v1/reload {'version': 1}"), "reloaded"), 0);
+    install("moody_second");
+    ask(&daemon, "POST /v1/reload {'version': 3}");
+    assert_int_equal(number_at(ask(&daemon, "GET /v1/matches"), "matches.0.version"), 2);
+    finish(&daemon);
+}
+
 RUN_TESTS(CASE(thin_clients_play_on_and_an_exact_one_comes_back_with_the_new_code),
     CASE(data_moves_by_field_name_when_the_tables_change), CASE(a_bad_module_leaves_the_old_one_running),
     CASE(a_build_that_fails_only_in_real_matches_is_taken_back_and_closes_none),
-    CASE(watch_reloads_whenever_the_file_is_rewritten), CASE(one_daemon_hosts_several_games_and_versions))
+    CASE(watch_reloads_whenever_the_file_is_rewritten), CASE(one_daemon_hosts_several_games_and_versions),
+    CASE(a_reloaded_match_is_not_taken_up_as_another_version_that_the_daemon_hosts))

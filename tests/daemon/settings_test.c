@@ -52,6 +52,7 @@ TEST(a_bad_config_is_refused_with_its_line_before_anything_is_made)
         { "listen = [::]:7777\n", "add --key" },
         { "admin = 0.0.0.0:8000\n", "--admin-open" },
         { "log = xml\n", "text or json" },
+        { "admin-token-file = missing\n", "missing: No such file" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_bad_input(program_start("retickd --check --data %s --config %s", scratch_path("unmade"),

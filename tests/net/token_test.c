@@ -203,10 +203,33 @@ TEST(a_key_file_reads_as_people_save_it)
     assert_contains(error.message, "has no key");
 }
 
+static SimClient* enter_as(Sim* sim, bool only_watches, bool spectates)
+{
+    TokenText token = token_by(keys.keys, (Claims) { .only_watches = only_watches, .account = "a" });
+    SimClient* client = add_client_with(sim, (rtk_client_desc) { .token = token.text, .spectates = spectates });
+    await_state(sim, client, RTK_PLAYING);
+    sim_run(sim, SECOND);
+    assert_int_equal(room_of(sim)->seats.count, 1);
+    return client;
+}
+
+TEST(an_account_may_do_what_its_latest_token_says)
+{
+    Sim* sim = start_guarded(&keys, CLEAN_LINK);
+    SimClient* watcher = enter_as(sim, true, true);
+    assert_int_equal(rtk_client_player(enter_as(sim, false, false)->client), 0);
+    expect_refusal(sim, watcher, "taken over");
+    assert_int_equal(rtk_client_player(enter_as(sim, true, true)->client), RTK_NOBODY);
+    assert_true(seat_change_role(seat_of(sim, enter_as(sim, false, true)), false, NULL));
+    enter_as(sim, false, true);
+    assert_false(seat_change_role(seat_of(sim, enter_as(sim, true, true)), false, NULL));
+    stop_sim(sim);
+}
+
 RUN_TESTS(CASE(a_token_of_any_key_in_the_ring_gets_a_seat_and_names_its_account),
     CASE(a_missing_foreign_expired_or_unfitting_token_gets_nothing), CASE(a_token_with_any_byte_changed_gets_nothing),
     CASE(a_token_for_one_match_opens_no_other),
     CASE(a_token_is_good_once_but_its_seat_can_be_gone_back_to_after_it_expires),
     CASE(a_new_token_for_the_same_account_takes_over_its_seat_and_body),
     CASE(a_client_with_a_token_says_nothing_to_a_server_without_the_key), CASE(one_token_opens_only_a_few_connections),
-    CASE(a_key_file_reads_as_people_save_it))
+    CASE(a_key_file_reads_as_people_save_it), CASE(an_account_may_do_what_its_latest_token_says))
