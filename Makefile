@@ -2,7 +2,7 @@
 # make run        a daemon on loopback with a few bots, until Ctrl-C
 # make test       the tests;  make sanitize  runs them under ASan and UBSan
 # make test-namespaces   the real daemon and bots in two network namespaces, with a bad link between them
-# make test-pages  the pages that diff and replay write, in Chromium
+# make test-pages  the dashboard and the pages that diff and replay write, in Chromium
 # make test-kills  a hundred kills of a loaded daemon;  make test-leaks  twenty minutes of matches coming and going
 # make soak       a thousand random matches under random faults
 # make test-platforms  one golden hash on other compilers, processors and systems
@@ -41,7 +41,7 @@ TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 # vectors that it makes out of scalar code.
 EXACT_FLOATS := -ffp-contract=off -fno-math-errno $(if $(findstring wasm,$(TARGET)),-fno-slp-vectorize)
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wundef -Wvla $(if $(STRICT),-Werror)
-PUBLIC_INCLUDES := -Ibox2d/include -Iproto/include -Iclient/include
+PUBLIC_INCLUDES := -Ibox2d/include -Iproto/include -Iclient/include -Iserver/include
 COMMON := $(OPTIMIZE) $(SANITIZE) $(EXACT_FLOATS) -fPIC -fvisibility=hidden -ffunction-sections -MMD -MP
 C_LANGUAGE := -std=c17 -D_GNU_SOURCE -I. $(PUBLIC_INCLUDES) -isystem $(DEPS)/enet/include
 CXX_LANGUAGE := -std=c++17 -DNDEBUG -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-sized-deallocation \
@@ -66,7 +66,7 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(call sources,$(1))))
 
 LIBRARY_OBJECTS := $(filter-out %/solver_lanes.o %/stock.o,$(call objects,box2d proto client)) \
 	$(WIDTHS:%=$(BUILD)/obj/box2d/step/solver_lanes_%.o) \
-	$(patsubst %,$(BUILD)/obj/enet/%.o,callbacks host list packet peer protocol)
+	$(patsubst %,$(BUILD)/obj/enet/%.o,host list packet peer protocol)
 SUPPORT_OBJECTS := $(filter-out %/main.o,$(call objects,server box2d/stock tools/bench tools/inspect tools/pages tools/sim))
 GAME_NAMES := $(patsubst tools/games/%/,%,$(wildcard tools/games/*/))
 GAMES := $(GAME_NAMES:%=$(BUILD)/lib/retick/%.so)
@@ -115,7 +115,8 @@ $(BUILD)/obj/proto/record/build.o: $(BUILD)/revision
 $(BUILD)/obj/proto/record/build.o: C_FLAGS += -DRTK_REVISION='"$(REVISION)"'
 
 # The compiler does not list what the assembler includes.
-$(BUILD)/obj/tools/pages/page_file.o: $(wildcard server/pages/*.js $(addprefix tools/pages/*.,html css js))
+$(BUILD)/obj/tools/pages/page_file.o: $(wildcard $(addprefix tools/pages/*.,html css js))
+$(BUILD)/obj/server/pages/template.o: $(wildcard $(addprefix server/pages/*.,css js))
 
 # Its loops are too short to gain from vectors. The stock baseline keeps the usual flags.
 $(BUILD)/obj/box2d/glue/glue.o: CXXFLAGS += -fno-tree-vectorize
@@ -130,7 +131,10 @@ $(BUILD)/obj/enet/%.o: $(DEPS)/ready.mk Makefile
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
+include tools/build/games.mk
 include tools/build/platforms.mk
+include tools/build/dashboard.mk
+include tools/build/sdk.mk
 
 # ---- Commands ----
 

@@ -44,12 +44,13 @@ static Caller* agree_keys(
     key_pair_create(&keys);
     memcpy(accept.server_key, keys.public_key, KEY_BYTES);
     accept.connection_id = (uint32_t)listener->route << 24 | randombytes_uniform(256) << 16 | slot;
+    accept.mtu = listener->gate.transport->mtu;
     handshake_prove(&accept, &secret);
     if (!seal_init(&seal, accept.connection_id, true, &keys, hello->client_key, secret.bytes))
         return NULL;
     Caller* caller = NEW(Caller);
     *caller = (Caller) { .hello = *hello, .accept = accept, .key = key, .accepted_at_us = now_us };
-    connection_open(&caller->connection, listener->gate.transport, from, &seal, true, now_us);
+    connection_open(&caller->connection, listener->gate.transport, from, &seal, true, hello->mtu, now_us);
     return caller;
 }
 
@@ -102,7 +103,8 @@ Drop listener_receive(
         Drop drop = gate_receive(&listener->gate, now_us, from, datagram, size, &hello, &has_passed);
         return has_passed ? listener_accept(listener, now_us, from, &hello, caller) : drop;
     }
-    if (slot >= listener->callers.count || !listener->callers.items[slot])
+    if (slot >= listener->callers.count || !listener->callers.items[slot]
+        || listener->callers.items[slot]->connection.transport != listener->gate.transport)
         return DROP_UNKNOWN_CONNECTION;
     Drop drop = connection_receive(&listener->callers.items[slot]->connection, now_us, from, datagram, size);
     *caller = drop == NOT_DROPPED ? listener->callers.items[slot] : NULL;

@@ -1,4 +1,4 @@
-/* What every retick header shares: errors and vectors. */
+/* What every retick header shares: errors, vectors, logging and memory. */
 #ifndef RETICK_BASE_H
 #define RETICK_BASE_H
 
@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Of these headers. */
 #define RTK_VERSION "0.1.0"
 
 #ifdef __cplusplus
@@ -16,10 +17,12 @@
 
 #define RTK_PI 3.14159265358979f
 
+/* A point, a direction or a size. y is up. */
 typedef struct rtk_vec2 {
     float x, y;
 } rtk_vec2;
 
+/* What kind of thing went wrong. The message that comes with it names the cause and the place. */
 typedef enum rtk_error_code {
     RTK_OK,
     RTK_ERROR_ARGUMENT, /* a value is missing, not finite or out of range */
@@ -35,10 +38,31 @@ typedef enum rtk_error_code {
     RTK_ENDED /* the game ended the match */
 } rtk_error_code;
 
-/* Wherever a function takes one to fill in, NULL is allowed. */
+/* Wherever a function takes one to fill in, NULL is allowed, and it is written only on failure. The message is one line
+ * of printable UTF-8. */
 typedef struct rtk_error {
     rtk_error_code code;
     char message[508];
 } rtk_error;
+
+/* Is given one line of printable UTF-8 with no newline, which lasts until it returns. It is called from within a call
+ * of yours, on that thread, and must not call the client or host that is logging. */
+typedef void rtk_log_function(void* context, const char* line);
+
+/* Both are called on whichever threads use retick, and on the one that writes a host's recording. */
+typedef struct rtk_allocator {
+    void* context;
+    /* The size is never 0, and the memory must be aligned as malloc's is. If it returns NULL, retick prints a line to
+     * stderr and calls abort, since neither Box2D nor a tick that is half run can fail. */
+    void* (*allocate)(void* context, size_t size);
+    void (*release)(void* context, void* memory); /* never given NULL */
+} rtk_allocator;
+
+/* For the whole process: all that retick and its Box2D, ENet and zstd allocate. It is copied, and NULL goes back to
+ * malloc. Call it while no other thread uses retick. It fails while any world, client or host is open.
+ *
+ * These still use malloc: the C library, for files, sorting and looking up names; msgpack-c, for 8 KB at a time while
+ * it reads a message; and in a host jansson, Expat and zlib, for scenes and tokens. */
+RTK_API bool rtk_set_allocator(const rtk_allocator* allocator, rtk_error* error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "tools/sim/network.h"
+#include "server/host/network.h"
 
 #include "box2d/base/bytes.h"
 #include "proto/link/connection.h"
@@ -124,10 +124,20 @@ void host_empty_inbox(Host* host)
         memory_free(pop(host));
 }
 
+void host_unplug(Host* host)
+{
+    host_empty_inbox(host);
+    ARRAY_FREE(host->inbox);
+    host->address.size = 0;
+    host->conditions = NULL;
+}
+
 Host* network_add_host(Network* network)
 {
     Host* host = NEW(Host);
-    *host = (Host) { .network = network, .address.size = 8, .transport = { host, send_datagram, receive_datagram } };
+    *host = (Host) {
+        .network = network, .address.size = 8, .transport = { host, send_datagram, .receive = receive_datagram }
+    };
     store_u32(host->address.bytes, network->hosts.count);
     host_reset_link(host);
     ARRAY_PUSH(network->hosts) = host;
