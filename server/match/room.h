@@ -74,7 +74,7 @@ void room_free_slot(Room* room, rtk_player player);
 /* The game's backend command, for the next tick. */
 bool room_command(Room* room, const void* command, rtk_error* error);
 
-/* Waits for no more input, and makes every tick that has run final. */
+/* Waits for no more input, and makes every tick final. A ticket or a backend's command gets its tick first. */
 void room_settle(Room* room);
 
 /* After that, and with the config's schema. The last match is destroyed, and no client has been told. */
