@@ -66,14 +66,17 @@ static void draw_walls(Stage* stage, const rtk_pose* pose)
     Canvas* canvas = stage->canvas;
     const Shapes* shapes = shapes_of(stage, pose->body);
     Bounds view = stage->view, pitch = stage->level;
-    canvas_fill(canvas, figure_around((Bounds) { vec_min(view.lower, pitch.lower), vec(pitch.lower.x, view.upper.y) }), WALL);
-    canvas_fill(canvas, figure_around((Bounds) { vec(pitch.upper.x, view.lower.y), vec_max(view.upper, pitch.upper) }), WALL);
+    canvas_fill(
+        canvas, figure_around((Bounds) { vec_min(view.lower, pitch.lower), vec(pitch.lower.x, view.upper.y) }), WALL);
+    canvas_fill(
+        canvas, figure_around((Bounds) { vec(pitch.upper.x, view.lower.y), vec_max(view.upper, pitch.upper) }), WALL);
     for (int pass = 0; pass < 2; pass++)
         FOR_EACH (shape, *shapes) {
             Figure link = figure_of(shape, placement(pose));
             rtk_vec2 from = link.points[0], to = link.points[1];
             bool is_floor = to.x < from.x && from.y < stage->level.lower.y + GOAL_HEIGHT / 2;
-            float edge = to.x < from.x ? min_float(view.lower.y, pitch.lower.y) - 1 : max_float(view.upper.y, pitch.upper.y) + 1;
+            float edge =
+                to.x < from.x ? min_float(view.lower.y, pitch.lower.y) - 1 : max_float(view.upper.y, pitch.upper.y) + 1;
             if (pass == 1)
                 canvas_fill(canvas, figure_line(from, to, 0.14f), is_floor ? GRASS : 0x6F83B8FF);
             else if (from.x != to.x)

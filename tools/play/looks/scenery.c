@@ -168,7 +168,8 @@ static void draw_plain_body(Stage* stage, const Palette* palette, const rtk_pose
         if (shape->sensor && player == RTK_NOBODY)
             draw_sensor(stage, pose, shape);
         else if (is_terrain(pose) && !vec_is_zero(shape->one_way))
-            canvas_shade(stage->canvas, visible_figure(shape, placement(pose)), palette->turf, faded(palette->ground, 0.3f));
+            canvas_shade(
+                stage->canvas, visible_figure(shape, placement(pose)), palette->turf, faded(palette->ground, 0.3f));
 }
 
 static void draw_cord(Canvas* canvas, rtk_vec2 from, rtk_vec2 to, Colour colour)
@@ -217,7 +218,8 @@ static void draw_names(Stage* stage)
             continue;
         taken[count++] = at;
         letter(stage->lettering, at,
-            (Type) { is_own ? 14 : 11, is_own ? WHITE : mixed(player_colour(stage, player), WHITE, 0.55f), ALIGN_CENTRE, .has_shadow = true },
+            (Type) { is_own ? 14 : 11, is_own ? WHITE : mixed(player_colour(stage, player), WHITE, 0.55f), ALIGN_CENTRE,
+                .has_shadow = true },
             "%s%s", player_name(stage, player).text, rtk_player_is_away(stage->match, player) ? " (away)" : "");
     }
 }
@@ -246,7 +248,8 @@ void draw_world(Stage* stage, const Look* look)
         draw_joints(stage, true);
     for (Layer layer = LAYER_PROPS; layer <= LAYER_LEVEL; layer++)
         FOR_EACH (pose, stage->poses)
-            if (layer_of(stage, pose) == layer && is_in_play(stage, pose) && !(look->draw_body && look->draw_body(stage, pose)))
+            if (layer_of(stage, pose) == layer && is_in_play(stage, pose)
+                && !(look->draw_body && look->draw_body(stage, pose)))
                 draw_plain_body(stage, &look->palette, pose);
     draw_terrain(stage, &look->palette, true);
     draw_terrain(stage, &look->palette, false);

@@ -78,7 +78,7 @@ float draw_hints(Stage* stage, const Hints* hints, float bottom)
     for (uint32_t first = 0; first < hints->count; first = fill_row(stage, hints, first, &width))
         top -= ROW_HEIGHT;
     rtk_vec2 at = vec(0, top + ROW_HEIGHT / 2);
-    canvas_fill(stage->canvas, figure_box(vec(0, top), vec(across, bottom - top), 0), faded(NIGHT, 0.85f));
+    canvas_fill(stage->canvas, figure_box(vec(0, top), vec(across, bottom - top), 0), faded(NIGHT, 0.93f));
     for (uint32_t i = 0; i < hints->count; at.y += ROW_HEIGHT) {
         uint32_t end = fill_row(stage, hints, i, &width);
         for (at.x = (across - width) / 2; i < end; i++) {

@@ -5,7 +5,7 @@
 void draw_panel(Canvas* canvas, rtk_vec2 corner, rtk_vec2 size, float opacity)
 {
     Figure box = figure_box(corner, size, 7);
-    canvas_fill(canvas, box, faded(faded(NIGHT, 0.88f), opacity));
+    canvas_fill(canvas, box, faded(faded(NIGHT, 0.93f), opacity));
     canvas_stroke(canvas, box, 1, faded(faded(WHITE, 0.09f), opacity));
 }
 

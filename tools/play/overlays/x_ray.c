@@ -26,11 +26,27 @@ static void draw_outline(Canvas* canvas, Figure figure, Colour edge, Colour insi
     canvas_stroke(canvas, figure, width, edge);
 }
 
+/* In metres, counting a turn as well. Negative if the server's state lacks the body. */
+static float gap_to_ghost(const Stage* stage, const rtk_pose* pose, rtk_body_pose* ghost)
+{
+    return rtk_client_server_pose(stage->client, pose->body, ghost)
+        ? vec_length(vec_sub(ghost->position, pose->position)) + fabsf(angle_wrap(ghost->angle - pose->angle)) / 2
+        : -1;
+}
+
 /* ---- Physics ---- */
+
+/* In a thin client's world, whatever is far away sleeps, even while the server moves it. */
+static bool is_seen_asleep(const Stage* stage, const rtk_pose* pose)
+{
+    rtk_body_pose ghost;
+    return rtk_body_exists(stage->world, pose->body) && rtk_body_is_asleep(stage->world, pose->body)
+        && gap_to_ghost(stage, pose, &ghost) < 1e-4f;
+}
 
 static void draw_body(Stage* stage, const rtk_pose* pose)
 {
-    bool is_asleep = rtk_body_exists(stage->world, pose->body) && rtk_body_is_asleep(stage->world, pose->body);
+    bool is_asleep = is_seen_asleep(stage, pose);
     Colour role = INKS[pose->type == RTK_STATIC ? STATIC : pose->predicted ? PREDICTED : INTERPOLATED].colour;
     Colour ink = is_asleep && !pose->predicted ? INKS[ASLEEP].colour : role;
     const Shapes* shapes = shapes_of(stage, pose->body);
@@ -79,8 +95,7 @@ static void draw_joint(Stage* stage, rtk_joint joint)
 
 void draw_physics(Stage* stage)
 {
-    canvas_fill(stage->canvas, figure_around(stage->view),
-        faded(NIGHT, 0.78f));
+    canvas_fill(stage->canvas, figure_around(stage->view), faded(NIGHT, 0.78f));
     FOR_EACH (pose, stage->poses)
         if (is_in_play(stage, pose))
             draw_body(stage, pose);
@@ -104,13 +119,10 @@ void draw_ghosts(Stage* stage)
 {
     FOR_EACH (pose, stage->poses) {
         rtk_body_pose ghost;
-        if (!is_in_play(stage, pose) || !rtk_client_server_pose(stage->client, pose->body, &ghost))
+        float gap = gap_to_ghost(stage, pose, &ghost);
+        if (gap < 0.01f || !is_in_play(stage, pose))
             continue;
         /* One that hides behind its body fades away, so that a level at rest is not all outlines. */
-        float gap =
-            vec_length(vec_sub(ghost.position, pose->position)) + fabsf(angle_wrap(ghost.angle - pose->angle)) / 2;
-        if (gap < 0.01f)
-            continue;
         Colour ink = faded(GHOSTS[!pose->predicted].colour, 10 * gap);
         const Shapes* shapes = shapes_of(stage, pose->body);
         FOR_EACH (shape, *shapes)
