@@ -20,6 +20,11 @@ rtk_resume_token rtk_client_resume_token(const rtk_client* client)
     return token;
 }
 
+const char* rtk_client_moved_to(const rtk_client* client)
+{
+    return client ? client->uplink.moved_to.text : "";
+}
+
 const char* rtk_client_match_id(const rtk_client* client)
 {
     return client ? client->match_id.text : "";

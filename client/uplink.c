@@ -3,6 +3,8 @@
 #include "box2d/base/bytes.h"
 #include "box2d/base/error.h"
 
+#include <stdio.h>
+
 enum { WONDER_AFTER_US = 400000 };
 
 bool uplink_open(Uplink* uplink, const rtk_client_desc* desc, const Token* token, rtk_error* error)
@@ -48,9 +50,11 @@ void uplink_redial(Uplink* uplink)
 
 bool uplink_move(Uplink* uplink, const char* address, rtk_error* error)
 {
-    if (!uses_udp(uplink))
+    if (!uses_udp(uplink)) {
+        (void)snprintf(uplink->moved_to.text, sizeof uplink->moved_to.text, "%s", address);
         return FAIL(
             error, RTK_ERROR_NETWORK, "the match has moved to %s; connect there with the resume token", address);
+    }
     uplink_redial(uplink);
     destination_close(&uplink->destination);
     return destination_open(&uplink->destination, address, false, error) || FAIL_AT(error, "the match has moved");

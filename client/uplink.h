@@ -18,6 +18,7 @@ typedef struct {
     bool is_connected;
     bool is_wondering; /* the server is silent, so it also asks for a new connection, in case that has restarted */
     Totals earlier; /* of the connections before this one */
+    AddressText moved_to; /* where a caller's transport could not follow */
 } Uplink;
 
 /* It must not move afterwards. Whether or not it succeeds, close it. */

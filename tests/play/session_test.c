@@ -1,4 +1,6 @@
 /* Hosting, servers, rebuilds and failures, in the viewer and in the program. */
+#include "box2d/state/layout.h"
+#include "server/admin/request.h"
 #include "tests/play/rig.h"
 #include "tests/support/daemons.h"
 #include "tests/support/scratch.h"
@@ -88,6 +90,37 @@ TEST(a_client_keeps_its_seat_when_a_server_reloads_and_needs_the_new_build)
     free(stop_daemon(&daemon, SIGINT));
 }
 
+static Label line_in(const char* file)
+{
+    Label line;
+    Text text = read_whole(scratch_path(file));
+    (void)snprintf(line.text, sizeof line.text, "%.*s", (int)text.count - 1, text.items);
+    ARRAY_FREE(text);
+    return line;
+}
+
+TEST(a_client_follows_its_match_to_another_server)
+{
+    const char* game = install_game("pucks");
+    Daemon from = serve("from", game), to = serve("to", game);
+    Viewer* viewer = open_viewer((SessionOptions) { .files.game_name = game, .address = from.address });
+    int32_t score = score_a_point(viewer);
+    assert_string_equal(rtk_client_moved_to(viewer->session.client), "");
+    json_t* order = json_pack("{s:s, s:s}", "to", line_in("to/admin").text, "token", line_in("to/admin-token").text);
+    rtk_error error = { 0 };
+    json_decref(request_json(&(Request) { "POST", line_in("from/admin").text, "/v1/matches/default/move",
+                                 line_in("from/admin-token").text, order, .limit_ms = 20000 },
+        &error));
+    json_decref(order);
+    assert_string_equal(error.message, "");
+    AWAIT(viewer, viewer->session.starts == 2 && viewer->session.state == RTK_PLAYING);
+    expect_title(viewer, to.address);
+    assert_int_equal(own_puck(viewer)->score, score);
+    viewer_close(viewer);
+    free(stop_daemon(&from, SIGINT));
+    free(stop_daemon(&to, SIGINT));
+}
+
 TEST(a_real_link_can_be_slowed_cut_and_mended)
 {
     const char* game = install_game("pucks");
@@ -156,5 +189,6 @@ TEST(bad_arguments_and_a_missing_display_are_named)
 RUN_TESTS(CASE(a_host_takes_up_a_rebuilt_module_and_plays_on_past_a_broken_one),
     CASE(the_end_of_a_match_is_shown_and_enter_starts_another),
     CASE(a_client_keeps_its_seat_when_a_server_reloads_and_needs_the_new_build),
-    CASE(a_real_link_can_be_slowed_cut_and_mended), CASE(the_program_plays_on_a_server_or_says_why_not_until_escape),
+    CASE(a_client_follows_its_match_to_another_server), CASE(a_real_link_can_be_slowed_cut_and_mended),
+    CASE(the_program_plays_on_a_server_or_says_why_not_until_escape),
     CASE(bad_arguments_and_a_missing_display_are_named))

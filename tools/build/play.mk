@@ -8,6 +8,7 @@ TESTS := $(filter-out $(PLAY_TESTS),$(TESTS))
 
 # The shell asks for these, since they may be installed only after this file has been read.
 SDL_INCLUDES = $$(pkg-config --cflags $(PLAY_LIBRARIES) | sed 's/\(^\| \)-I/ -isystem /g')
+SDL_LIBRARIES = $$(pkg-config --libs $(PLAY_LIBRARIES))
 SDL_USERS := $(call sources,tools/play tests/play)
 
 .PHONY: play play-packages test-play
@@ -21,12 +22,14 @@ $(SDL_USERS:%=tidy/%): play-packages
 # Two installs at once would fight over dpkg's lock.
 play-packages: | $(if $(filter lint tidy/%,$(MAKECMDGOALS)),lint-tools)
 
-$(BUILD)/bin/retick-play $(PLAY_TESTS): LIBRARIES += $$(pkg-config --libs $(PLAY_LIBRARIES))
+$(BUILD)/bin/retick-play: LIBRARIES += $(SDL_LIBRARIES)
 $(BUILD)/bin/retick-play: $(PLAY_OBJECTS) $(BUILD)/obj/tools/cli/link_options.o $(LIBRARY_OBJECTS) $(BUILD)/obj/support.a
 	@mkdir -p $(@D) && echo "link     $@"
 	@$(LINK) $(LIBRARIES)
 
+# These come after the archive on the command line, so it is needed again.
 $(PLAY_TESTS): $(filter-out %/main.o,$(PLAY_OBJECTS)) $(filter-out %_test.o,$(call objects,tests/play))
+$(PLAY_TESTS): LIBRARIES := $(BUILD)/obj/support.a $(LIBRARIES) $(SDL_LIBRARIES)
 
 play: $(BUILD)/bin/retick-play $(GAMES)
 	@$< $(if $(SERVER),'$(SERVER)') $(if $(GAME),--game '$(GAME)')

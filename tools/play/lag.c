@@ -1,33 +1,35 @@
 #include "tools/play/lag.h"
 
-#include "proto/link/connection.h"
-
 /* So that a flood can neither hold up a frame nor fill the memory. */
 enum { MAX_READS_AT_ONCE = 4096, MAX_IN_FLIGHT = 16384 };
 
-void lag_open(Lag* lag, const rtk_transport* inner, const rtk_address* server, Conditions conditions, uint64_t now_us)
+bool lag_open(Lag* lag, const char* address, uint64_t now_us, rtk_error* error)
 {
-    *lag = (Lag) { .network = { .now_us = now_us, .conditions = conditions, .random = random_stream(now_us, 0) },
-        .inner = inner,
-        .server = *server };
+    if (!destination_open(&lag->server, address, true, error))
+        return false;
+    lag->network = (Network) { .now_us = now_us, .random = random_stream(now_us, 0) };
     lag->far = network_add_host(&lag->network);
     lag->near = network_add_host(&lag->network);
+    return true;
 }
 
 void lag_close(Lag* lag)
 {
     network_free(&lag->network);
+    destination_close(&lag->server);
     *lag = (Lag) { 0 };
 }
 
 void lag_advance(Lag* lag, uint64_t now_us)
 {
-    const rtk_transport* far = &lag->far->transport;
+    const rtk_transport *far = &lag->far->transport, *udp = &lag->server.transport;
     Datagram datagram;
     lag->network.now_us = now_us;
-    for (int reads = 0; reads < MAX_READS_AT_ONCE && datagram_receive(lag->inner, &datagram); reads++)
-        if (address_equals(&datagram.from, &lag->server) && lag->network.in_flight_count < MAX_IN_FLIGHT)
+    for (int reads = 0; reads < MAX_READS_AT_ONCE && datagram_receive(udp, &datagram); reads++) {
+        destination_settle(&lag->server);
+        if (lag->network.in_flight_count < MAX_IN_FLIGHT)
             datagram_send(far, &lag->near->address, &datagram);
+    }
     while (datagram_receive(far, &datagram))
-        datagram_send(lag->inner, &lag->server, &datagram);
+        datagram_send(udp, &lag->far->address, &datagram);
 }

@@ -29,9 +29,8 @@ static rtk_client* host_and_join(Session* session, const rtk_client_desc* desc, 
 
 static rtk_client* call_server(Session* session, rtk_client_desc desc, rtk_error* error)
 {
-    if (!udp_open_towards(&session->udp, &session->server, error))
+    if (!lag_open(&session->lag, session->options.address, session->now_us, error))
         return NULL;
-    lag_open(&session->lag, &session->udp.transport, &session->server, session->options.link, session->now_us);
     desc.match = session->options.match;
     desc.token = session->options.token;
     desc.transport = &session->lag.near->transport;
@@ -62,10 +61,9 @@ static void stop(Session* session, bool says_goodbye)
 {
     session->lag.network.conditions = (Conditions) { 0 };
     rtk_client_close(session->client);
-    if (session->lag.inner && says_goodbye)
+    if (session->lag.far && says_goodbye)
         lag_advance(&session->lag, session->now_us);
     lag_close(&session->lag);
-    udp_close(&session->udp);
     rtk_host_close(session->host);
     session->client = NULL;
     session->host = NULL;
@@ -74,8 +72,6 @@ static void stop(Session* session, bool says_goodbye)
 bool session_open(Session* session, const SessionOptions* options, uint64_t now_us, rtk_error* error)
 {
     *session = (Session) { .options = *options, .now_us = now_us };
-    if (options->address && !udp_parse_address(options->address, DEFAULT_PORT, true, &session->server, error))
-        return false;
     if (!watch_open(&session->watch, options->files.game_name, error))
         return false;
     session->module = module_load(session->watch.path, error);
@@ -155,6 +151,15 @@ static void carry_datagrams(Session* session)
     }
 }
 
+static void follow_move(Session* session)
+{
+    rtk_resume_token resume = rtk_client_resume_token(session->client);
+    (void)snprintf(session->moved_to.text, sizeof session->moved_to.text, "%s", rtk_client_moved_to(session->client));
+    session->options.address = session->moved_to.text;
+    stop(session, false);
+    start(session, resume);
+}
+
 /* What the client sends leaves in the same frame. */
 void session_update(Session* session, uint64_t now_us, const void* input)
 {
@@ -165,4 +170,6 @@ void session_update(Session* session, uint64_t now_us, const void* input)
     session->state = rtk_client_update(session->client, now_us, input);
     session->error = *rtk_client_error(session->client);
     carry_datagrams(session);
+    if (rtk_client_moved_to(session->client)[0])
+        follow_move(session);
 }

@@ -2,7 +2,6 @@
  * since a rebuilt module or another try replaces them. */
 #pragma once
 
-#include "proto/link/udp.h"
 #include "tools/play/lag.h"
 #include "tools/play/module.h"
 
@@ -26,9 +25,8 @@ typedef struct {
     rtk_mode mode;
 
     rtk_host* host;
-    Udp udp;
-    rtk_address server;
     Lag lag;
+    AddressText moved_to; /* the options' address, once the match has moved */
 
     rtk_client* client; /* NULL if a start failed */
     rtk_client_state state;

@@ -9,9 +9,12 @@
 
 #define STICK_REACH 5.0f /* how far from the player a gamepad points, in metres */
 
+/* After anything that may have replaced the game or the client. */
 static void follow_start(Viewer* viewer)
 {
     const rtk_game* game = session_game(&viewer->session);
+    if (viewer->starts == viewer->session.starts)
+        return;
     viewer->starts = viewer->session.starts;
     viewer->look = look_for(game);
     viewer->effects.count = 0;
@@ -113,17 +116,15 @@ void viewer_update(Viewer* viewer, uint64_t now_us)
     float seconds = (float)(now_us - viewer->now_us) / 1e6f;
     viewer->now_us = now_us;
     session_follow_builds(&viewer->session, now_us);
-    for (SDL_Event event;;) {
-        if (viewer->starts != viewer->session.starts)
-            follow_start(viewer);
-        if (!SDL_PollEvent(&event))
-            break;
+    follow_start(viewer);
+    for (SDL_Event event; SDL_PollEvent(&event); follow_start(viewer)) {
         devices_handle(&viewer->devices, &event);
         commands_handle(viewer, &event);
     }
     canvas_measure(&viewer->canvas);
     read_devices(viewer);
     session_update(&viewer->session, now_us, viewer->controls.input);
+    follow_start(viewer);
     follow_match(viewer, seconds);
     name_window(viewer);
 }

@@ -90,6 +90,10 @@ RTK_API rtk_player rtk_client_player(const rtk_client* client);
 /* Zeros until it has a seat. The client reconnects by itself; this is for when the whole program has to. */
 RTK_API rtk_resume_token rtk_client_resume_token(const rtk_client* client);
 
+/* Over UDP a client follows its match to another server by itself. One with a transport of its own closes, and this is
+ * then the address to open another to, with the resume token. Otherwise it is "". It lasts as long as the client. */
+RTK_API const char* rtk_client_moved_to(const rtk_client* client);
+
 /* The match as the client has predicted it, to read shapes and game data from and to cast rays in; NULL while it has no
  * level. It lasts until the next update. On a thin client, bodies that are not predicted are kinematic. It is for
  * reading: a change is undone, or causes a correction. */

@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-#define GOAL_DEPTH 3.5f
-#define GOAL_HEIGHT 5.5f
 #define GRASS 0x3FBF6FFFU
 #define WALL 0x0D1322FFU
 
@@ -19,7 +17,7 @@ static void draw_crowd(Stage* stage)
     Bounds pitch = stage->level;
     for (int row = 5; row >= 0; row--) {
         float y = pitch.lower.y + 2.2f + 0.85f * (float)row;
-        for (int seat = -24; seat <= 24; seat++) {
+        for (int seat = -26; seat <= 26; seat++) {
             float x = 0.8f * (float)seat + 0.4f * (float)(row % 2), phase = random_between(&random, 0, 7);
             Colour shirt = nth_colour(random_between(&random, -14, 14) < x);
             canvas_fill(stage->canvas, figure_disc(vec(x, y + 0.06f * sinf(4 * stage->seconds + phase)), 0.27f),
@@ -32,22 +30,35 @@ static void draw_crowd(Stage* stage)
         stage->canvas, figure_line(vec(0, pitch.lower.y), vec(0, pitch.lower.y + 1.65f), 0.1f), faded(WHITE, 0.35f));
 }
 
-static void draw_goal(Stage* stage, uint32_t team)
+/* The right-hand goal's, which is the foot of the highest upright wall. */
+static rtk_vec2 find_crossbar(Stage* stage, const rtk_pose* pitch)
 {
-    Canvas* canvas = stage->canvas;
-    float back = team == 0 ? stage->level.lower.x : stage->level.upper.x, inward = team == 0 ? 1 : -1;
-    float mouth = back + inward * GOAL_DEPTH, foot = stage->level.lower.y, bar = foot + GOAL_HEIGHT;
-    Colour colour = nth_colour(team);
-    canvas_fill(canvas, figure_box(vec(min_float(back, mouth), foot), vec(GOAL_DEPTH, GOAL_HEIGHT), 0),
-        mixed(WALL, colour, 0.28f));
-    for (int cord = 1; cord <= 10; cord++) {
-        float along = 0.5f * (float)cord, x = back + inward * min_float(along, GOAL_DEPTH);
-        canvas_fill(canvas, figure_line(vec(x, foot), vec(x, bar), 0.03f), faded(colour, 0.45f));
-        canvas_fill(
-            canvas, figure_line(vec(back, foot + along), vec(mouth, foot + along), 0.03f), faded(colour, 0.45f));
+    rtk_vec2 bar = stage->level.lower;
+    const Shapes* shapes = shapes_of(stage, pitch->body);
+    FOR_EACH (shape, *shapes) {
+        Figure link = figure_of(shape, placement(pitch));
+        if (link.points[0].x == link.points[1].x && link.points[1].x > 0 && link.points[1].y > bar.y)
+            bar = link.points[1];
     }
-    canvas_glow(canvas, figure_line(vec(mouth, foot), vec(mouth, bar), 0.08f), 1.2f, faded(colour, 0.45f));
-    canvas_fill(canvas, figure_line(vec(mouth, foot), vec(mouth, bar), 0.1f), mixed(colour, WHITE, 0.5f));
+    return bar;
+}
+
+static void draw_goal(Stage* stage, rtk_vec2 bar, uint32_t team)
+{
+    const float mesh = 0.5f;
+    Canvas* canvas = stage->canvas;
+    float side = team == 0 ? -1 : 1, mouth = side * bar.x, back = side * stage->level.upper.x,
+          foot = stage->level.lower.y;
+    Colour colour = nth_colour(team), cord = faded(colour, 0.45f);
+    canvas_fill(canvas, figure_around((Bounds) { { min_float(back, mouth), foot }, { max_float(back, mouth), bar.y } }),
+        mixed(WALL, colour, 0.28f));
+    for (int i = 1; mesh * (float)i < bar.y - foot; i++) {
+        float x = side * min_float(bar.x + mesh * (float)i, stage->level.upper.x), y = bar.y - mesh * (float)i;
+        canvas_fill(canvas, figure_line(vec(x, foot), vec(x, bar.y), 0.03f), cord);
+        canvas_fill(canvas, figure_line(vec(back, y), vec(mouth, y), 0.03f), cord);
+    }
+    canvas_glow(canvas, figure_line(vec(mouth, foot), vec(mouth, bar.y), 0.08f), 1.2f, cord);
+    canvas_fill(canvas, figure_line(vec(mouth, foot), vec(mouth, bar.y), 0.1f), mixed(colour, WHITE, 0.5f));
 }
 
 static void draw_backdrop(Stage* stage)
@@ -56,8 +67,9 @@ static void draw_backdrop(Stage* stage)
     for (int lamp = -1; lamp <= 1; lamp++)
         canvas_glow(
             stage->canvas, figure_disc(vec(10 * (float)lamp, stage->level.upper.y), 0.3f), 8, faded(0xCFE0FFFF, 0.2f));
-    for (uint32_t team = 0; team < FOOTBALL_TEAMS; team++)
-        draw_goal(stage, team);
+    const rtk_pose* pitch = find_pose(stage, rtk_body_find(stage->world, "pitch"));
+    for (uint32_t team = 0; pitch && team < FOOTBALL_TEAMS; team++)
+        draw_goal(stage, find_crossbar(stage, pitch), team);
 }
 
 /* The pitch is a loop of links. Whatever lies outside it is covered up, out to the window's edge. */
@@ -74,7 +86,7 @@ static void draw_walls(Stage* stage, const rtk_pose* pose)
         FOR_EACH (shape, *shapes) {
             Figure link = figure_of(shape, placement(pose));
             rtk_vec2 from = link.points[0], to = link.points[1];
-            bool is_floor = to.x < from.x && from.y < stage->level.lower.y + GOAL_HEIGHT / 2;
+            bool is_floor = to.x < from.x && from.y < pitch.lower.y + 3;
             float edge =
                 to.x < from.x ? min_float(view.lower.y, pitch.lower.y) - 1 : max_float(view.upper.y, pitch.upper.y) + 1;
             if (pass == 1)
