@@ -97,7 +97,7 @@ TEST(the_mouse_aims_and_points_at_any_size_of_window)
 
 TEST(a_held_mouse_button_keeps_firing_in_arena_where_it_aims)
 {
-    Viewer* viewer = open_viewer((SessionOptions) { .files.game_name = "arena" });
+    Viewer* viewer = open_viewer((SessionOptions) { .files.game_name = bundled_game("arena") });
     act(viewer, "getwindowfocus mousemove --window %%1 640 10 mousedown 1");
     for (int shot = 0; shot < 3; shot++) {
         viewer->effects.count = 0;

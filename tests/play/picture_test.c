@@ -1,6 +1,5 @@
 /* What the window shows. */
 #include "tests/play/rig.h"
-#include "tests/support/programs.h"
 #include "tools/play/overlays/scoreboard.h"
 
 static bool has_event(const rtk_game* game, const char* name)
@@ -23,7 +22,8 @@ TEST(each_bundled_game_has_a_look_that_knows_its_events_and_shows_its_player)
 {
     static const char* const games[] = { "arena", "platformer", "football" };
     for (size_t i = 0; i < COUNT_OF(games); i++) {
-        Viewer* viewer = open_viewer((SessionOptions) { .files.game_name = games[i], .bots = 3, .link.rtt_ms = 80 });
+        Viewer* viewer =
+            open_viewer((SessionOptions) { .files.game_name = bundled_game(games[i]), .bots = 3, .link.rtt_ms = 80 });
         const Look* look = viewer->look;
         assert_string_equal(look->game, games[i]);
         assert_int_equal(viewer->session.mode, strcmp(games[i], "football") == 0 ? RTK_EXACT : RTK_THIN);
@@ -142,7 +142,8 @@ TEST(a_ghost_trails_the_player_and_debug_drawing_marks_it_as_predicted)
 
 TEST(a_spectator_follows_one_player_after_another)
 {
-    Viewer* viewer = open_viewer((SessionOptions) { .files.game_name = "arena", .bots = 2, .spectates = true });
+    Viewer* viewer =
+        open_viewer((SessionOptions) { .files.game_name = bundled_game("arena"), .bots = 2, .spectates = true });
     const Stage* stage = &viewer->stage;
     assert_int_equal(stage->own, RTK_NOBODY);
     rtk_player first = rtk_player_next(stage->match, RTK_NOBODY);

@@ -21,6 +21,13 @@ Viewer* open_viewer(SessionOptions options)
     return viewer;
 }
 
+const char* bundled_game(const char* name)
+{
+    char path[64];
+    (void)snprintf(path, sizeof path, "lib/retick/%s.so", name);
+    return built(path);
+}
+
 const char* install_game(const char* name)
 {
     static char path[PATH_MAX];
@@ -69,12 +76,13 @@ void act(Viewer* viewer, const char* format, ...)
     va_start(arguments, format);
     run_xdotool(format, arguments);
     va_end(arguments);
-    bool is_marker_down = !SDL_GetKeyboardState(NULL)[SDL_SCANCODE_HOME];
-    xdotool("%s Home", is_marker_down ? "keydown" : "keyup");
-    for (int waits = 0; SDL_GetKeyboardState(NULL)[SDL_SCANCODE_HOME] != is_marker_down; waits++) {
-        assert_true(waits < 20000);
-        usleep(1000);
-        SDL_PumpEvents();
+    for (int is_down = 1; is_down >= 0; is_down--) {
+        xdotool("%s Home", is_down ? "keydown" : "keyup");
+        for (int waits = 0; SDL_GetKeyboardState(NULL)[SDL_SCANCODE_HOME] != is_down; waits++) {
+            assert_true(waits < 20000);
+            usleep(1000);
+            SDL_PumpEvents();
+        }
     }
     run_frames(viewer, 1);
 }

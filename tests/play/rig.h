@@ -8,6 +8,9 @@
 /* Returns once it plays. A hosted match runs on a virtual clock, and one on a server on the real one. */
 Viewer* open_viewer(SessionOptions options);
 
+/* Its path, which lasts until the next call. */
+const char* bundled_game(const char* name);
+
 /* The path of a copy of one of the tests' games, which a later call replaces in place. */
 const char* install_game(const char* name);
 

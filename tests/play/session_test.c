@@ -94,7 +94,8 @@ static Label line_in(const char* file)
 {
     Label line;
     Text text = read_whole(scratch_path(file));
-    (void)snprintf(line.text, sizeof line.text, "%.*s", (int)text.count - 1, text.items);
+    (void)snprintf(line.text, sizeof line.text, "%.*s", (int)text.count, text.items);
+    line.text[strcspn(line.text, "\n")] = '\0';
     ARRAY_FREE(text);
     return line;
 }
