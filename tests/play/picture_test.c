@@ -146,6 +146,7 @@ TEST(a_spectator_follows_one_player_after_another)
         open_viewer((SessionOptions) { .files.game_name = bundled_game("arena"), .bots = 2, .spectates = true });
     const Stage* stage = &viewer->stage;
     assert_int_equal(stage->own, RTK_NOBODY);
+    assert_near(stage->view.upper.x, stage->level.upper.x, 0.1);
     rtk_player first = rtk_player_next(stage->match, RTK_NOBODY);
     const rtk_player order[] = { first, rtk_player_next(stage->match, first) };
     for (size_t i = 0; i < COUNT_OF(order); i++) {

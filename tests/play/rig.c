@@ -10,10 +10,9 @@
 
 Viewer* open_viewer(SessionOptions options)
 {
-    rtk_error error;
+    rtk_error error = { 0 };
     Viewer* viewer = viewer_open(&options, monotonic_us(), &error);
-    if (!viewer)
-        fail_msg("%s", error.message);
+    assert_string_equal(error.message, "");
     AWAIT(viewer, viewer->session.state == RTK_PLAYING);
     /* There is no window manager to give it the keyboard. */
     xdotool("search --sync --onlyvisible --name retick windowfocus --sync mousemove --window %%1 20 300");

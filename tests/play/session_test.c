@@ -178,13 +178,13 @@ TEST(bad_arguments_and_a_missing_display_are_named)
     expect_refusal("127.0.0.1:99999", "99999");
     expect_refusal("--loss 101", "--loss must be");
 
-    char* display = strdup(getenv("DISPLAY"));
+    Label display;
+    (void)snprintf(display.text, sizeof display.text, "%s", SDL_getenv("DISPLAY"));
     unsetenv("DISPLAY");
     unsetenv("SDL_VIDEODRIVER");
     setenv("WAYLAND_DISPLAY", scratch_path("no compositor"), true);
     expect_refusal("", "there is no display");
-    setenv("DISPLAY", display, true);
-    free(display);
+    setenv("DISPLAY", display.text, true);
 }
 
 RUN_TESTS(CASE(a_host_takes_up_a_rebuilt_module_and_plays_on_past_a_broken_one),

@@ -5,15 +5,18 @@
 #define LEAST_HEIGHT 12.0f
 #define WHOLE_LEVEL_HEIGHT 30.0f /* a level that needs more than this is followed through, and not shown whole */
 #define FOLLOWING_HEIGHT 20.0f
+#define OVERVIEW_HEIGHT 80.0f /* the most that is shown when there is nothing to follow */
 #define WIDE_ASPECT (16.0f / 9)
 #define FOOTER_SHARE 0.07f /* of the window, which the strip of keys covers */
 #define GLIDE_HALF_LIFE 0.11f
 #define ZOOM_HALF_LIFE 0.3f
 
-static float usual_height(const Framing* framing, Bounds level)
+static float usual_height(const Framing* framing, Bounds level, bool is_overview)
 {
     rtk_vec2 size = vec_sub(level.upper, level.lower);
     float whole = max_float(max_float(size.y, size.x / WIDE_ASPECT), LEAST_HEIGHT);
+    if (is_overview)
+        return min_float(whole, OVERVIEW_HEIGHT);
     return framing->height > 0 ? framing->height : whole <= WHOLE_LEVEL_HEIGHT ? whole : FOLLOWING_HEIGHT;
 }
 
@@ -46,13 +49,15 @@ void camera_follow(Camera* camera, Stage* stage, const Framing* framing, rtk_vec
     rtk_vec2 pixels = stage->canvas->pixels;
     float aspect = pixels.x / pixels.y;
     Bounds level = bounds_pad(stage->level, framing->ground);
-    level.lower.y -= FOOTER_SHARE * usual_height(framing, level);
+    bool is_overview = stage->subject == RTK_NOBODY;
+    level.lower.y -= FOOTER_SHARE * usual_height(framing, level, is_overview);
     const rtk_pose* subject = player_pose(stage, stage->subject);
     const rtk_pose* interest = framing->interest ? find_kind(stage, framing->interest) : NULL;
 
     /* A narrow window shows as much across as a wide one. */
-    float height = usual_height(framing, level) * max_float(WIDE_ASPECT / aspect, 1) * exp2f(-camera->zoom / 4);
-    rtk_vec2 wanted = camera->is_placed ? camera->centre : vec_lerp(level.lower, level.upper, 0.5f);
+    float height =
+        usual_height(framing, level, is_overview) * max_float(WIDE_ASPECT / aspect, 1) * exp2f(-camera->zoom / 4);
+    rtk_vec2 wanted = camera->is_placed && !is_overview ? camera->centre : vec_lerp(level.lower, level.upper, 0.5f);
     wanted = subject ? vec_add(subject->position, lean) : interest ? interest->position : wanted;
     if (subject && interest) {
         wanted = vec_lerp(wanted, interest->position, 0.5f);

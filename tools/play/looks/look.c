@@ -19,6 +19,15 @@ static Colour colour_of(const Stage* stage, const Event* event)
     return event->news->player == RTK_NOBODY ? PAPER : player_colour(stage, event->news->player);
 }
 
+/* An event that comes on every tick would bury what it is about. */
+static bool was_just_shown(const Effects* effects, rtk_vec2 at, const char* name)
+{
+    FOR_EACH (effect, *effects)
+        if (effect->age < 0.3f && vec_length(vec_sub(effect->at, at)) < 1.5f && strcmp(effect->text, name) == 0)
+            return true;
+    return false;
+}
+
 static void show_plainly(Stage* stage, Effects* effects, const Event* event, const char* name)
 {
     Colour colour = colour_of(stage, event);
@@ -28,6 +37,8 @@ static void show_plainly(Stage* stage, Effects* effects, const Event* event, con
         return;
     }
     rtk_vec2 at = has_place ? vector_in(event->fields, "at") : event->at;
+    if (was_just_shown(effects, at, name))
+        return;
     effects_add(effects, (Effect) { EFFECT_RING, at, colour, .radius = 1.2f });
     effects_write(effects, (Effect) { EFFECT_CAPTION, at, .colour = PAPER }, "%s", name);
 }

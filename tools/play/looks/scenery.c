@@ -252,7 +252,8 @@ void draw_world(Stage* stage, const Look* look)
                 && !(look->draw_body && look->draw_body(stage, pose)))
                 draw_plain_body(stage, &look->palette, pose);
     draw_terrain(stage, &look->palette, true);
-    draw_terrain(stage, &look->palette, false);
+    if (rtk_world_describe(stage->world).gravity.y < 0)
+        draw_terrain(stage, &look->palette, false);
     if (!look->hides_joints)
         draw_joints(stage, false);
     draw_names(stage);
