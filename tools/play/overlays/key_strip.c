@@ -79,12 +79,14 @@ float draw_hints(Stage* stage, const Hints* hints, float bottom)
         top -= ROW_HEIGHT;
     rtk_vec2 at = vec(0, top + ROW_HEIGHT / 2);
     canvas_fill(stage->canvas, figure_box(vec(0, top), vec(across, bottom - top), 0), faded(NIGHT, 0.93f));
-    for (uint32_t i = 0; i < hints->count; at.y += ROW_HEIGHT) {
+    for (uint32_t i = 0; i < hints->count;) {
         uint32_t end = fill_row(stage, hints, i, &width);
-        for (at.x = (across - width) / 2; i < end; i++) {
+        at.x = (across - width) / 2;
+        for (; i < end; i++) {
             draw_hint(stage, &hints->items[i], at);
             at.x += hint_width(stage, &hints->items[i]);
         }
+        at.y += ROW_HEIGHT;
     }
     return top;
 }
