@@ -24,7 +24,8 @@ static json_t* key_prints(const KeyRing* keys)
     json_t* prints = json_array();
     for (uint32_t i = 0; i < keys->count; i++) {
         uint8_t print[16];
-        crypto_generichash(print, sizeof print, token_secret(&keys->keys[i], nonce).bytes, KEY_BYTES, NULL, 0);
+        crypto_generichash(
+            print, sizeof print, token_secret(&keys->keys[i], nonce, match_key_of("")).bytes, KEY_BYTES, NULL, 0);
         json_array_append_new(prints, json_of_bytes(print, sizeof print));
     }
     return prints;
@@ -50,7 +51,7 @@ void import_match_from_call(Call* call)
             &parcel, "keys", &keys, "needs_token", &needs_token, "has_address", &has_address)
         && ((has_all(ours, keys) && (needs_token || !supervisor->door.gate.needs_token))
             || FAIL(&error, RTK_ERROR_ARGUMENT, "its players could not get in here: the two daemons' keys differ"))
-        && (has_address || supervisor->settings->advertised || !udp_is_wildcard(&supervisor->door.address)
+        && (has_address || supervisor->advertised || !udp_is_wildcard(&supervisor->door.address)
             || FAIL(&error, RTK_ERROR_ARGUMENT,
                 "it listens on every address, so start it with --advertise or give the move an address"));
     json_decref(ours);

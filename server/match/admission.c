@@ -64,12 +64,9 @@ static bool read_request(Applicant* it, rtk_error* error)
         return FAIL(error, RTK_ERROR_FORMAT, "the request to join does not go with its handshake");
     /* Only its hash is kept, so that a recording gives nobody a seat. */
     crypto_generichash(it->token_hash, sizeof it->token_hash, request->join.token.bytes, TOKEN_BYTES, NULL, 0);
-    if (!it->caller->key)
-        return true;
-    if (!token_open_claims(it->caller->key, hello->token_nonce, &request->join.claims, &it->claims))
-        return FAIL(error, RTK_ERROR_REFUSED, "the token has been altered or cut short");
-    return strcmp(it->claims.match, request->join.match) == 0
-        || FAIL(error, RTK_ERROR_REFUSED, "the token is for another match");
+    return !it->caller->key
+        || token_open_claims(it->caller->key, hello->token_nonce, &request->join.claims, &it->claims)
+        || FAIL(error, RTK_ERROR_REFUSED, "the token has been altered or cut short");
 }
 
 /* ---- Tokens ---- */
@@ -131,8 +128,12 @@ static Seat* find_seat(const Room* room, const uint8_t* token_hash, const char* 
 }
 
 /* Its old connection may not have been missed yet. */
-static Seat* take_over(const Applicant* it, Seat* seat)
+static Seat* take_over(const Applicant* it, Seat* seat, rtk_error* error)
 {
+    if (!seat_may_ask_for_world(seat, it->now_us)) {
+        error_set(error, RTK_ERROR_REFUSED, "the seat is being connected to too often");
+        return NULL;
+    }
     if (seat->caller) {
         error_set(&seat->verdict, RTK_ERROR_REFUSED, "the seat was taken over by another connection");
         seat_send_away(seat, it->now_us);
@@ -170,7 +171,7 @@ static Seat* find_or_make_seat(Applicant* it, Room* room, rtk_error* error)
     if (!check_versions(offer->schema->rules, request, error))
         return NULL;
     if (seat)
-        return take_over(it, seat);
+        return take_over(it, seat, error);
     if (request->join.is_resuming) {
         if (room || fail_as(&it->advice->if_resuming, error))
             error_set(error, RTK_ERROR_REFUSED, "the seat to go back to has been given up, or its match is over");
@@ -182,7 +183,9 @@ static Seat* find_or_make_seat(Applicant* it, Room* room, rtk_error* error)
         return NULL;
     seat = find_seat(room, NULL, it->claims.account);
     if (seat) {
-        seat_rename(take_over(it, seat), it->token_hash);
+        seat = take_over(it, seat, error);
+        if (seat)
+            seat_rename(seat, it->token_hash);
     } else {
         room = room ? room
             : fail_as(&it->advice->if_new, error)

@@ -103,7 +103,7 @@ static Room* open_room(Server* server, const RoomSetup* setup, Recording* record
     server->counts.matches_started += !recording;
     server->counts.matches_revived += recording != NULL;
     server_log(&server->config, "match \"%s\": %s at tick %u, with the id %s%s%s", room->name,
-        recording ? "taken up" : "started", room->minutes.recorder.keyframe_tick, match_id_text(&room->label).text,
+        recording ? "taken up" : "started", room->timeline.final_tick, match_id_text(&room->label).text,
         room->minutes.file ? ", and is recorded in " : "", room->minutes.file ? archive_path(room->minutes.file) : "");
     if (server->config.on_start)
         server->config.on_start(server->config.context, room);
@@ -274,7 +274,7 @@ static const char* reason_to_end(const Server* server, const Room* room, uint64_
     bool has_waited = now_us >= room->empty_since_us + (uint64_t)room->config->empty_seconds * 1000000;
     if (room->last_tick && tick >= room->last_tick)
         return room->outcome;
-    if (room->seats.count == 0 && (has_waited || server->config.is_draining))
+    if (room->seats.count == 0 && (has_waited || (server->config.is_draining && now_us >= room->empty_since_us)))
         return "it stayed empty";
     return tick >= MAX_TICK ? "the match reached its last tick" : NULL;
 }

@@ -1,4 +1,4 @@
-#include "proto/record/header.h"
+#include "server/archive/retention.h"
 #include "server/daemon/clock.h"
 #include "server/supervisor/supervisor.h"
 
@@ -13,6 +13,7 @@ enum {
     EXPECTED_US = 2000000,
     MAX_LISTINGS = 1 << 17,
     MAX_RESULTS = 1000,
+    RESULT_WAIT_US = 30000000,
 };
 
 #define LOAD_OF_A_NEW_MATCH 0.004
@@ -145,14 +146,6 @@ uint32_t ledger_client_count(const Ledger* ledger)
     return count;
 }
 
-bool ledger_is_recording(const Ledger* ledger, const char* file_name)
-{
-    FOR_EACH (listing, ledger->listings)
-        if (strcmp(json_text_at((*listing)->about, "recording"), file_name) == 0)
-            return true;
-    return false;
-}
-
 /* ---- Files ---- */
 
 static void save_json(Supervisor* supervisor, const char* folder, const char* id, const json_t* json)
@@ -168,8 +161,8 @@ static void save_json(Supervisor* supervisor, const char* folder, const char* id
 
 void ledger_save(Supervisor* supervisor, const Listing* listing)
 {
-    json_t* json = json_pack("{s:i, s:O, s:O, s:i}", "format", 1, "about", listing->about, "spec", listing->spec,
-        "strikes", (int)listing->strikes);
+    json_t* json = json_pack("{s:i, s:O, s:O, s:i, s:b}", "format", 1, "about", listing->about, "spec", listing->spec,
+        "strikes", (int)listing->strikes, "was_ordered", listing->was_ordered);
     save_json(supervisor, LIVE_FOLDER, json_text_at(listing->about, "id"), json);
     json_decref(json);
 }
@@ -194,6 +187,21 @@ json_t* ledger_result(const Supervisor* supervisor, const char* id_or_name)
     return result;
 }
 
+void ledger_note_read(Ledger* ledger, const char* id)
+{
+    FOR_EACH (listing, ledger->listings)
+        if (strcmp((*listing)->unread_result, id) == 0)
+            (*listing)->unread_result[0] = '\0';
+}
+
+bool ledger_is_needed(const Ledger* ledger, uint64_t now_us)
+{
+    FOR_EACH (listing, ledger->listings)
+        if ((*listing)->about || ((*listing)->unread_result[0] && now_us < (*listing)->ended_us + RESULT_WAIT_US))
+            return true;
+    return false;
+}
+
 /* ---- News ---- */
 
 void ledger_note_start(Supervisor* supervisor, WorkerProcess* worker, json_t* news)
@@ -211,7 +219,9 @@ void ledger_note_start(Supervisor* supervisor, WorkerProcess* worker, json_t* ne
     json_decref(listing->fate);
     *listing = (Listing) { listing->key, worker, listing->kept_until_us, now_us, .about = json_incref(about),
         .spec = json_incref(json_object_get(news, "spec")), .game = (uint32_t)json_whole_at(news, "place"),
-        .strikes = listing->about ? listing->strikes : 0, .started_us = is_the_same ? listing->started_us : now_us };
+        .strikes = listing->about ? listing->strikes : 0,
+        .was_ordered = listing->about ? listing->was_ordered : json_is_true(json_object_get(news, "was_ordered")),
+        .started_us = is_the_same ? listing->started_us : now_us };
     if (!is_the_same)
         ledger_save(supervisor, listing);
 }
@@ -233,11 +243,15 @@ void ledger_note_end(Supervisor* supervisor, json_t* about, rtk_error_code code)
         json_array_remove(ledger->results, 0);
     forget_file(supervisor, listing);
     listing->fate = json_pack("{s:s, s:i}", "error", json_text_at(about, "outcome"), "code", (int)code);
-    listing->kept_until_us = monotonic_us() + REMEMBERED_US;
+    listing->ended_us = monotonic_us();
+    listing->kept_until_us = listing->ended_us + REMEMBERED_US;
     json_decref(listing->about);
     json_decref(listing->spec);
     listing->about = listing->spec = NULL;
     listing->strikes = 0;
+    listing->is_banned = listing->was_ordered && code != RTK_OK;
+    (void)snprintf(listing->unread_result, sizeof listing->unread_result, "%s",
+        listing->is_banned ? json_text_at(about, "id") : "");
 }
 
 void ledger_note_figures(Supervisor* supervisor, const json_t* matches)

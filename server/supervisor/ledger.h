@@ -3,6 +3,7 @@
 #pragma once
 
 #include "proto/link/handshake.h"
+#include "proto/record/header.h"
 #include "server/supervisor/pool.h"
 
 /* One name, be it of a match that runs, that someone is about to start, or that has lately gone. */
@@ -11,15 +12,18 @@ typedef struct {
     WorkerProcess* worker;
     uint64_t kept_until_us; /* if it is not running, so that all who ask for it meet on one worker */
     uint64_t asked_us; /* when it last was */
-    bool is_refused; /* for want of room, then */
+    bool is_refused; /* then, so that no match is to be expected */
 
     json_t* about; /* its name, id, game and recording; NULL unless it is running */
     json_t* spec;
     uint32_t game, strikes;
+    bool was_ordered; /* through the admin API, so that once it is over a latecomer must not start it anew */
     uint64_t started_us;
     uint32_t tick, players, spectators, mean_tick_us, worst_tick_us;
 
     json_t* fate; /* the error for those who try to go back to it */
+    char unread_result[2 * MATCH_ID_BYTES + 1]; /* the id of an ordered match, until its result has been asked for */
+    uint64_t ended_us;
     bool is_banned; /* and for those who would start it anew */
     char moved_to[72];
 } Listing;
@@ -31,6 +35,8 @@ typedef struct {
 } Ledger;
 
 void ledger_free(Ledger* ledger);
+
+Listing* ledger_find_any(const Ledger* ledger, MatchKey key);
 
 /* NULL unless it is running. */
 Listing* ledger_find(const Ledger* ledger, const char* name);
@@ -46,10 +52,14 @@ void ledger_add_advice(const Supervisor* supervisor, Listing* listing, json_t* o
 
 uint32_t ledger_running_count(const Ledger* ledger);
 uint32_t ledger_client_count(const Ledger* ledger);
-bool ledger_is_recording(const Ledger* ledger, const char* file_name);
 
 /* By its id, or the latest of that name since the daemon started. The caller frees it. */
 json_t* ledger_result(const Supervisor* supervisor, const char* id_or_name);
+
+void ledger_note_read(Ledger* ledger, const char* id);
+
+/* Whether a match runs, or has only just ended and its backend has yet to ask how. */
+bool ledger_is_needed(const Ledger* ledger, uint64_t now_us);
 
 /* ---- News from workers ---- */
 
@@ -67,8 +77,8 @@ void ledger_take_up_matches(Supervisor* supervisor);
 void ledger_resume_matches(Supervisor* supervisor, WorkerProcess* worker);
 
 /* The game crashed or hung in this match. The second time, the match is closed. */
-void ledger_blame(Supervisor* supervisor, const char* match, const char* how, const Bytes* last_words);
+void ledger_blame(
+    Supervisor* supervisor, const char* match, uint64_t game_hash, const char* how, const Bytes* last_words);
 
 /* For recovery.c. */
 void ledger_save(Supervisor* supervisor, const Listing* listing);
-Listing* ledger_find_any(const Ledger* ledger, MatchKey key);
