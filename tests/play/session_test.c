@@ -1,10 +1,7 @@
 /* Hosting, servers, rebuilds and failures, in the viewer and in the program. */
-#include "box2d/state/layout.h"
-#include "server/admin/request.h"
 #include "tests/play/rig.h"
 #include "tests/support/daemons.h"
 #include "tests/support/scratch.h"
-#include "tools/play/overlays/status.h"
 
 #include <signal.h>
 
@@ -90,16 +87,6 @@ TEST(a_client_keeps_its_seat_when_a_server_reloads_and_needs_the_new_build)
     free(stop_daemon(&daemon, SIGINT));
 }
 
-static Label line_in(const char* file)
-{
-    Label line;
-    Text text = read_whole(scratch_path(file));
-    (void)snprintf(line.text, sizeof line.text, "%.*s", (int)text.count, text.items);
-    line.text[strcspn(line.text, "\n")] = '\0';
-    ARRAY_FREE(text);
-    return line;
-}
-
 TEST(a_client_follows_its_match_to_another_server)
 {
     const char* game = install_game("pucks");
@@ -107,13 +94,7 @@ TEST(a_client_follows_its_match_to_another_server)
     Viewer* viewer = open_viewer((SessionOptions) { .files.game_name = game, .address = from.address });
     int32_t score = score_a_point(viewer);
     assert_string_equal(rtk_client_moved_to(viewer->session.client), "");
-    json_t* order = json_pack("{s:s, s:s}", "to", line_in("to/admin").text, "token", line_in("to/admin-token").text);
-    rtk_error error = { 0 };
-    json_decref(request_json(&(Request) { "POST", line_in("from/admin").text, "/v1/matches/default/move",
-                                 line_in("from/admin-token").text, order, .limit_ms = 20000 },
-        &error));
-    json_decref(order);
-    assert_string_equal(error.message, "");
+    ask(&from, "POST /v1/matches/default/move {'to': '%s', 'token': '%s'}", to.url, to.token);
     AWAIT(viewer, viewer->session.starts == 2 && viewer->session.state == RTK_PLAYING);
     expect_title(viewer, to.address);
     assert_int_equal(own_puck(viewer)->score, score);
@@ -178,13 +159,13 @@ TEST(bad_arguments_and_a_missing_display_are_named)
     expect_refusal("127.0.0.1:99999", "99999");
     expect_refusal("--loss 101", "--loss must be");
 
-    Label display;
-    (void)snprintf(display.text, sizeof display.text, "%s", SDL_getenv("DISPLAY"));
+    char display[64];
+    (void)snprintf(display, sizeof display, "%s", SDL_getenv("DISPLAY"));
     unsetenv("DISPLAY");
     unsetenv("SDL_VIDEODRIVER");
     setenv("WAYLAND_DISPLAY", scratch_path("no compositor"), true);
     expect_refusal("", "there is no display");
-    setenv("DISPLAY", display.text, true);
+    setenv("DISPLAY", display, true);
 }
 
 RUN_TESTS(CASE(a_host_takes_up_a_rebuilt_module_and_plays_on_past_a_broken_one),
