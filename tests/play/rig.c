@@ -11,6 +11,7 @@
 Viewer* open_viewer(SessionOptions options)
 {
     rtk_error error = { 0 };
+    options.seed = 1;
     Viewer* viewer = viewer_open(&options, monotonic_us(), &error);
     assert_string_equal(error.message, "");
     AWAIT(viewer, viewer->session.state == RTK_PLAYING);

@@ -5,7 +5,7 @@
 #include "tests/support/test.h"
 #include "tools/play/viewer.h"
 
-/* Returns once it plays. A hosted match runs on a virtual clock, and one on a server on the real one. */
+/* Returns once it plays. A hosted match has a fixed seed and a virtual clock, and one on a server the real one. */
 Viewer* open_viewer(SessionOptions options);
 
 /* Its path, which lasts until the next call. */

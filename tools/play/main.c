@@ -12,6 +12,7 @@ static bool check_options(const SessionOptions* it, rtk_error* error)
     const char* for_hosts = it->bots != NOT_GIVEN ? "bots"
         : it->files.scene_path                    ? "scene"
         : it->files.levels_path                   ? "levels"
+        : it->seed                                ? "seed"
                                                   : NULL;
     const char* for_servers = it->match ? "match" : it->token ? "token" : NULL;
     if (it->address && for_hosts)
@@ -57,6 +58,7 @@ int main(int argc, char** argv)
         SCENE_OPTIONS(it.files),
         { "bots", "N", "How many bots share a match that is hosted here (default 5)", .whole = &it.bots,
             .max = RTK_MAX_PLAYERS },
+        { "seed", "N", "Of a match that is hosted here, or 0 for any", .seed = &it.seed },
         { "mode", "MODE", "How to follow the match: thin or exact (default thin, but exact for football)",
             .text = &it.mode },
         { "match", "NAME", "The server's match to join", .text = &it.match },

@@ -22,6 +22,7 @@ static rtk_client* host_and_join(Session* session, const rtk_client_desc* desc, 
         .scene = find_first_scene(session->watch.path, options->files.scene_path, scene, sizeof scene),
         .levels = options->files.levels_path,
         .bots = MIN(options->bots + !options->spectates, session->module->files.schema->rules->max_players),
+        .seed = options->seed,
         .game_hash = desc->game_hash };
     session->host = rtk_host_open(&host, error);
     return session->host ? rtk_host_join(session->host, desc, error) : NULL;

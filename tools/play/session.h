@@ -13,6 +13,7 @@ typedef struct {
     const char *match, *token;
     const char* mode; /* NULL for the one that suits the game */
     uint32_t bots;
+    uint64_t seed; /* of a hosted match; 0 for any */
     bool spectates;
     Conditions link; /* added to whatever the real one does; it may be changed at any time */
 } SessionOptions;
