@@ -2,7 +2,6 @@
  * since a rebuilt module or another try replaces them. */
 #pragma once
 
-#include "proto/link/udp.h"
 #include "tools/play/lag.h"
 #include "tools/play/module.h"
 
@@ -14,6 +13,7 @@ typedef struct {
     const char *match, *token;
     const char* mode; /* NULL for the one that suits the game */
     uint32_t bots;
+    uint64_t seed; /* of a hosted match; 0 for any */
     bool spectates;
     Conditions link; /* added to whatever the real one does; it may be changed at any time */
 } SessionOptions;
@@ -26,9 +26,8 @@ typedef struct {
     rtk_mode mode;
 
     rtk_host* host;
-    Udp udp;
-    rtk_address server;
     Lag lag;
+    AddressText moved_to; /* the options' address, once the match has moved */
 
     rtk_client* client; /* NULL if a start failed */
     rtk_client_state state;
