@@ -13,8 +13,8 @@ $(NOTICES): tools/package/notices.sh $(DEPS)/ready.mk tools/build/install.mk
 			Box2D=$(DEPS)/box2d/LICENSE ENet=$(DEPS)/enet/LICENSE libxxhash \
 		--heading 'Linked by the libraries and the programs' libsodium libzstd \
 			$$(pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack) \
-		--heading 'Linked by libretick-host and the programs' jansson expat zlib libuv \
-		--heading 'Linked by the programs only' libmicrohttpd libcurl inih libsystemd >$@
+		--heading 'Linked by libretick-host and the programs' jansson expat zlib \
+		--heading 'Linked by the programs only' libuv libmicrohttpd libcurl inih libsystemd >$@
 
 .PHONY: install uninstall deb test-install
 

@@ -8,7 +8,7 @@ OBJCOPY ?= objcopy
 
 LIBRARY_NAMES := retick retick-host
 retick_NEEDS := $(strip $(MSGPACK)) -lsodium -lzstd -lm
-retick-host_NEEDS := -ljansson -lexpat -lz -luv -lpthread $(retick_NEEDS)
+retick-host_NEEDS := -ljansson -lexpat -lz -lpthread $(retick_NEEDS)
 
 # ---- The libraries ----
 
