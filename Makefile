@@ -1,8 +1,13 @@
-# make            the daemon, the command line, the library and the bundled games, under build/
+# make            the daemon, the command line, the libraries and the bundled games, under build/
 # make run        a daemon on loopback with a few bots, until Ctrl-C
+# make play       play against bots in a window; GAME=football and SERVER=HOST:PORT choose what;  make test-play  tests it
+# make install    under PREFIX, which is /usr/local;  make uninstall  takes it away;  make deb  makes a Debian package
+# make windows    the library as a DLL;  make test-windows  plays with it under wine
 # make test       the tests;  make sanitize  runs them under ASan and UBSan
 # make test-namespaces   the real daemon and bots in two network namespaces, with a bad link between them
-# make test-pages  the pages that diff and replay write, in Chromium
+# make test-pages  the dashboard and the pages that diff and replay write, in Chromium
+# make test-install  installs from a clone and from the Debian package, and builds a game against each
+# make test-kills  a hundred kills of a loaded daemon;  make test-leaks  twenty minutes of matches coming and going
 # make soak       a thousand random matches under random faults
 # make test-platforms  one golden hash on other compilers, processors and systems
 # make fuzz       libFuzzer on every parser, for ten minutes each
@@ -22,14 +27,14 @@ endif
 
 PACKAGES := gcc g++ libc6-dev pkg-config xz-utils libuv1-dev 'libmsgpack-c-dev|libmsgpack-dev' libxxhash-dev \
 	libsodium-dev libjansson-dev libexpat1-dev zlib1g-dev libzstd-dev libmicrohttpd-dev \
-	'libcurl4-openssl-dev|libcurl4-gnutls-dev' libinih-dev libsystemd-dev libcmocka-dev
+	'libcurl4-openssl-dev|libcurl4-gnutls-dev' libinih-dev libsystemd-dev
 
 # Make builds this first and starts again, so that everything below finds its dependencies in place.
 $(DEPS)/ready.mk: Makefile tools/build/fetch-sources.sh
 	@tools/build/install-packages.sh $(PACKAGES)
 	@[ $(DEPS)/enet -nt tools/build/fetch-sources.sh ] || tools/build/fetch-sources.sh $(DEPS) box2d enet
 	@echo "MSGPACK := $$(pkg-config --libs msgpack-c 2>/dev/null || pkg-config --libs msgpack)" >$@
-ifneq ($(filter-out clean,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out clean uninstall,$(or $(MAKECMDGOALS),all)),)
 include $(DEPS)/ready.mk
 endif
 
@@ -41,8 +46,10 @@ TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
 # vectors that it makes out of scalar code.
 EXACT_FLOATS := -ffp-contract=off -fno-math-errno $(if $(findstring wasm,$(TARGET)),-fno-slp-vectorize)
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wdouble-promotion -Wformat=2 -Wundef -Wvla $(if $(STRICT),-Werror)
-PUBLIC_INCLUDES := -Ibox2d/include -Iproto/include -Iclient/include
-COMMON := $(OPTIMIZE) $(SANITIZE) $(EXACT_FLOATS) -fPIC -fvisibility=hidden -ffunction-sections -MMD -MP
+PUBLIC_INCLUDES := -Ibox2d/include -Iproto/include -Iclient/include -Iserver/include
+# Only Windows tells a DLL from its users, and both from a static build: see RTK_API.
+LINKAGE := -DRTK_STATIC_LIBRARY
+COMMON := $(OPTIMIZE) $(SANITIZE) $(EXACT_FLOATS) $(LINKAGE) -fPIC -fvisibility=hidden -ffunction-sections -MMD -MP
 C_LANGUAGE := -std=c17 -D_GNU_SOURCE -I. $(PUBLIC_INCLUDES) -isystem $(DEPS)/enet/include
 CXX_LANGUAGE := -std=c++17 -DNDEBUG -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-sized-deallocation \
 	-fno-access-control -I. -Ibox2d/glue $(PUBLIC_INCLUDES) -isystem $(DEPS)/box2d/include -isystem $(DEPS)/box2d/src
@@ -62,11 +69,12 @@ WIDTHS = 4 $(if $(findstring x86_64,$(TARGET)),8 16)
 # ---- What is built from what ----
 
 sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp'))
-objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(call sources,$(1))))
+OTHER_SYSTEM := $(if $(findstring mingw,$(TARGET)),%_posix.c,%_windows.c)
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(filter-out $(OTHER_SYSTEM),$(call sources,$(1)))))
 
 LIBRARY_OBJECTS := $(filter-out %/solver_lanes.o %/stock.o,$(call objects,box2d proto client)) \
 	$(WIDTHS:%=$(BUILD)/obj/box2d/step/solver_lanes_%.o) \
-	$(patsubst %,$(BUILD)/obj/enet/%.o,callbacks host list packet peer protocol)
+	$(patsubst %,$(BUILD)/obj/enet/%.o,host list packet peer protocol)
 SUPPORT_OBJECTS := $(filter-out %/main.o,$(call objects,server box2d/stock tools/bench tools/inspect tools/pages tools/sim))
 GAME_NAMES := $(patsubst tools/games/%/,%,$(wildcard tools/games/*/))
 GAMES := $(GAME_NAMES:%=$(BUILD)/lib/retick/%.so)
@@ -74,10 +82,9 @@ TEST_GAMES := $(patsubst tests/games/%.c,$(BUILD)/tests/games/%.so,$(wildcard te
 TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(sort $(wildcard tests/*/*_test.c)))
 PROGRAMS := $(BUILD)/bin/retickd $(BUILD)/bin/retick
 
-.PHONY: all run test test-namespaces test-pages soak sanitize bench lint format clean
-all: $(PROGRAMS) $(GAMES) $(BUILD)/lib/libretick.a
+.PHONY: all run test test-namespaces test-pages test-kills test-leaks soak sanitize bench lint format clean
+all: $(PROGRAMS) $(GAMES) sdk
 
-$(BUILD)/lib/libretick.a: $(LIBRARY_OBJECTS)
 $(BUILD)/obj/support.a: $(SUPPORT_OBJECTS)
 $(BUILD)/%.a:
 	@mkdir -p $(@D) && rm -f $@
@@ -92,6 +99,11 @@ $(PROGRAMS):
 $(BUILD)/tests/%_test: $(BUILD)/obj/tests/%_test.o $(call objects,tests/support) $(LIBRARY_OBJECTS) $(BUILD)/obj/support.a
 	@mkdir -p $(@D)
 	@$(LINK) $(LIBRARIES) -lcmocka
+
+# Only the tests need cmocka.
+$(call objects,tests/support) $(TESTS:$(BUILD)/%=$(BUILD)/obj/%.o): | $(DEPS)/cmocka
+$(DEPS)/cmocka:
+	@tools/build/install-packages.sh libcmocka-dev && touch $@
 
 # A bundled game is a folder, and a test's game is one file.
 $(foreach game,$(GAME_NAMES),$(eval $(BUILD)/lib/retick/$(game).so: $(call objects,tools/games/$(game))))
@@ -115,7 +127,8 @@ $(BUILD)/obj/proto/record/build.o: $(BUILD)/revision
 $(BUILD)/obj/proto/record/build.o: C_FLAGS += -DRTK_REVISION='"$(REVISION)"'
 
 # The compiler does not list what the assembler includes.
-$(BUILD)/obj/tools/pages/page_file.o: $(wildcard server/pages/*.js $(addprefix tools/pages/*.,html css js))
+$(BUILD)/obj/tools/pages/page_file.o: $(wildcard $(addprefix tools/pages/*.,html css js))
+$(BUILD)/obj/server/pages/template.o: $(wildcard $(addprefix server/pages/*.,css js))
 
 # Its loops are too short to gain from vectors. The stock baseline keeps the usual flags.
 $(BUILD)/obj/box2d/glue/glue.o: CXXFLAGS += -fno-tree-vectorize
@@ -130,7 +143,14 @@ $(BUILD)/obj/enet/%.o: $(DEPS)/ready.mk Makefile
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
+include tools/build/games.mk
+include tools/build/library.mk
+include tools/build/install.mk
 include tools/build/platforms.mk
+include tools/build/dashboard.mk
+include tools/build/windows.mk
+include tools/build/play.mk
+include tools/build/sdk.mk
 include tools/build/fuzz.mk
 
 # ---- Commands ----
@@ -138,8 +158,11 @@ include tools/build/fuzz.mk
 run: all
 	@tools/run.sh $(BUILD)/bin
 
-test: all $(TESTS) $(TEST_GAMES)
-	@tests/run.sh $(TESTS)
+test: all $(TESTS) $(TEST_GAMES) $(DEPS)/bin/promtool
+	@PATH="$(abspath $(DEPS))/bin:$$PATH" tests/run.sh $(TESTS)
+
+$(DEPS)/bin/promtool:
+	@tools/build/fetch-promtool.sh $(@D)
 
 test-namespaces: all
 	@tools/build/install-packages.sh iproute2 util-linux jq
@@ -148,6 +171,13 @@ test-namespaces: all
 test-pages: $(BUILD)/bin/retick $(GAMES)
 	@tools/build/install-packages.sh chromium nodejs fonts-dejavu-core
 	@node tests/pages/browser_test.mjs $(BUILD)/bin/retick
+
+ENDURANCE = $(BUILD)/tests/daemon/endurance_test
+test-kills: all $(ENDURANCE) $(TEST_GAMES)
+	@KILLS=100 ONLY='*kills*' $(ENDURANCE)
+
+test-leaks: all $(ENDURANCE) $(TEST_GAMES)
+	@CHURN_SECONDS=1200 ONLY='*flat*' $(ENDURANCE)
 
 soak: $(BUILD)/tests/net/soak_test
 	@SEEDS=1000 $<
@@ -164,7 +194,7 @@ OUR_CODE = $(call sources,$(OUR_FOLDERS)) $(shell find $(OUR_FOLDERS) -name '*.h
 
 .PHONY: lint-tools lint-format
 lint-tools:
-	@tools/build/install-packages.sh clang-format clang-tidy
+	@tools/build/install-packages.sh clang-format clang-tidy libcmocka-dev mingw-w64-x86-64-dev
 
 format: lint-tools
 	@clang-format -i $(OUR_CODE)
@@ -176,7 +206,8 @@ lint-format: lint-tools
 
 tidy/%: lint-tools
 	@echo "tidy     $*"
-	@clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_LANGUAGE),$(C_LANGUAGE)) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_LANGUAGE),$(C_LANGUAGE)) -fno-caret-diagnostics \
+		$(if $(filter %_windows.c,$*),--target=$(WINDOWS_HOST) -isystem /usr/$(WINDOWS_HOST)/include)
 
 clean:
 	rm -rf build

@@ -23,13 +23,6 @@ typedef enum {
     REFUSAL_VERSION
 } Refusal;
 
-/* A hash of a match's name, by which a hello finds the process that has it. */
-typedef struct {
-    uint8_t bytes[16];
-} MatchKey;
-
-MatchKey match_key_of(const char* name);
-
 typedef enum { HANDSHAKE_HELLO = 1, HANDSHAKE_COOKIE, HANDSHAKE_ACCEPT, HANDSHAKE_REFUSE } HandshakeType;
 
 typedef struct {
@@ -42,7 +35,11 @@ typedef struct {
 
     uint8_t cookie[COOKIE_BYTES];
     uint8_t server_key[KEY_BYTES];
-    uint32_t connection_id, refusal;
+    uint32_t connection_id;
+    union {
+        uint32_t refusal;
+        uint32_t mtu; /* in a hello or an accept: that of its sender's transport, or 0 */
+    };
     MatchKey match_key;
     uint8_t token_nonce[NONCE_BYTES]; /* zeros for no token */
     uint8_t last_client_key[16]; /* the start of it, from a client that only wonders whether it is still connected */

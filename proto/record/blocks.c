@@ -3,8 +3,8 @@
 #include "box2d/base/bytes.h"
 #include "box2d/base/error.h"
 #include "box2d/base/hash.h"
+#include "proto/wire/compress.h"
 
-#include <zstd.h>
 #include <zstd_errors.h>
 
 enum { KIND_BITS = 4, HEAD_BYTES = 4, CHECKSUM_BYTES = 4, COMPRESSION_LEVEL = 1 };
@@ -77,8 +77,8 @@ static bool append_packed(Sealer* sealer, Block block, Bytes* to)
 {
     uint32_t plain = PACKING[block.kind].plain_bytes;
     size_t bound = ZSTD_compressBound(block.size - plain);
-    sealer->compressor = sealer->compressor ? sealer->compressor : ZSTD_createCCtx();
-    if (!sealer->compressor || block.size - plain > PACKING[block.kind].max_unpacked_bytes)
+    sealer->compressor = sealer->compressor ? sealer->compressor : compressor_create();
+    if (block.size - plain > PACKING[block.kind].max_unpacked_bytes)
         return false;
     bytes_append(to, block.bytes, plain);
     size_t size = ZSTD_compressCCtx(sealer->compressor, bytes_append(to, NULL, bound), bound, block.bytes + plain,
@@ -154,13 +154,13 @@ BlockResult block_read(const uint8_t* bytes, size_t size, size_t* at, Block* blo
 }
 
 /* A frame of a few bytes can claim any size, so it gets more room only when it has filled what it had. */
-static bool decompress(const uint8_t* frame, size_t frame_size, size_t claimed_size, Bytes* to)
+static bool unpack_frame(const uint8_t* frame, size_t frame_size, size_t claimed_size, Bytes* to)
 {
     enum { FIRST_ROOM = 1 << 20, GROWTH = 4 };
     for (size_t room = FIRST_ROOM;; room *= GROWTH) {
         room = MIN(room, claimed_size);
         to->count = 0;
-        size_t size = ZSTD_decompress(bytes_append(to, NULL, room), room, frame, frame_size);
+        size_t size = decompress(bytes_append(to, NULL, room), room, frame, frame_size);
         if (room == claimed_size || ZSTD_getErrorCode(size) != ZSTD_error_dstSize_tooSmall)
             return size == claimed_size;
     }
@@ -171,7 +171,7 @@ bool block_unpack(Block block, Bytes* to, rtk_error* error)
     uint32_t plain = MIN(PACKING[block.kind].plain_bytes, block.size);
     unsigned long long size = ZSTD_getFrameContentSize(block.bytes + plain, block.size - plain);
     return (size <= PACKING[block.kind].max_unpacked_bytes
-               && decompress(block.bytes + plain, block.size - plain, (size_t)size, to))
+               && unpack_frame(block.bytes + plain, block.size - plain, (size_t)size, to))
         || FAIL(error, RTK_ERROR_FORMAT, "it does not decompress, or is over %u MiB",
             PACKING[block.kind].max_unpacked_bytes >> 20);
 }

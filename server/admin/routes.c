@@ -1,13 +1,8 @@
 #include "server/admin/admin.h"
-#include "server/archive/retention.h"
 #include "server/cli/keys.h"
 #include "server/daemon/clock.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <sodium.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { OK = 200, CREATED = 201, UNAVAILABLE = 503 };
 
@@ -58,8 +53,7 @@ static void answer_status(Call* call)
 
 static void drain(Call* call)
 {
-    if (call->supervisor->phase == PHASE_SERVING)
-        supervisor_drain(call->supervisor, "the admin API has asked it to drain");
+    supervisor_drain(call->supervisor, "the admin API has asked it to drain");
     answer_status(call);
 }
 
@@ -140,8 +134,12 @@ static void answer_with_match(Call* call, json_t* reply, unsigned status)
     call_answer(call, status, json);
 }
 
-static void on_started(void* call, json_t* reply)
+static void on_started(void* context, json_t* reply)
 {
+    Call* call = context;
+    Listing* listing = ledger_find_any(&call->supervisor->ledger, match_key_of(call->name));
+    if (listing && !listing->about)
+        listing->is_refused = true;
     answer_with_match(call, reply, CREATED);
 }
 
@@ -172,7 +170,8 @@ static void create_match(Call* call)
     json_t* name = json_object_get(call->body, "match");
     name = name ? json_incref(name) : json_string(sodium_bin2hex(random_name, sizeof random_name, bytes, sizeof bytes));
     json_object_del(call->body, "match");
-    call_start_match(call, json_pack("{s:s, s:o, s:O}", "do", "create", "match", name, "spec", call->body));
+    call_start_match(call,
+        json_pack("{s:s, s:o, s:O, s:b}", "do", "create", "match", name, "spec", call->body, "was_ordered", true));
 }
 
 /* Takes the order. */
@@ -193,6 +192,7 @@ static void inspect_match(Call* call)
 static void answer_result(Call* call)
 {
     json_t* result = ledger_result(call->supervisor, call->name);
+    ledger_note_read(&call->supervisor->ledger, json_text_at(result, "id"));
     rtk_error error;
     error_set(
         &error, RTK_ERROR_HANDLE, "no match with that id has ended, nor one of that name since the daemon started");
@@ -244,44 +244,13 @@ static void give_command(Call* call)
     ask_its_worker(call, "command", json_pack("{s:O}", "command", call->body), call_relay);
 }
 
-/* ---- Files ---- */
-
-static bool is_for_incidents(const Call* call)
-{
-    return strstr(call->route->path, INCIDENTS_FOLDER) != NULL;
-}
-
-static void list_files(Call* call)
-{
-    ArchivedFiles files = list_archive(call->supervisor->folder.text);
-    json_t* list = json_array();
-    FOR_EACH (file, files)
-        if (file->is_incident == is_for_incidents(call))
-            json_array_append_new(list,
-                json_pack("{s:s, s:I, s:I}", "name", file->name.text, "bytes", (json_int_t)file->size, "written",
-                    (json_int_t)(file->written_ns / 1000000000)));
-    ARRAY_FREE(files);
-    call_answer(call, OK, json_pack("{s:o}", is_for_incidents(call) ? "incidents" : "recordings", list));
-}
-
-static void send_file(Call* call)
-{
-    FilePath path =
-        path_in(call->supervisor->folder.text, is_for_incidents(call) ? INCIDENTS_FOLDER "/%s" : "%s", call->name);
-    int descriptor = is_archived_name(call->name) ? open(path.text, O_RDONLY | O_CLOEXEC | O_NOFOLLOW) : -1;
-    struct stat status;
-    if (descriptor >= 0 && fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
-        return call_answer_file(call, descriptor, (uint64_t)status.st_size);
-    if (descriptor >= 0)
-        close(descriptor);
-    call_fail(call, &(rtk_error) { RTK_ERROR_HANDLE, "there is no such file" });
-}
-
 const Route ROUTES[] = {
+    { "GET", "/", answer_with_dashboard, true },
     { "GET", "/healthz", answer_health, true },
     { "GET", "/readyz", answer_readiness, true },
     { "GET", "/metrics", answer_with_metrics, false },
     { "GET", "/v1/status", answer_status, false },
+    { "GET", "/v1/history", answer_with_history, false },
     { "POST", "/v1/drain", drain, false },
     { "POST", "/v1/reload", reload, false },
     { "POST", "/v1/tokens", make_token, false },
@@ -289,6 +258,7 @@ const Route ROUTES[] = {
     { "POST", "/v1/matches", create_match, false },
     { "GET", "/v1/matches/*", inspect_match, false },
     { "DELETE", "/v1/matches/*", end_match, false },
+    { "GET", "/v1/matches/*/frames", answer_with_frames, false },
     { "POST", "/v1/matches/*/kick", kick, false },
     { "POST", "/v1/matches/*/command", give_command, false },
     { "POST", "/v1/matches/*/move", move_match, false },

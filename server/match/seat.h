@@ -52,7 +52,7 @@ Seat* seat_create(Room* room, const uint8_t* token_hash, const Claims* claims, b
 /* One from a recording, with a free slot or RTK_NOBODY, and no connection. */
 Seat* seat_restore(Room* room, const uint8_t* token_hash, const Claims* claims, rtk_player player, uint64_t now_us);
 
-void seat_rename(Seat* seat, const uint8_t* token_hash);
+void seat_rename(Seat* seat, const uint8_t* token_hash, const Claims* claims);
 void seat_destroy(Seat* seat, uint64_t now_us);
 
 /* Welcomes a client, and starts sending it the world. */
@@ -84,6 +84,9 @@ void seat_forget_match(Seat* seat);
 void seat_follow(Seat* seat);
 
 void seat_send(Seat* seat, uint64_t due_us, uint64_t now_us);
+
+/* Each repair and each reconnection costs a whole world, so they share a rate. */
+bool seat_may_ask_for_world(Seat* seat, uint64_t now_us);
 
 /* A message from its client. It may leave a verdict. */
 Drop seat_receive(Seat* seat, uint64_t now_us, const Message* message);

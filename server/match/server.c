@@ -103,7 +103,7 @@ static Room* open_room(Server* server, const RoomSetup* setup, Recording* record
     server->counts.matches_started += !recording;
     server->counts.matches_revived += recording != NULL;
     server_log(&server->config, "match \"%s\": %s at tick %u, with the id %s%s%s", room->name,
-        recording ? "taken up" : "started", room->minutes.recorder.keyframe_tick, match_id_text(&room->label).text,
+        recording ? "taken up" : "started", room->timeline.final_tick, match_id_text(&room->label).text,
         room->minutes.file ? ", and is recorded in " : "", room->minutes.file ? archive_path(room->minutes.file) : "");
     if (server->config.on_start)
         server->config.on_start(server->config.context, room);
@@ -204,15 +204,16 @@ static void count_drop(Server* server, Drop drop)
 
 void server_receive(Server* server, uint64_t now_us)
 {
-    const rtk_transport* transport = server->config.transport;
+    const rtk_transport* transport = server->listener.gate.transport;
     for (int i = 0; i < DATAGRAMS_PER_CALL; i++) {
         /* One byte more shows that a datagram was too long. */
         uint8_t datagram[RTK_MAX_DATAGRAM_BYTES + 1];
         size_t size = sizeof datagram;
-        rtk_address from;
+        rtk_address from = { 0 };
         Caller* caller = NULL;
         if (!transport->receive(transport->context, &from, datagram, &size))
             return;
+        from.size = MIN(from.size, (uint8_t)sizeof from.bytes);
         server->counts.bytes_received += size;
         count_drop(server, listener_receive(&server->listener, now_us, &from, datagram, size, &caller));
         for (Message message; caller && connection_next_message(&caller->connection, &message);)
@@ -220,6 +221,12 @@ void server_receive(Server* server, uint64_t now_us)
         if (caller && caller->connection.state == CONNECTION_CLOSED)
             hang_up(server, caller, now_us, true);
     }
+}
+
+void server_receive_through(Server* server, const Gate* gate, uint64_t now_us)
+{
+    server->listener.gate = *gate;
+    server_receive(server, now_us);
 }
 
 void server_accept(
@@ -267,7 +274,7 @@ static const char* reason_to_end(const Server* server, const Room* room, uint64_
     bool has_waited = now_us >= room->empty_since_us + (uint64_t)room->config->empty_seconds * 1000000;
     if (room->last_tick && tick >= room->last_tick)
         return room->outcome;
-    if (room->seats.count == 0 && (has_waited || server->config.is_draining))
+    if (room->seats.count == 0 && (has_waited || (server->config.is_draining && now_us >= room->empty_since_us)))
         return "it stayed empty";
     return tick >= MAX_TICK ? "the match reached its last tick" : NULL;
 }

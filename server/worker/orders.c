@@ -1,4 +1,5 @@
 /* What the supervisor can ask of a running match. */
+#include "box2d/state/snapshot.h"
 #include "server/daemon/clock.h"
 #include "server/daemon/match_settings.h"
 #include "server/match/handover.h"
@@ -24,7 +25,8 @@ static json_t* take_hello(Worker* worker, const json_t* order, rtk_error* error)
     (void)error;
     rtk_address from;
     Handshake hello;
-    Advice advice = { .is_token_spent = json_is_true(json_object_get(order, "is_token_spent")) };
+    Advice advice = { .is_token_spent = json_is_true(json_object_get(order, "is_token_spent")),
+        .is_running = json_is_true(json_object_get(order, "is_running")) };
     if (json_object_get(order, "if_new"))
         reply_is_good(json_object_get(order, "if_new"), &advice.if_new);
     if (json_object_get(order, "if_resuming"))
@@ -71,12 +73,21 @@ static json_t* inspect_match(Worker* worker, const json_t* order, rtk_error* err
         json_with_record(json_object(), &game->parameters, rtk_match_parameters(room->match), false), "seats", seats);
 }
 
+static void freeze(Room* room)
+{
+    beacon_note(ACTIVITY_STARTING, room->name, room, monotonic_us());
+    room_freeze(room);
+    beacon_note(ACTIVITY_NONE, NULL, NULL, monotonic_us());
+}
+
 static json_t* end_match(Worker* worker, const json_t* order, rtk_error* error)
 {
     Room* room = find_unfrozen_match(worker, order, error);
-    if (room)
-        server_end_room(worker->server, room, monotonic_us(), RTK_ENDED, json_text_at(order, "reason"));
-    return room ? json_object() : NULL;
+    if (!room)
+        return NULL;
+    freeze(room);
+    server_end_room(worker->server, room, monotonic_us(), RTK_ENDED, json_text_at(order, "reason"));
+    return json_object();
 }
 
 static json_t* kick(Worker* worker, const json_t* order, rtk_error* error)
@@ -99,15 +110,12 @@ static json_t* kick(Worker* worker, const json_t* order, rtk_error* error)
 static json_t* give_command(Worker* worker, const json_t* order, rtk_error* error)
 {
     Room* room = find_unfrozen_match(worker, order, error);
-    const rtk_game* game = room ? room->match->rules->game : NULL;
-    Notice notice = { .kind = NOTICE_BACKEND_COMMAND };
-    if (!room || !(game->obey_backend || FAIL(error, RTK_ERROR_ARGUMENT, "the game has no obey_backend callback"))
-        || !record_from_json(&game->backend_command, json_object_get(order, "command"), notice.data, error)
-        || !(!timeline_is_crowded(&room->timeline)
-            || FAIL(error, RTK_ERROR_REFUSED, "the match's next tick is full; try again")))
+    Input command = { 0 };
+    if (!room
+        || !record_from_json(
+            &room->match->rules->game->backend_command, json_object_get(order, "command"), &command, error)
+        || !room_command(room, &command, error))
         return NULL;
-    notice_settle(room->config->schema, NOTICE_BACKEND_COMMAND, notice.data);
-    timeline_post(&room->timeline, &notice);
     return json_pack("{s:I}", "tick", (json_int_t)timeline_tick(&room->timeline) + 1);
 }
 
@@ -117,19 +125,46 @@ static json_t* pack_match(Worker* worker, const json_t* order, rtk_error* error)
     Room* room = (freezes ? find_unfrozen_match : find_match)(worker, order, error);
     if (!room)
         return NULL;
-    if (freezes) {
-        beacon_note(ACTIVITY_STARTING, room->name, room, monotonic_us());
-        room_freeze(room);
-        beacon_note(ACTIVITY_NONE, NULL, NULL, monotonic_us());
-    }
+    if (freezes)
+        freeze(room);
     Bytes parcel = { 0 };
     room_pack(room, &parcel);
     json_t* spec = ((const Hosted*)room->config->tag)->spec;
-    json_object_set_new(spec, "version", json_integer(room->match->rules->game->version));
     json_t* reply =
         json_pack("{s:o, s:O*}", "parcel", json_of_bytes(parcel.items, parcel.count), "spec", freezes ? spec : NULL);
     ARRAY_FREE(parcel);
     return reply;
+}
+
+static bool may_be_drawn(uint32_t table)
+{
+    static const bool is_unseen[MAX_TABLES] = { [CONTACTS] = true,
+        [OVERLAPS] = true,
+        [EVENTS] = true,
+        [GAME_EVENTS] = true,
+        [PAST_BODIES] = true,
+        [PAST_SHAPES] = true,
+        [PAST_POINTS] = true,
+        [SHAPE_OPTIONS] = true,
+        [MARKERS] = true,
+        [PROPERTIES] = true,
+        [TICKETS] = true };
+    return !is_unseen[table];
+}
+
+/* Attaches a draft of the header and then part of a snapshot. The match pays for a copy, and the supervisor for the
+ * rest. It is of the newest tick, since final ones come in bursts when a player lags. */
+static json_t* glimpse_match(Worker* worker, const json_t* order, rtk_error* error)
+{
+    const Room* room = find_match(worker, order, error);
+    if (!room)
+        return NULL;
+    const Ring* ring = &room->match->world->ring;
+    Bytes glimpse = { 0 };
+    header_write(&glimpse, &room->minutes.recorder.preface, ring->store, false);
+    snapshot_append_part(&glimpse, ring, ring_newest_tick(ring), may_be_drawn);
+    intercom_attach(&worker->intercom, glimpse);
+    return json_pack("{s:I}", "tick", (json_int_t)ring_newest_tick(ring));
 }
 
 /* With an address it has been taken up there, and with none it goes on here. */
@@ -162,7 +197,7 @@ Order* find_order(const char* name)
     } orders[] = { { "hello", take_hello }, { "create", create_match }, { "resume", resume_match },
         { "import", import_match }, { "inspect", inspect_match }, { "end", end_match }, { "kick", kick },
         { "command", give_command }, { "pack", pack_match }, { "finish_move", finish_move }, { "reload", reload_game },
-        { "drain", drain } };
+        { "drain", drain }, { "glimpse", glimpse_match } };
     for (size_t i = 0; i < COUNT_OF(orders); i++)
         if (strcmp(orders[i].name, name) == 0)
             return orders[i].obey;

@@ -13,7 +13,8 @@
 /* A match's tag. */
 typedef struct {
     uint32_t game; /* its place among the daemon's */
-    json_t* spec; /* what it was made from; NULL if a client asked for it */
+    json_t* spec; /* what it was made from; at first, NULL if a client asked for it */
+    bool was_ordered; /* through an admin API, be it this daemon's or one that it has moved from */
     Scene* scene; /* its own, if the spec had one */
     uint64_t ticks, total_us, worst_us; /* since the last report */
 } Hosted;
@@ -32,7 +33,7 @@ typedef struct {
     FilePath data_folder;
     KeyRing keys;
     ARRAY(HostedGame) games;
-    ARRAY(GameFiles*) modules; /* none is unloaded, since a match may have stayed on it */
+    ARRAY(GameFiles*) modules;
 
     Counts counts;
     double max_load, load; /* shares of its time */
@@ -62,6 +63,9 @@ Order set_up, create_match, resume_match, import_match, reload_game;
 void on_match_start(void* context, Room* room);
 void on_match_end(void* context, Room* room, rtk_error_code code, const char* why);
 ServerConfig worker_config(Worker* worker);
+
+/* Those that no game is offered in and no match has stayed on. */
+void unload_unused_modules(Worker* worker);
 
 void worker_tell(Worker* worker, const char* what, json_t* news);
 void worker_judge_load(Worker* worker);
