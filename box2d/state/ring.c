@@ -63,8 +63,31 @@ void ring_init(Ring* ring, Store* store, uint32_t history_ticks, HashFunction* h
     ring->frames = memory_zeroed(ring->capacity * sizeof(Frame));
 }
 
+/* Those of one tick, which is the oldest that was undone. A replay may have taken some back. */
+static void drop_undone(Ring* ring, const ChangeList* changes)
+{
+    FOR_EACH (change, *changes) {
+        Page* page = &ring->store->tables[change->table].pages.items[change->page];
+        if (page->undone == change->chunk)
+            drop_chunk(ring, &page->undone);
+    }
+}
+
+static void drop_all_undone(Ring* ring)
+{
+    for (uint32_t i = 0; i < ring->undone_count; i++)
+        drop_undone(ring, &nth_frame(ring, ring->count + i)->changes);
+    ring->undone_count = 0;
+}
+
+bool ring_has_undone(const Ring* ring, uint32_t tick)
+{
+    return ring->undone_count > 0 && nth_frame(ring, ring->count)->tick == tick;
+}
+
 void ring_clear(Ring* ring)
 {
+    drop_all_undone(ring);
     for (Table* table = ring->store->tables; table < ring->store->tables + ring->store->table_count; table++)
         for (uint32_t page = 0; page < table->pages.count; page++)
             while (table->pages.items[page].saved) {
@@ -88,6 +111,7 @@ void ring_free(Ring* ring)
         }
     for (uint32_t i = 0; i < ring->capacity; i++)
         ARRAY_FREE(ring->frames[i].changes);
+    ARRAY_FREE(ring->undone_changes);
     memory_free(ring->frames);
 }
 
@@ -104,6 +128,14 @@ static Frame* frame_for(Ring* ring, uint32_t tick)
 {
     if (ring->count > 0 && ring_newest_tick(ring) == tick)
         return nth_frame(ring, ring->count - 1);
+    if (ring_has_undone(ring, tick)) {
+        ChangeList spare = ring->undone_changes;
+        ring->undone_changes = nth_frame(ring, ring->count)->changes;
+        nth_frame(ring, ring->count)->changes = spare;
+        ring->undone_count--;
+    } else {
+        drop_all_undone(ring);
+    }
     if (ring->count == ring->capacity) {
         ring->oldest = ring->oldest + 1 < ring->capacity ? ring->oldest + 1 : 0;
         if (--ring->count > 0)
@@ -126,6 +158,28 @@ static void make_canonical(const Table* table, Page* page)
         page->count--;
 }
 
+static bool holds(const Chunk* chunk, const Page* page, size_t size)
+{
+    return chunk->count == page->count && (size == 0 || memcmp(chunk->records, page->records, size) == 0);
+}
+
+/* A replay that comes out the same need not copy or hash it again. */
+static Chunk* chunk_for(Ring* ring, Page* page, size_t size, uint32_t tick)
+{
+    Chunk* chunk = page->undone;
+    if (chunk && chunk->tick == tick && holds(chunk, page, size)) {
+        page->undone = chunk->older;
+        return chunk;
+    }
+    chunk = take_chunk(ring, size);
+    chunk->tick = tick;
+    chunk->count = page->count;
+    chunk->hash = size ? ring->hash(page->records, size) : 0;
+    if (size > 0)
+        memcpy(chunk->records, page->records, size);
+    return chunk;
+}
+
 static void save_page(Ring* ring, Frame* frame, uint32_t table_number, uint32_t page_number)
 {
     Table* table = &ring->store->tables[table_number];
@@ -133,16 +187,11 @@ static void save_page(Ring* ring, Frame* frame, uint32_t table_number, uint32_t 
     make_canonical(table, page);
     size_t size = (size_t)page->count * table->desc.layout.size;
     Chunk* last = page->saved;
-    if (last ? last->count == page->count && (size == 0 || memcmp(last->records, page->records, size) == 0) : size == 0)
+    if (last ? holds(last, page, size) : size == 0)
         return;
 
-    Chunk* chunk = take_chunk(ring, size);
+    Chunk* chunk = chunk_for(ring, page, size, frame->tick);
     chunk->older = last;
-    chunk->tick = frame->tick;
-    chunk->count = page->count;
-    chunk->hash = size ? ring->hash(page->records, size) : 0;
-    if (size > 0)
-        memcpy(chunk->records, page->records, size);
     page->saved = chunk;
     id_set_add(&table->changed, page_number);
     uint64_t change_of_hash = share_of(table_number, page_number, chunk) - share_of(table_number, page_number, last);
@@ -169,6 +218,8 @@ uint64_t ring_save(Ring* ring, uint32_t tick)
             id_set_remove(edited, page);
         }
     }
+    drop_undone(ring, &ring->undone_changes);
+    ring->undone_changes.count = 0;
     if (ring->count == 1)
         make_oldest(ring, frame);
     frame->hash = ring->hash_sum;
@@ -196,11 +247,15 @@ uint32_t ring_newest_tick(const Ring* ring)
 
 void ring_rewind(Ring* ring, uint32_t tick)
 {
-    for (; ring_newest_tick(ring) > tick; ring->count--) {
+    drop_all_undone(ring);
+    for (; ring_newest_tick(ring) > tick; ring->count--, ring->undone_count++) {
         const Frame* frame = nth_frame(ring, ring->count - 1);
         FOR_EACH (change, frame->changes) {
             Table* table = &ring->store->tables[change->table];
-            drop_chunk(ring, &table->pages.items[change->page].saved);
+            Page* page = &table->pages.items[change->page];
+            page->saved = change->chunk->older;
+            change->chunk->older = page->undone;
+            page->undone = change->chunk;
             id_set_add(&table->edited, change->page);
             id_set_add(&table->changed, change->page);
         }

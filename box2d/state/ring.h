@@ -11,6 +11,8 @@ typedef struct {
     Chunk* chunk;
 } Change;
 
+typedef ARRAY(Change) ChangeList;
+
 /* The low bits of each table's share of the hash. They are enough to say where two states differ. */
 typedef struct {
     uint16_t hashes[MAX_TABLES];
@@ -20,7 +22,7 @@ typedef struct {
     uint32_t tick;
     uint64_t hash;
     TableHashes tables;
-    ARRAY(Change) changes;
+    ChangeList changes;
 } Frame;
 
 enum { CHUNK_SIZE_CLASSES = 112 };
@@ -30,6 +32,8 @@ typedef struct {
     HashFunction* hash;
     Frame* frames; /* circular */
     uint32_t capacity, oldest, count;
+    uint32_t undone_count; /* of frames after those, whose chunks a replay may take back */
+    ChangeList undone_changes; /* of the frame that is being saved again */
     uint64_t hash_sum; /* of every page's newest chunk */
     TableHashes tables;
     Chunk* spare[CHUNK_SIZE_CLASSES];
@@ -50,8 +54,11 @@ const Frame* ring_frame(const Ring* ring, uint32_t tick);
 uint32_t ring_oldest_tick(const Ring* ring);
 uint32_t ring_newest_tick(const Ring* ring);
 
-/* Forgets the ticks after a saved one. Pages that then differ from their chunks are left marked as edited. */
+/* Undoes the ticks after a saved one. Pages that then differ from their chunks are left marked as edited. */
 void ring_rewind(Ring* ring, uint32_t tick);
+
+/* Whether that is the next of the ticks that were undone. Each stays until it is saved again. */
+bool ring_has_undone(const Ring* ring, uint32_t tick);
 
 /* A page as it was at a tick in the ring. Never NULL: a page that did not exist gives an empty chunk. */
 const Chunk* page_at(const Page* page, uint32_t tick);

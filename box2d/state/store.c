@@ -55,6 +55,7 @@ static Page* make_page(Table* table, uint32_t number, uint32_t count)
     if (number >= table->pages.count)
         ARRAY_RESIZE(table->pages, number + 1);
     Page* page = &table->pages.items[number];
+    page->is_as_stepped = false;
     uint32_t needed = table->desc.kind == TABLE_LISTS ? count : MIN(table->desc.id_limit, (uint32_t)PAGE_SLOTS);
     if (needed > page->capacity) {
         page->records = memory_grow(page->records, &page->capacity, needed, table->desc.layout.size);
@@ -103,17 +104,17 @@ void* table_edit(Table* table, uint32_t id)
     return page->records + (size_t)(id % PAGE_SLOTS) * table->desc.layout.size;
 }
 
-static const uint64_t ZEROS[2 * MAX_RECORD_BYTES / sizeof(uint64_t)];
+const uint64_t ZERO_RECORD[2 * MAX_RECORD_BYTES / sizeof(uint64_t)];
 
 const void* table_read(const Table* table, uint32_t id)
 {
     const void* record = table_find(table, id);
-    return record ? record : ZEROS;
+    return record ? record : ZERO_RECORD;
 }
 
 void table_write(Table* table, uint32_t id, const void* record)
 {
-    record = record ? record : ZEROS;
+    record = record ? record : ZERO_RECORD;
     if (memcmp(table_read(table, id), record, table->desc.layout.size) != 0)
         memcpy(table_edit(table, id), record, table->desc.layout.size);
 }

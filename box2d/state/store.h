@@ -44,8 +44,10 @@ typedef struct {
     uint8_t* records; /* never moves, except in a table of lists */
     uint8_t* caches; /* never moves */
     Chunk* saved;
+    Chunk* undone; /* by the last rewind, and oldest first */
     uint32_t count; /* every slot from here on is zero */
     uint32_t capacity;
+    bool is_as_stepped; /* a step sets this, and any edit clears it */
 } Page;
 
 typedef struct {
@@ -91,6 +93,8 @@ static inline void* table_find(const Table* table, uint32_t id)
     const Page* page = table_page(table, id / PAGE_SLOTS);
     return id % PAGE_SLOTS < page->count ? page->records + (size_t)(id % PAGE_SLOTS) * table->desc.layout.size : NULL;
 }
+
+extern const uint64_t ZERO_RECORD[];
 
 /* For tables in which most slots are never written. */
 const void* table_read(const Table* table, uint32_t id);

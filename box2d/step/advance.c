@@ -69,6 +69,12 @@ void advance_bodies(rtk_world* world)
         else
             place(world, body, pose_after(motion->pose, body->built.mass.center, offset));
     }
+}
+
+void advance_bullets(rtk_world* world)
+{
+    Stepper* stepper = world->stepper;
+    precedent_add_travels(world);
     if (stepper->bullets.count > 0)
         sweep_bullets(world);
     FOR_EACH (bullet, stepper->bullets)

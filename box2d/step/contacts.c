@@ -65,7 +65,7 @@ static inline Link link_for(Contact* contact, const ShapeCache* owner, const Sha
         .index_b = b->body->solver_index };
 }
 
-static void walk_page(rtk_world* world, uint32_t number)
+static void walk_page(rtk_world* world, uint32_t number, uint32_t reused_owners)
 {
     Stepper* stepper = world->stepper;
     Page* page = table_edit_page(&world->tables[CONTACTS], number);
@@ -74,6 +74,10 @@ static void walk_page(rtk_world* world, uint32_t number)
     Link* link = stepper->links.items + stepper->links.count;
     Contact *first = (Contact*)page->records, *kept = first;
     for (Contact *contact = first, *end = first + page->count; contact < end; contact++) {
+        if (reused_owners >> contact->owner % PAGE_SLOTS & 1) {
+            *kept++ = *contact;
+            continue;
+        }
         const ShapeCache *owner = owners + contact->owner % PAGE_SLOTS, *other = shape_cache(world, contact->other);
         if (!refresh(world, contact, owner, other)) {
             add_event(world, RTK_PART, contact);
@@ -116,12 +120,17 @@ void update_contacts(rtk_world* world)
             end++;
         merge_new(table, page, added + first, end - first);
     }
+    const bool has_resets = id_set_next_page(&world->resetting_shapes, 0) != NO_ID;
     for (uint32_t page = 0;; page++) {
         page = MIN(id_set_next_page(&world->awake_shapes, page), id_set_next_page(&world->resetting_shapes, page));
         if (page == NO_ID)
             break;
-        if (table_page(table, page)->count > 0)
-            walk_page(world, page);
+        uint32_t reused = id_set_page(&stepper->reuse.shapes, page);
+        if (reused)
+            reuse_contacts(world, page);
+        bool is_done = !has_resets && reused == id_set_page(&world->awake_shapes, page);
+        if (table_page(table, page)->count > 0 && !is_done)
+            walk_page(world, page, reused);
     }
     finish_resets(world);
 }

@@ -119,11 +119,26 @@ static bool try_candidate(rtk_world* world, Pair pair)
 
 static void try_candidates_from(rtk_world* world, uint32_t first)
 {
+    Reuse* reuse = &world->stepper->reuse;
     uint32_t kept = first;
-    for (uint32_t i = first; i < world->candidates.count; i++)
-        if (!try_candidate(world, world->candidates.items[i]))
-            world->candidates.items[kept++] = world->candidates.items[i];
+    for (uint32_t i = first; i < world->candidates.count; i++) {
+        Pair pair = world->candidates.items[i];
+        if (reuse->is_on && pair_is_reused(world, pair))
+            ARRAY_PUSH(reuse->waiting) = pair;
+        else if (!try_candidate(world, pair))
+            world->candidates.items[kept++] = pair;
+    }
     world->candidates.count = kept;
+}
+
+/* None of these can wake anything, or join islands that the earlier timeline did not. */
+static void try_waiting_candidates(rtk_world* world)
+{
+    Reuse* reuse = &world->stepper->reuse;
+    FOR_EACH (pair, reuse->waiting)
+        if (pair_is_reused(world, *pair) || !try_candidate(world, *pair))
+            ARRAY_PUSH(world->candidates) = *pair;
+    reuse->waiting.count = 0;
 }
 
 static int compare_contacts(const void* a, const void* b)
@@ -161,6 +176,11 @@ void find_new_contacts(rtk_world* world)
         uint32_t tried = world->candidates.count;
         search_around_moved_shapes(world, true);
         try_candidates_from(world, tried);
+    }
+    precedent_add_contacts(world);
+    if (stepper->reuse.is_on) {
+        reuse_whole_islands_only(world);
+        try_waiting_candidates(world);
     }
     sort_and_drop_repeats(stepper);
 }

@@ -1,25 +1,9 @@
 /* Islands are not kept. They are found from the contacts and joints, on the ticks when one might fall asleep. */
+#include "box2d/step/islands.h"
 #include "box2d/step/stepper.h"
 
-/* Union-find in which the lower index is the root. Every restless body starts joined to 0, so an island may sleep
- * exactly when its root is not 0. */
-static uint32_t root_of(uint32_t* parents, uint32_t index)
-{
-    while (parents[index] != index)
-        index = parents[index] = parents[parents[index]];
-    return index;
-}
-
-static void join(uint32_t* parents, uint32_t a, uint32_t b)
-{
-    if (a == 0 || b == 0 || parents[a] == parents[b])
-        return;
-    a = root_of(parents, a);
-    b = root_of(parents, b);
-    parents[MAX(a, b)] = MIN(a, b);
-}
-
-/* Returns the parents. Without new contacts and restlessness, they are the islands that the last step left. */
+/* Returns the parents. Every restless body starts joined to 0, so an island may sleep exactly when its root is not 0.
+ * Without new contacts and restlessness, they are the islands that the last step left. */
 static uint32_t* find_islands(rtk_world* world, bool is_as_last_step_left)
 {
     Stepper* stepper = world->stepper;
@@ -30,9 +14,9 @@ static uint32_t* find_islands(rtk_world* world, bool is_as_last_step_left)
         parents[i] = is_as_last_step_left || stepper->bodies.items[i]->motion->rest_seconds >= SECONDS_TO_SLEEP ? i : 0;
     FOR_EACH (link, stepper->links)
         if (!is_as_last_step_left || link->contact->phase != CONTACT_NEW)
-            join(parents, link->index_a, link->index_b);
+            islands_join(parents, link->index_a, link->index_b);
     FOR_EACH_ID (id, &stepper->joints.ids)
-        join(parents, joint_cache(world, id)->a->solver_index, joint_cache(world, id)->b->solver_index);
+        islands_join(parents, joint_cache(world, id)->a->solver_index, joint_cache(world, id)->b->solver_index);
     return parents;
 }
 
@@ -43,14 +27,14 @@ static void grant_requests(rtk_world* world)
     uint32_t* parents = find_islands(world, true);
     FOR_EACH_ID (id, &world->sleep_requests) {
         BodyCache* body = body_cache(world, id);
-        parents[root_of(parents, body->solver_index)] = 0;
+        parents[island_of(parents, body->solver_index)] = 0;
         id_set_remove(&world->sleep_requests, id);
         Body record = body->built;
         record.wants_sleep = false;
         body_put(world, id, &record);
     }
     for (uint32_t i = 1; i < stepper->bodies.count; i++)
-        if (root_of(parents, i) == 0) {
+        if (island_of(parents, i) == 0) {
             Motion* motion = stepper->bodies.items[i]->motion;
             *motion = (Motion) { .pose = motion->pose, .rest_seconds = SECONDS_TO_SLEEP };
             stepper->has_drowsy_body = true;

@@ -5,10 +5,11 @@
 /* Under half a turn, so that a step's rotation is never ambiguous. */
 #define MAX_TURN_PER_STEP (0.95f * RTK_PI)
 
-Stepper* stepper_create(const Kernels* kernels)
+Stepper* stepper_create(const Kernels* kernels, uint32_t frame_count)
 {
     Stepper* stepper = NEW(Stepper);
     stepper->kernels = kernels;
+    stepper->reuse.precedents = memory_zeroed(frame_count * sizeof(Precedent));
     stepper->idle_body.motion = &stepper->idle_motion;
     stepper->idle_link =
         (Link) { .contact = &stepper->idle_contact, .a = &stepper->idle_body, .b = &stepper->idle_body };
@@ -52,7 +53,7 @@ static void number_awake_bodies(rtk_world* world)
         ARRAY_RESERVE(stepper->bodies, stepper->bodies.count + PAGE_SLOTS);
         BodyCache* first = body_cache(world, page * PAGE_SLOTS);
         uint32_t count = stepper->bodies.count;
-        FOR_EACH_BIT (slot, id_set_page(&world->awake_bodies, page)) {
+        FOR_EACH_BIT (slot, id_set_page(&world->awake_bodies, page) & ~id_set_page(&stepper->reuse.bodies, page)) {
             BodyCache* body = first + slot;
             body->solver_index = count;
             stepper->bodies.items[count++] = body;
@@ -171,6 +172,7 @@ void world_step(rtk_world* world)
     *profile = (rtk_profile) { 0 };
     move_characters(world);
     end_phase(world, &profile->characters, &reading);
+    precedent_begin(world);
     find_new_contacts(world);
     end_phase(world, &profile->broad_phase, &reading);
     number_awake_bodies(world);
@@ -187,10 +189,18 @@ void world_step(rtk_world* world)
         solve(world);
         end_phase(world, &profile->solve, &reading);
         advance_bodies(world);
+    }
+    if (world->stepper->reuse.is_on)
+        reuse_results(world);
+    if (world->stepper->has_bullet)
+        advance_bullets(world);
+    precedent_finish(world);
+    if (profile->awake_bodies > 0) {
         break_joints(world);
         disable_strays(world);
-        end_phase(world, &profile->move, &reading);
     }
+    profile->awake_bodies += profile->reused_bodies;
+    end_phase(world, &profile->move, &reading);
     update_sensors(world);
     end_phase(world, &profile->sensors, &reading);
     publish_events(world);

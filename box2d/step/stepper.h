@@ -1,7 +1,7 @@
 /* The working memory of a step, and its phases in the order that step.c runs them. */
 #pragma once
 
-#include "box2d/step/travel.h"
+#include "box2d/step/reuse.h"
 #include "box2d/world/joint_axis.h"
 
 typedef struct {
@@ -76,6 +76,7 @@ struct Stepper {
     ARRAY(Travel) travels; /* by solver index, if there is a bullet */
     ARRAY(Bullet) bullets;
     IdSet strays;
+    Reuse reuse;
     JointWork joints;
     Schedule schedule;
     Solver solver;
@@ -88,7 +89,7 @@ struct Stepper {
     Motion idle_motion;
 };
 
-Stepper* stepper_create(const Kernels* kernels);
+Stepper* stepper_create(const Kernels* kernels, uint32_t frame_count);
 void stepper_destroy(Stepper* stepper);
 
 void move_characters(rtk_world* world);
@@ -123,6 +124,7 @@ void schedule_joints(rtk_world* world);
 
 /* advance.c: writes the solver's results to the bodies. */
 void advance_bodies(rtk_world* world);
+void advance_bullets(rtk_world* world);
 void disable_strays(rtk_world* world);
 
 /* bullets.c: cuts their travels short. */

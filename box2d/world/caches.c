@@ -38,6 +38,7 @@ void sync_motion(rtk_world* world, BodyCache* body)
     if (is_awake != body->is_awake) {
         body->is_awake = is_awake;
         body->solver_index = 0;
+        world->has_woken |= is_awake;
         id_set_put(&world->awake_bodies, body->id, is_awake);
         FOR_EACH (shape, body->shapes)
             id_set_put(&world->awake_shapes, *shape, is_awake);

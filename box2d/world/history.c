@@ -1,10 +1,11 @@
 /* Saving, restoring and loading a world, and bringing its caches along. */
 #include "box2d/state/snapshot.h"
 #include "box2d/step/contacts.h"
-#include "box2d/world/world.h"
+#include "box2d/step/stepper.h"
 
 uint64_t world_save(rtk_world* world)
 {
+    precedent_add_later_edits(world);
     return ring_save(&world->ring, world->settings->tick);
 }
 
@@ -89,6 +90,7 @@ bool world_restore(rtk_world* world, uint32_t tick)
     sync_edited_pages(world);
     for (uint32_t table = 0; table < world->store.table_count; table++)
         id_set_clear(&world->tables[table].edited);
+    reuse_start(world);
     return true;
 }
 
@@ -106,6 +108,7 @@ static void adopt(rtk_world* world, const Store* incoming)
         }
     }
     sync_edited_pages(world);
+    reuse_start(world);
     world_save(world);
 }
 

@@ -1,5 +1,6 @@
 #include "box2d/world/proxies.h"
 
+#include "box2d/step/reuse.h"
 #include "box2d/world/geometry.h"
 
 #include <math.h>
@@ -99,6 +100,7 @@ void proxies_refit(rtk_world* world)
 void world_disturb_caches(rtk_world* world)
 {
     STANDARD_FLOAT_MODE;
+    reuse_stop(world);
     world->candidates.count = world->sensor_pairs.count = 0;
     id_set_clear(&world->unfitted_bodies);
     FOR_EACH_LIVE (id, &world->tables[BODIES])

@@ -69,7 +69,7 @@ rtk_world* world_create(const rtk_world_desc* desc, const TableDesc* more_tables
     world->tables = world->store.tables;
     world->settings = memcpy(table_edit(&world->tables[SETTINGS], 0), &settings, sizeof settings);
     world->glue = glue_world_create();
-    world->stepper = stepper_create(kernels);
+    world->stepper = stepper_create(kernels, world->ring.capacity);
     return world;
 }
 
@@ -103,6 +103,7 @@ void rtk_world_destroy(rtk_world* world)
 {
     if (!is_callers_own(world))
         return;
+    precedents_free(world);
     stepper_destroy(world->stepper);
     caches_free(world);
     ring_free(&world->ring);

@@ -37,6 +37,7 @@ struct rtk_world {
 
     GlueWorld* glue;
     IdSet awake_bodies, awake_shapes;
+    bool has_woken; /* any body, since a step last asked */
     IdSet unfitted_bodies; /* they have left their guards */
     IdSet moved_shapes; /* their candidates must be found again */
     IdSet resetting_shapes;

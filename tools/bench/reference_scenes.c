@@ -1,5 +1,7 @@
 #include "tools/bench/reference_scenes.h"
 
+#include <math.h>
+
 static rtk_body add(rtk_world* world, rtk_body_type type, float x, float y, rtk_shape_desc shape)
 {
     rtk_body_desc desc = rtk_body_defaults();
@@ -37,6 +39,15 @@ static void drop_players(BenchScene* scene, uint32_t count, float spacing)
     for (; scene->player_count < count; scene->player_count++)
         scene->players[scene->player_count] =
             add(scene->world, RTK_DYNAMIC, centred(scene->player_count, count, spacing), 8, rtk_circle(PLAYER_RADIUS));
+}
+
+void add_player_by_the_wall(BenchScene* scene)
+{
+    rtk_vec2 place = { 0, 8 };
+    for (rtk_body body = { 0 }; body = rtk_body_next(scene->world, body), !RTK_IS_NULL(body);)
+        place.x = fmaxf(place.x, rtk_body_position(scene->world, body).x - 2);
+    scene->player_force = PLAYER_FORCE;
+    scene->players[scene->player_count++] = add(scene->world, RTK_DYNAMIC, place.x, place.y, rtk_circle(PLAYER_RADIUS));
 }
 
 static void duel(BenchScene* scene)

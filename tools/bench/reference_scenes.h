@@ -30,5 +30,8 @@ extern const SceneRecipe REFERENCE_SCENES[REFERENCE_SCENE_COUNT];
 /* The caller destroys the world, which is NULL on error. */
 BenchScene reference_scene(uint32_t index, rtk_error* error);
 
+/* For a scene that has none. It is dropped between the last of the scene and its right-hand wall. */
+void add_player_by_the_wall(BenchScene* scene);
+
 /* What pushes a player on a tick. */
 rtk_vec2 bench_player_force(const BenchScene* scene, uint32_t player, uint32_t tick);

@@ -10,6 +10,7 @@ static const struct {
     int (*run)(int argc, char** argv);
 } BENCHMARKS[] = {
     { "physics", "times a tick and a restore beside stock Box2D", command_bench_physics },
+    { "rollback", "times a replay of 8 ticks after one player's input changed", command_bench_rollback },
     { "bandwidth", "sizes what clients are sent, beside a delta that zstd compresses", command_bench_bandwidth },
 };
 

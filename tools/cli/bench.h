@@ -4,4 +4,5 @@
 #include "tools/cli/commands.h"
 
 int command_bench_physics(int argc, char** argv);
+int command_bench_rollback(int argc, char** argv);
 int command_bench_bandwidth(int argc, char** argv);

@@ -114,6 +114,7 @@ typedef struct rtk_profile {
     uint64_t characters, broad_phase, contacts, sleep, solve, move, sensors, total;
     uint32_t bodies, shapes, joints; /* that exist */
     uint32_t awake_bodies, solved_contacts, solved_joints, swept_bodies; /* in the last step */
+    uint32_t reused_bodies; /* of those awake: taken from before a restore, where nothing had changed for them */
 } rtk_profile;
 
 /* retick reads no clock of its own. NULL stops the timing. */
