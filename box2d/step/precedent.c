@@ -175,15 +175,21 @@ static void note_pages_edited_after_step(rtk_world* world)
     }
 }
 
-/* What an effector does follows from its own body too, which is in no island with its visitors. */
+/* What an effector does follows from its own body too, which is in no island with its visitors, and may fall asleep
+ * first. */
 static void note_effectors(rtk_world* world)
 {
     const Page* list = table_page(&world->tables[OVERLAPS], 0);
     for (uint32_t i = 0; i < list->count; i++) {
         const Overlap* overlap = (const Overlap*)list->records + i;
-        const BodyCache* visitor = shape_cache(world, overlap->visitor.id)->body;
-        if (visitor && visitor->is_awake && shape_options(world, overlap->sensor.id)->effector.kind != RTK_NO_EFFECTOR)
-            touch(world, visitor->id, false);
+        const BodyCache *visitor = shape_cache(world, overlap->visitor.id)->body,
+                        *region = shape_cache(world, overlap->sensor.id)->body;
+        if (!visitor || !visitor->is_awake
+            || shape_options(world, overlap->sensor.id)->effector.kind == RTK_NO_EFFECTOR)
+            continue;
+        touch(world, visitor->id, false);
+        if (region && region->is_awake)
+            touch(world, region->id, false);
     }
 }
 

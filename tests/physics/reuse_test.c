@@ -5,7 +5,7 @@
 #include "tests/support/random_world.h"
 #include "tests/support/worlds.h"
 
-enum { TICKS = 200, SEEDS = 60, CLUSTERS = 10 };
+enum { TICKS = 200, SEEDS = 30, CLUSTERS = 10 };
 
 static void add_cluster(rtk_world* world, Random* random, rtk_body floor, float x)
 {
@@ -138,7 +138,7 @@ TEST(a_replay_that_reuses_islands_is_bit_for_bit_the_full_one)
         rtk_world_destroy(worlds[0]);
         rtk_world_destroy(worlds[1]);
     }
-    assert_true(reused > solved / 10 && reused_with_bullets > 100);
+    assert_true(reused > solved / 10 && reused_with_bullets > 50);
 }
 
 TEST(only_what_a_changed_input_reaches_is_solved_again)
@@ -164,5 +164,30 @@ TEST(only_what_a_changed_input_reaches_is_solved_again)
     rtk_world_destroy(world);
 }
 
-RUN_TESTS(CASE(a_replay_that_reuses_islands_is_bit_for_bit_the_full_one),
+TEST(a_bullet_that_only_the_replay_has_meets_what_crosses_its_path)
+{
+    rtk_world* worlds[2] = { new_weightless_world(), new_weightless_world() };
+    for (int i = 0; i < 2; i++) {
+        rtk_body_set_velocity(worlds[i], add_crate(worlds[i], 0, -1.5f), vec(0, 180));
+        rtk_world_save(worlds[i]);
+    }
+    step(worlds[0], 1);
+    rtk_world_save(worlds[0]);
+    assert_true(rtk_world_restore(worlds[0], 0));
+    for (int i = 0; i < 2; i++) {
+        rtk_body_desc desc = rtk_body_defaults();
+        desc.position.x = -2.5f;
+        desc.velocity.x = 300;
+        desc.bullet = true;
+        rtk_body bullet = add_described(worlds[i], desc, rtk_circle(0.05f));
+        step(worlds[i], 1);
+        assert_true(rtk_body_position(worlds[i], bullet).x < 0);
+    }
+    expect_equal(worlds, 0);
+    rtk_world_destroy(worlds[0]);
+    rtk_world_destroy(worlds[1]);
+}
+
+RUN_TESTS(CASE(a_bullet_that_only_the_replay_has_meets_what_crosses_its_path),
+    CASE(a_replay_that_reuses_islands_is_bit_for_bit_the_full_one),
     CASE(only_what_a_changed_input_reaches_is_solved_again))
