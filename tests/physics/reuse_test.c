@@ -49,6 +49,17 @@ static rtk_world* scattered_world(uint64_t seed)
     return world;
 }
 
+/* The next save then shows no change. */
+static void undo_step(rtk_world* world, BodyCache* body)
+{
+    const Motion* saved = table_find_at(&world->tables[MOTIONS], body->id, UINT32_MAX);
+    const Body* was = table_find_at(&world->tables[BODIES], body->id, UINT32_MAX);
+    if (!was || !same_bytes(was, &body->built) || !body->is_awake || saved->next_asleep)
+        return;
+    *edit_motion(world, body) = *saved;
+    sync_motion(world, body);
+}
+
 static void push_something(rtk_world* world, Random* random)
 {
     rtk_body body = { 0 };
@@ -62,10 +73,8 @@ static void push_something(rtk_world* world, Random* random)
         rtk_body_apply_force(world, body, vec_scale(push, 30));
     else if (how < 7)
         rtk_body_set_velocity(world, body, push);
-    else /* It undoes the step, so the save shows no change. */
-        *edit_motion(world, body_cache(world, body.id)) =
-            *(const Motion*)(table_find_at(&world->tables[MOTIONS], body.id, UINT32_MAX)
-                    ?: body_cache(world, body.id)->motion);
+    else
+        undo_step(world, body_cache(world, body.id));
 }
 
 static void edit(rtk_world* world, uint64_t seed, uint32_t rarity)
