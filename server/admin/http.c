@@ -1,5 +1,7 @@
 #include "server/admin/admin.h"
 
+#include "proto/record/header.h"
+
 #include <errno.h>
 #include <microhttpd.h>
 #include <sodium.h>
@@ -13,13 +15,17 @@ enum {
     MAX_TOKEN_BYTES = 512
 };
 
+#define MATCH_PATH "/v1/matches/*"
+
 struct Admin {
     Supervisor* supervisor;
+    Dashboard* dashboard;
     struct MHD_Daemon* server;
     uv_poll_t watch;
     uv_timer_t timer;
     uint8_t token_hash[crypto_generichash_BYTES];
     char url[96];
+    bool is_closing; /* the loop has ended, so a call that waited would never be answered */
 };
 
 static void hash_token(const char* token, uint8_t* hash)
@@ -164,11 +170,31 @@ static void find_route(Call* call, const char* method, const char* path)
         refuse(call, MHD_HTTP_CONTENT_TOO_LARGE, "the body is too large");
 }
 
+json_int_t call_query_number(const Call* call, const char* name)
+{
+    const char* text = MHD_lookup_connection_value(call->connection, MHD_GET_ARGUMENT_KIND, name);
+    return text && text[0] && !text[strspn(text, "0123456789")] ? strtoll(text, NULL, 10) : -1;
+}
+
+/* A path may give a match's id. Names are used again, and no browser can put ".." in a path. */
+static void turn_id_into_name(Call* call)
+{
+    if (strncmp(call->route->path, MATCH_PATH, strlen(MATCH_PATH)) != 0
+        || strlen(call->name) != 2 * (size_t)MATCH_ID_BYTES)
+        return;
+    FOR_EACH (listing, call->supervisor->ledger.listings)
+        if (strcmp(json_text_at((*listing)->about, "id"), call->name) == 0) {
+            (void)snprintf(call->name, sizeof call->name, "%s", json_text_at((*listing)->about, "match"));
+            return;
+        }
+}
+
 static void begin(Call* call)
 {
     json_error_t syntax = { 0 };
     rtk_error error;
     call->has_begun = true;
+    turn_id_into_name(call);
     call->body = call->upload.count
         ? json_loadb((const char*)call->upload.items, call->upload.count, JSON_REJECT_DUPLICATES, &syntax)
         : json_object();
@@ -180,6 +206,8 @@ static void begin(Call* call)
         error_set(&error, RTK_ERROR_FORMAT, "the body must be a JSON object");
     else if (call->supervisor->phase == PHASE_STARTING && !call->route->is_public)
         error_set(&error, RTK_ERROR_REFUSED, "the daemon is still starting");
+    else if (call->admin->is_closing)
+        error_set(&error, RTK_ERROR_REFUSED, "the daemon is stopping");
     else
         return call->route->handle(call);
     call_fail(call, &error);
@@ -192,7 +220,8 @@ static enum MHD_Result on_request(void* context, struct MHD_Connection* connecti
     Call* call = *state;
     if (!call) {
         call = *state = NEW(Call);
-        *call = (Call) { context, ((Admin*)context)->supervisor, .connection = connection };
+        *call =
+            (Call) { context, ((Admin*)context)->supervisor, ((Admin*)context)->dashboard, .connection = connection };
         find_route(call, method, path);
     } else if (*upload_size > 0) {
         if (call->route->is_public || call->upload.count + *upload_size > MAX_BODY_BYTES)
@@ -225,6 +254,20 @@ static void on_completed(
 
 /* ---- Opening ---- */
 
+static bool read_token(const char* path, char token[MAX_TOKEN_BYTES + 1], rtk_error* error)
+{
+    return read_first_line(path, token, MAX_TOKEN_BYTES + 1, error)
+        && (strlen(token) >= LEAST_TOKEN_BYTES
+            || FAIL(error, RTK_ERROR_ARGUMENT, "%s: an admin token has at least %d characters, in UTF-8", path,
+                LEAST_TOKEN_BYTES));
+}
+
+bool admin_check(const DaemonSettings* settings, rtk_error* error)
+{
+    char token[MAX_TOKEN_BYTES + 1];
+    return !settings->has_admin || !settings->admin_token_path || read_token(settings->admin_token_path, token, error);
+}
+
 static bool find_token(Admin* admin, rtk_error* error)
 {
     const char* given = admin->supervisor->settings->admin_token_path;
@@ -235,12 +278,10 @@ static bool find_token(Admin* admin, rtk_error* error)
     sodium_bin2hex(token, sizeof token, bytes, sizeof bytes);
     if (!given && access(own.text, F_OK) != 0 && !write_file_whole(own.text, token, strlen(token), error))
         return false;
-    if (!read_first_line(given ? given : own.text, token, sizeof token, error))
+    if (!read_token(given ? given : own.text, token, error))
         return false;
     hash_token(token, admin->token_hash);
-    return strlen(token) >= LEAST_TOKEN_BYTES
-        || FAIL(error, RTK_ERROR_ARGUMENT, "%s: an admin token has at least %d characters, in UTF-8",
-            given ? given : own.text, LEAST_TOKEN_BYTES);
+    return true;
 }
 
 /* Returns the socket, or -1. */
@@ -287,6 +328,7 @@ Admin* admin_open(Supervisor* supervisor, rtk_error* error)
     uv_poll_init(
         &supervisor->loop, &admin->watch, MHD_get_daemon_info(admin->server, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
     uv_timer_init(&supervisor->loop, &admin->timer);
+    admin->dashboard = dashboard_open(supervisor);
     admin->watch.data = admin->timer.data = admin;
     uv_poll_start(&admin->watch, UV_READABLE, on_readable);
     return admin;
@@ -297,6 +339,8 @@ void admin_close(Admin* admin)
 {
     if (!admin)
         return;
+    admin->is_closing = true;
+    dashboard_close(admin->dashboard);
     MHD_run(admin->server);
     MHD_stop_daemon(admin->server);
     memory_free(admin);

@@ -16,31 +16,55 @@ bool names_a_file(const char* name)
     return strchr(name, '/') || (length > 3 && strcmp(name + length - 3, ".so") == 0);
 }
 
-/* Bundled games lie in ../lib/retick, as seen from the program. */
+bool find_prefix(char* prefix, size_t capacity, rtk_error* error)
+{
+    if (uv_exepath(prefix, &capacity) != 0)
+        return FAIL(error, RTK_ERROR_SYSTEM, "cannot find retick's files, because this program's own path is unknown");
+    for (int level = 0; level < 2 && strrchr(prefix, '/'); level++)
+        *strrchr(prefix, '/') = '\0';
+    return true;
+}
+
 bool find_module(const char* name, char* path, size_t capacity, rtk_error* error)
 {
     if (names_a_file(name)) {
         (void)snprintf(path, capacity, "%s%s", strchr(name, '/') ? "" : "./", name);
         return true;
     }
-    char program[PATH_MAX / 2];
-    size_t size = sizeof program;
-    if (uv_exepath(program, &size) != 0 || !strrchr(program, '/'))
-        return FAIL(
-            error, RTK_ERROR_SYSTEM, "cannot find the bundled games, because this program's own path is unknown");
-    *strrchr(program, '/') = '\0';
-    (void)snprintf(path, capacity, "%s/../lib/retick/%.255s.so", program, name);
+    char prefix[PATH_MAX / 2];
+    if (!find_prefix(prefix, sizeof prefix, error))
+        return false;
+    (void)snprintf(path, capacity, "%s/lib/retick/%.255s.so", prefix, name);
     return access(path, F_OK) == 0
         || FAIL(error, RTK_ERROR_ARGUMENT,
             "there is no bundled game \"%s\" at %s: copy lib/ along with bin/, or give a path such as ./mygame.so",
             name, path);
 }
 
+bool is_plain_game_name(const char* name)
+{
+    return name[0] && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")];
+}
+
 bool is_bundled_game(const char* name)
 {
     char path[PATH_MAX];
-    return name[0] && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")]
-        && find_module(name, path, sizeof path, NULL);
+    return is_plain_game_name(name) && find_module(name, path, sizeof path, NULL);
+}
+
+const char* find_first_scene(const char* game_name, const char* given, char* path, size_t capacity)
+{
+    static const char* const endings[] = { ".tmx", ".tmj", ".json" };
+    char module[PATH_MAX];
+    if (given || !find_module(game_name, module, sizeof module, NULL))
+        return given;
+    char* ending = strrchr(strrchr(module, '/'), '.');
+    if (ending)
+        *ending = '\0';
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if ((size_t)snprintf(path, capacity, "%s%s", module, endings[i]) < capacity && access(path, F_OK) == 0)
+            return path;
+    return NULL;
 }
 
 static uint64_t hash_file(const char* path)
@@ -74,8 +98,12 @@ static bool load_game(GameFiles* files, rtk_error* error)
 
 bool game_files_open(GameFiles* files, rtk_error* error)
 {
-    return kernels_from_environment(error) && load_game(files, error)
-        && levels_open(&files->levels, files->scene_path, files->levels_path, error);
+    if (!kernels_from_environment(error) || !load_game(files, error))
+        return false;
+    char path[PATH_MAX];
+    return files->needs_no_scene
+        || levels_open(&files->levels, find_first_scene(files->game_name, files->scene_path, path, sizeof path),
+            files->levels_path, error);
 }
 
 void game_files_close(GameFiles* files)

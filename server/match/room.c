@@ -46,7 +46,10 @@ Room* room_create(const RoomSetup* setup, rtk_error* error)
     uint64_t seeds[2];
     MatchLabel label = { .started_utc = server_utc(config, setup->now_us) };
     randombytes_buf(seeds, sizeof seeds);
-    randombytes_buf(label.id, sizeof label.id);
+    if (config->match_id)
+        memcpy(label.id, config->match_id, sizeof label.id);
+    else
+        randombytes_buf(label.id, sizeof label.id);
     match_begin(
         match, config->seed ? *config->seed : seeds[0], config->seed ? ~*config->seed : seeds[1], config->parameters);
     Room* room = room_around(match, setup, label);
@@ -72,6 +75,20 @@ void room_destroy(Room* room)
 uint64_t room_next_tick_us(const Room* room)
 {
     return room->start_us + ((uint64_t)timeline_tick(&room->timeline) + 1) * 1000000 / room->config->tick_rate;
+}
+
+bool room_command(Room* room, const void* command, rtk_error* error)
+{
+    const rtk_game* game = room->match->rules->game;
+    if (!game->obey_backend)
+        return FAIL(error, RTK_ERROR_ARGUMENT, "the game has no obey_backend callback");
+    if (timeline_is_crowded(&room->timeline))
+        return FAIL(error, RTK_ERROR_REFUSED, "the match's next tick is full; try again");
+    Notice notice = { .kind = NOTICE_BACKEND_COMMAND };
+    memcpy(notice.data, command, game->backend_command.size);
+    notice_settle(room->config->schema, NOTICE_BACKEND_COMMAND, notice.data);
+    timeline_post(&room->timeline, &notice);
+    return true;
 }
 
 /* ---- Slots ---- */
@@ -224,6 +241,8 @@ static void change_level(Room* room, const char* name)
 void room_settle(Room* room)
 {
     STANDARD_FLOAT_MODE;
+    if (timeline_has_backend_notice(&room->timeline))
+        timeline_advance(&room->timeline);
     timeline_replay(&room->timeline);
     const GameEvent* change = take_final_ticks(room, true);
     if (change) {

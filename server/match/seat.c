@@ -6,7 +6,9 @@
 #include <stdio.h>
 
 /* What the largest unit takes. */
-enum { LARGEST_UNIT_BYTES = MAX_WORDS * 5 + 16 };
+enum { LARGEST_UNIT_BYTES = MAX_UNIT_WORDS * 5 + 16 };
+
+_Static_assert(LARGEST_UNIT_BYTES + PART_FRAME_BYTES < SURE_MESSAGE_BYTES, "every unit fits on every transport");
 
 /* A caller's `user` is NULL until it asks to join, and then its Seat or this. */
 static char dismissed;
@@ -119,9 +121,10 @@ Seat* seat_restore(Room* room, const uint8_t* token_hash, const Claims* claims, 
     return ARRAY_PUSH(room->seats) = seat;
 }
 
-void seat_rename(Seat* seat, const uint8_t* token_hash)
+void seat_rename(Seat* seat, const uint8_t* token_hash, const Claims* claims)
 {
     minutes_note_seat(seat, true);
+    seat->claims = *claims;
     memcpy(seat->token_hash, token_hash, sizeof seat->token_hash);
     minutes_note_seat(seat, false);
 }

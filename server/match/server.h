@@ -7,7 +7,7 @@
 
 /* What a supervisor knows of a caller and its match. Zeros are no objection. */
 typedef struct {
-    bool is_token_spent;
+    bool is_token_spent, is_running;
     rtk_error if_new; /* why the match may not be started */
     rtk_error if_resuming; /* what became of it */
     char moved_to[72];
@@ -40,6 +40,9 @@ void server_destroy(Server* server, uint64_t now_us);
 
 /* Handles waiting datagrams, but not so many that a flood could hold up a tick. */
 void server_receive(Server* server, uint64_t now_us);
+
+/* The same for a server with several ways in. A connection stays on the transport that it came by. */
+void server_receive_through(Server* server, const Gate* gate, uint64_t now_us);
 
 /* For a hello that has passed another process's gate. */
 void server_accept(
