@@ -110,14 +110,10 @@ static bool receive_datagram(void* context, rtk_address* from, void* buffer, siz
     return socket_receive(((Udp*)context)->socket, from, buffer, size);
 }
 
-void udp_adopt(Udp* udp, int socket)
-{
-    *udp = (Udp) { socket, { udp, send_datagram, .receive = receive_datagram } };
-}
-
 bool udp_open_towards(Udp* udp, const rtk_address* address, rtk_error* error)
 {
-    udp_adopt(udp, socket_open(to_socket(address).any.sa_family, error));
+    *udp = (Udp) { socket_open(to_socket(address).any.sa_family, error),
+        { udp, send_datagram, .receive = receive_datagram } };
     return udp->socket >= 0;
 }
 

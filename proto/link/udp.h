@@ -37,9 +37,6 @@ bool udp_listen(Udp* udp, rtk_address* address, rtk_error* error);
 /* The same for each of several sockets on one port. The first fails if anything else has that. */
 bool udp_listen_shared(Udp* udp, rtk_address* address, bool is_first, rtk_error* error);
 
-/* For a socket that another process opened. */
-void udp_adopt(Udp* udp, int socket);
-
 /* Opens a socket from which that address can be reached. */
 bool udp_open_towards(Udp* udp, const rtk_address* address, rtk_error* error);
 

@@ -2,6 +2,9 @@
 
 #include "proto/system/system.h"
 
+/* By monotonic_us. A signal may cut it short. */
+void sleep_until(uint64_t time_us);
+
 /* How long the calling thread has been on a processor. */
 uint64_t thread_time_us(void);
 

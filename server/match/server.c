@@ -53,6 +53,24 @@ static void schedule(Server* server, Room* room)
     server->last_room = room->next ? server->last_room : room;
 }
 
+/* Puts its ticks in the middle of the longest gap between the others', so that they seldom wait for each other. */
+static void stagger(const Server* server, Room* room)
+{
+    const int64_t period_us = 1000000 / room->config->tick_rate;
+    int64_t longest_us = 0, middle_us = 0;
+    for (const Room* it = server->first_room; it; it = it->next) {
+        int64_t due_us = (int64_t)room_next_tick_us(it);
+        int64_t gap_us = (it->next ? (int64_t)room_next_tick_us(it->next)
+                                   : (int64_t)room_next_tick_us(server->first_room) + period_us)
+            - due_us;
+        middle_us = gap_us > longest_us ? due_us + gap_us / 2 : middle_us;
+        longest_us = MAX(longest_us, gap_us);
+    }
+    if (longest_us > 0)
+        room->start_us +=
+            (uint64_t)(((middle_us - (int64_t)room_next_tick_us(room)) % period_us + period_us) % period_us);
+}
+
 static void unschedule(Server* server, const Room* room)
 {
     Room *before = NULL, **link = &server->first_room;
@@ -98,6 +116,7 @@ static Room* open_room(Server* server, const RoomSetup* setup, Recording* record
     tell_activity(server, ACTIVITY_NONE, NULL, NULL);
     if (!room)
         return NULL;
+    stagger(server, room);
     schedule(server, room);
     set_room_count(server, server->room_count + 1);
     server->counts.matches_started += !recording;

@@ -65,7 +65,7 @@ static void on_start(void* context, Room* room)
 ServerConfig worker_config(Worker* worker)
 {
     ServerConfig config = server_defaults();
-    config.transport = &worker->udp.transport;
+    config.transport = &worker->pump.transport;
     config.keys = &worker->keys;
     config.utc_offset_us = utc_offset_us();
     config.log = pass_on_log;
@@ -135,19 +135,16 @@ static void on_gauge(uv_timer_t* timer)
 
 /* ---- The loop ---- */
 
-/* Inputs that have arrived go in before the tick that they are for. */
 static void work(Worker* worker)
 {
-    uint64_t start_us = monotonic_us();
-    server_receive(worker->server, start_us);
-    uint64_t next_us = server_advance(worker->server, monotonic_us());
+    uint64_t next_us = pump_run(&worker->pump, worker->server);
     if (next_us != worker->alarm_us) {
         /* Setting it also clears an alarm that has gone off. */
         struct itimerspec when = { .it_value = { (time_t)(next_us / 1000000), (long)(next_us % 1000000) * 1000 } };
         timerfd_settime(worker->alarm, TFD_TIMER_ABSTIME, &when, NULL);
         worker->alarm_us = next_us;
     }
-    worker->counts.busy_us += monotonic_us() - start_us;
+    worker->counts.busy_us = worker->pump.busy_us;
 }
 
 static void on_readable(uv_poll_t* watch, int status, int events)
@@ -182,6 +179,7 @@ static void stop(Worker* worker)
         Archive* archive = worker->server->config.archive;
         worker_report(worker);
         server_destroy(worker->server, monotonic_us());
+        pump_flush(&worker->pump);
         archive_close(archive);
         worker->server = NULL;
     }
@@ -233,10 +231,10 @@ int worker_main(void)
     (void)signal(SIGINT, SIG_IGN);
     (void)signal(SIGTERM, SIG_IGN);
     (void)signal(SIGHUP, SIG_IGN);
-    udp_adopt(&worker.udp, SOCKET_DESCRIPTOR);
+    pump_init(&worker.pump, SOCKET_DESCRIPTOR);
     if (!beacon_light() || uv_loop_init(&worker.loop) != 0 || uv_pipe_init(&worker.loop, &worker.intercom.pipe, 0) != 0
         || uv_pipe_open(&worker.intercom.pipe, INTERCOM_DESCRIPTOR) != 0
-        || uv_poll_init(&worker.loop, &worker.socket_watch, worker.udp.socket) != 0
+        || uv_poll_init(&worker.loop, &worker.socket_watch, SOCKET_DESCRIPTOR) != 0
         || uv_poll_init(&worker.loop, &worker.alarm_watch, worker.alarm) != 0)
         return report_error("retickd", &(rtk_error) { RTK_ERROR_SYSTEM, "a worker is for the daemon itself to start" });
     worker.loop.data = &worker;

@@ -6,7 +6,7 @@
 #include "server/daemon/counts.h"
 #include "server/daemon/data_folder.h"
 #include "server/daemon/intercom.h"
-#include "server/match/server.h"
+#include "server/worker/pump.h"
 
 #define WORKER_ARGUMENT "worker"
 
@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     uv_loop_t loop;
     Intercom intercom;
-    Udp udp;
+    Pump pump;
     Server* server; /* NULL until it has been set up */
     FilePath data_folder;
     KeyRing keys;

@@ -19,6 +19,17 @@ TEST(a_match_starts_at_the_first_join_and_ends_when_it_has_stayed_empty)
     stop_sim(sim);
 }
 
+TEST(matches_that_start_together_tick_apart)
+{
+    Sim* sim = start_sim(CLEAN_LINK, 1);
+    for (char name[2] = "a"; name[0] < 'a' + 16; name[0]++)
+        assert_non_null(server_start_room(sim->server, name, &sim->server->config, sim->network.now_us, NULL));
+    sim_run(sim, SECOND);
+    for (const Room* room = sim->server->first_room; room->next; room = room->next)
+        assert_between(room_next_tick_us(room->next) - room_next_tick_us(room), 1000, 1100);
+    stop_sim(sim);
+}
+
 TEST(ticks_do_not_drift_and_a_long_stall_is_not_caught_up)
 {
     ServerConfig config = server_defaults();
@@ -133,7 +144,7 @@ TEST(an_exact_client_refuses_a_snapshot_from_before_what_it_has_confirmed)
 }
 
 RUN_TESTS(CASE(a_match_starts_at_the_first_join_and_ends_when_it_has_stayed_empty),
-    CASE(ticks_do_not_drift_and_a_long_stall_is_not_caught_up),
+    CASE(matches_that_start_together_tick_apart), CASE(ticks_do_not_drift_and_a_long_stall_is_not_caught_up),
     CASE(a_client_of_another_game_version_or_field_table_is_told_why),
     CASE(a_full_match_or_server_refuses_with_the_reason), CASE(both_ends_notice_silence),
     CASE(a_bad_client_description_is_refused_at_once),

@@ -6,10 +6,10 @@
 #include "tools/cli/client_options.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/interrupt.h"
+#include "tools/cli/open_files.h"
 
 #include <inttypes.h>
 #include <retick/client.h>
-#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -30,14 +30,6 @@ typedef struct {
     double rtt_ms;
     rtk_error first_error;
 } BotReport;
-
-/* Each bot has a socket. */
-static void allow_many_files(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit) { limit.rlim_max, limit.rlim_max });
-}
 
 /* As a backend would. Two runs must not take each other's seats, so accounts have the process's id in them. */
 static void make_token(const KeyRing* keys, const char* match, uint32_t number, char* token)
@@ -103,8 +95,7 @@ static void play(const BotOptions* options, rtk_client** bots, BotReport* report
             closed += state == RTK_CLOSED;
             report->connected += state == RTK_PLAYING;
         }
-        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME,
-            &(struct timespec) { (time_t)(next_us / 1000000), (long)(next_us % 1000000) * 1000 }, NULL);
+        sleep_until(next_us);
     }
     report->fewest_ticks = UINT64_MAX;
     for (uint32_t i = 0; i < options->count; i++) {
