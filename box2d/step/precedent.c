@@ -193,6 +193,17 @@ static void note_effectors(rtk_world* world)
     }
 }
 
+/* A gear moves the four bodies of its two joints, and they need not be in one island. */
+static void note_gears(rtk_world* world)
+{
+    FOR_EACH_ID (id, &world->gears) {
+        const rtk_joint sides[] = { joint_options(world, id)->joint_a, joint_options(world, id)->joint_b };
+        for (size_t i = 0; i < COUNT_OF(sides); i++)
+            if (rtk_joint_exists(world, sides[i]))
+                touch_joint(world, sides[i].id);
+    }
+}
+
 /* ---- A step's life ---- */
 
 static bool was_just_saved(const rtk_world* world)
@@ -222,6 +233,7 @@ void precedent_begin(rtk_world* world)
     }
     note_edits(world, note_nudge);
     note_effectors(world);
+    note_gears(world);
     if (reuse->is_on)
         reuse_compare_edits(world);
 }

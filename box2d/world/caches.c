@@ -157,6 +157,7 @@ void sync_joint(rtk_world* world, uint32_t id)
     const Joint* record = table_find(&world->tables[JOINTS], id);
     bool is_live = record && generation_is_live(record->generation);
     JointCache* joint = joint_cache(world, id);
+    id_set_put(&world->gears, id, is_live && record->type == RTK_GEAR);
     if (joint->glue) {
         if (is_live && joint->a->id == record->a.id && joint->b->id == record->b.id && joint->collide == record->collide
             && joint->type == record->type)
@@ -193,6 +194,7 @@ void caches_free(rtk_world* world)
     id_set_free(&world->resetting_shapes);
     id_set_free(&world->sleep_requests);
     id_set_free(&world->rewinding_bodies);
+    id_set_free(&world->gears);
     id_set_free(&world->sensors);
     id_set_free(&world->moved_for_sensors);
     id_set_free(&world->seen);

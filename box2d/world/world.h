@@ -45,6 +45,7 @@ struct rtk_world {
     ARRAY(Pair) unsettled_pairs; /* contacts that a restore took away */
     IdSet sleep_requests;
     IdSet rewinding_bodies;
+    IdSet gears;
     IdSet sensors, moved_for_sensors;
     ARRAY(SensorPair) sensor_pairs;
     ARRAY(IdList) properties_by_owner;

@@ -197,6 +197,32 @@ TEST(a_bullet_that_only_the_replay_has_meets_what_crosses_its_path)
     rtk_world_destroy(worlds[1]);
 }
 
-RUN_TESTS(CASE(a_bullet_that_only_the_replay_has_meets_what_crosses_its_path),
+TEST(a_gear_that_goes_through_a_static_body_still_ties_its_ends)
+{
+    rtk_world* worlds[2] = { new_weightless_world(), new_weightless_world() };
+    for (int i = 0; i < 2; i++) {
+        rtk_body frame = add_body(worlds[i], RTK_STATIC, 0, 9, rtk_circle(0.1f));
+        rtk_body driver = add_crate(worlds[i], -3, 0), driven = add_crate(worlds[i], 3, 0);
+        rtk_joint_desc first = rtk_revolute(frame, driver, vec(-3, 0)), second = rtk_revolute(driven, frame, vec(3, 0));
+        rtk_joint_desc gear = rtk_gear(rtk_joint_create(worlds[i], &first), (rtk_joint) { 0 }, 2);
+        gear.joint_b = rtk_joint_create(worlds[i], &second);
+        rtk_joint_create(worlds[i], &gear);
+        rtk_world_save(worlds[i]);
+        if (i == 0) {
+            step(worlds[i], 1);
+            rtk_world_save(worlds[i]);
+            rtk_world_restore(worlds[i], 0);
+        }
+        rtk_body_set_spin(worlds[i], driver, 5);
+        step(worlds[i], 1);
+        assert_true(rtk_body_spin(worlds[i], driven) != 0);
+    }
+    expect_equal(worlds, 0);
+    rtk_world_destroy(worlds[0]);
+    rtk_world_destroy(worlds[1]);
+}
+
+RUN_TESTS(CASE(a_gear_that_goes_through_a_static_body_still_ties_its_ends),
+    CASE(a_bullet_that_only_the_replay_has_meets_what_crosses_its_path),
     CASE(a_replay_that_reuses_islands_is_bit_for_bit_the_full_one),
     CASE(only_what_a_changed_input_reaches_is_solved_again))
