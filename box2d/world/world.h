@@ -37,6 +37,7 @@ struct rtk_world {
 
     GlueWorld* glue;
     IdSet awake_bodies, awake_shapes;
+    bool has_woken; /* any body, since a step last asked */
     IdSet unfitted_bodies; /* they have left their guards */
     IdSet moved_shapes; /* their candidates must be found again */
     IdSet resetting_shapes;
@@ -44,6 +45,7 @@ struct rtk_world {
     ARRAY(Pair) unsettled_pairs; /* contacts that a restore took away */
     IdSet sleep_requests;
     IdSet rewinding_bodies;
+    IdSet gears;
     IdSet sensors, moved_for_sensors;
     ARRAY(SensorPair) sensor_pairs;
     ARRAY(IdList) properties_by_owner;
