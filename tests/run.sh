@@ -1,19 +1,34 @@
 #!/bin/sh
-# Runs each test program, shows the output of those that fail, and adds up the results.
+# Runs test programs side by side, shows the output of those that fail, and adds up the results.
+# The output of each is left beside it, in PROGRAM.log.
+
+passes_in() { cat "$@" | grep -c '^\[       OK \]'; }
+
+if [ "$1" = --one ]; then
+    program=$2
+    began=$(date +%s)
+    timeout 900 "$program" >"$program.log" 2>&1
+    status=$?
+    good=$(passes_in "$program.log")
+    if [ "$status" = 0 ] && [ "$good" -gt 0 ]; then
+        printf 'ok   %3d  %3d s  %s\n' "$good" $(($(date +%s) - began)) "${program##*/tests/}"
+    else
+        printf '%s\nFAILED    %s (exit status %d)\n' "$(cat "$program.log")" "$program" "$status"
+        touch "$program.failed"
+    fi
+    exit
+fi
+
+for program in "$@"; do rm -f "$program.log" "$program.failed"; done
+printf '%s\n' "$@" | xargs -P "$(nproc)" -n 1 "$0" --one
+
 passed=0
 failed=0
 for program in "$@"; do
-    output=$(timeout 600 "$program" 2>&1)
-    status=$?
-    good=$(printf '%s\n' "$output" | grep -c '^\[       OK \]')
-    passed=$((passed + good))
-    if [ "$status" = 0 ] && [ "$good" -gt 0 ]; then
-        printf 'ok   %3d  %s\n' "$good" "${program##*/tests/}"
-    else
-        bad=$(printf '%s\n' "$output" | sed -n 's/^ \([0-9]*\) FAILED TEST.*/\1/p' | tail -n 1)
-        failed=$((failed + ${bad:-1}))
-        printf '%s\nFAILED    %s (exit status %d)\n' "$output" "$program" "$status"
-    fi
+    passed=$((passed + $(passes_in "$program.log")))
+    [ -e "$program.failed" ] || continue
+    bad=$(sed -n 's/^ \([0-9]*\) FAILED TEST.*/\1/p' "$program.log" | tail -n 1)
+    failed=$((failed + ${bad:-1}))
 done
 echo "$passed passed, $failed failed"
 [ "$failed" = 0 ]
