@@ -3,7 +3,7 @@
 
 #include "proto/link/handshake.h"
 #include "tests/fuzz/harness/fuzz.h"
-#include "tools/sim/network.h"
+#include "server/host/network.h"
 
 /* Those that mean the same at either end. */
 typedef enum {
