@@ -56,37 +56,81 @@ StockBody* stock_add_body(StockWorld* world, const rtk_body_desc* desc)
     return reinterpret_cast<StockBody*>(world->CreateBody(&def));
 }
 
+static void set_octagon(b2PolygonShape* polygon, const rtk_shape_desc* capsule)
+{
+    b2Vec2 along = to_b2(capsule->points[1]) - to_b2(capsule->points[0]), corners[8];
+    along *= capsule->radius / along.Length();
+    for (int i = 0; i < 8; i++)
+        corners[i] = to_b2(capsule->points[i / 4]) + b2Mul(b2Rot(b2_pi * (0.5f + static_cast<float>(i - i / 4) / 3)), along);
+    polygon->Set(corners, 8);
+}
+
 void stock_add_shape(StockBody* body, const rtk_shape_desc* desc)
 {
+    const auto* points = reinterpret_cast<const b2Vec2*>(desc->points);
     b2CircleShape circle;
     b2PolygonShape polygon;
+    b2EdgeShape edge;
     b2FixtureDef def;
+    def.shape = &polygon;
     if (desc->kind == RTK_CIRCLE) {
-        circle.m_p = to_b2(desc->points[0]);
+        circle.m_p = points[0];
         circle.m_radius = desc->radius;
         def.shape = &circle;
+    } else if (desc->kind == RTK_CAPSULE) {
+        set_octagon(&polygon, desc);
+    } else if (desc->kind == RTK_POLYGON) {
+        polygon.Set(points, static_cast<int32>(desc->point_count));
     } else {
-        polygon.Set(reinterpret_cast<const b2Vec2*>(desc->points), static_cast<int32>(desc->point_count));
-        def.shape = &polygon;
+        desc->kind == RTK_SEGMENT ? edge.SetTwoSided(points[0], points[1])
+                                  : edge.SetOneSided(points[0], points[1], points[2], points[3]);
+        def.shape = &edge;
     }
     def.density = desc->density;
     def.friction = desc->friction;
     def.restitution = desc->restitution;
+    def.isSensor = desc->sensor;
     reinterpret_cast<b2Body*>(body)->CreateFixture(&def);
 }
 
-void stock_add_joint(StockWorld* world, StockBody* a, StockBody* b, const rtk_joint_desc* desc)
+template <typename Def> static void add_with_motor(StockWorld* world, Def def, const rtk_joint_desc* desc)
 {
-    b2RevoluteJointDef def;
-    def.Initialize(reinterpret_cast<b2Body*>(a), reinterpret_cast<b2Body*>(b), to_b2(desc->anchor));
     def.collideConnected = desc->collide;
     def.enableLimit = desc->limit;
-    def.lowerAngle = desc->lower;
-    def.upperAngle = desc->upper;
     def.enableMotor = desc->max_motor > 0;
     def.motorSpeed = desc->motor_speed;
     def.maxMotorTorque = desc->max_motor;
     world->CreateJoint(&def);
+}
+
+void stock_add_joint(StockWorld* world, StockBody* a, StockBody* b, const rtk_joint_desc* desc)
+{
+    auto *first = reinterpret_cast<b2Body*>(a), *second = reinterpret_cast<b2Body*>(b);
+    if (desc->type == RTK_WHEEL) {
+        b2WheelJointDef wheel;
+        wheel.Initialize(first, second, to_b2(desc->anchor), to_b2(desc->axis));
+        wheel.lowerTranslation = desc->lower;
+        wheel.upperTranslation = desc->upper;
+        b2LinearStiffness(wheel.stiffness, wheel.damping, desc->hertz, desc->damping_ratio, first, second);
+        add_with_motor(world, wheel, desc);
+    } else {
+        b2RevoluteJointDef hinge;
+        hinge.Initialize(first, second, to_b2(desc->anchor));
+        hinge.lowerAngle = desc->lower;
+        hinge.upperAngle = desc->upper;
+        add_with_motor(world, hinge, desc);
+    }
+}
+
+void stock_set_velocity(StockBody* body, rtk_vec2 velocity)
+{
+    reinterpret_cast<b2Body*>(body)->SetLinearVelocity(to_b2(velocity));
+}
+
+rtk_vec2 stock_velocity(const StockBody* body)
+{
+    const b2Vec2 velocity = reinterpret_cast<const b2Body*>(body)->GetLinearVelocity();
+    return { velocity.x, velocity.y };
 }
 
 void stock_apply_force(StockBody* body, rtk_vec2 force)

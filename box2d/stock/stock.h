@@ -9,8 +9,15 @@ typedef struct StockBody StockBody;
 StockWorld* stock_create(const rtk_world_desc* desc);
 void stock_destroy(StockWorld* world);
 StockBody* stock_add_body(StockWorld* world, const rtk_body_desc* desc);
+
+/* Box2D has no capsules or rounded polygons, so a capsule becomes an octagon, and a polygon stays sharp. */
 void stock_add_shape(StockBody* body, const rtk_shape_desc* desc);
+
+/* A hinge or a wheel. */
 void stock_add_joint(StockWorld* world, StockBody* a, StockBody* b, const rtk_joint_desc* desc);
+
+void stock_set_velocity(StockBody* body, rtk_vec2 velocity);
+rtk_vec2 stock_velocity(const StockBody* body);
 void stock_apply_force(StockBody* body, rtk_vec2 force);
 rtk_vec2 stock_position(const StockBody* body);
 float stock_angle(const StockBody* body);

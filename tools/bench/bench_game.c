@@ -85,7 +85,7 @@ static void set_up_scene(rtk_match* match)
         rtk_world_desc desc = rtk_world_describe(scene.world);
         desc.sleeping = recipe->sleeping;
         rtk_world_change(scene.world, &desc);
-        recipe->build(&scene);
+        recipe->build(&scene, 1);
     }
     Roster* roster = rtk_match_data(match);
     roster->force = scene.player_force;

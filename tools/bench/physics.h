@@ -9,7 +9,8 @@ typedef struct {
     double tick_us; /* step, save and hash */
     double restore_us;
     double stock_step_us;
+    double awake_bodies;
     size_t snapshot_bytes;
 } PhysicsTimes;
 
-bool bench_physics(const BenchScene* scene, PhysicsTimes* times, rtk_error* error);
+bool bench_physics(const BenchScene* scene, uint32_t ticks, PhysicsTimes* times, rtk_error* error);

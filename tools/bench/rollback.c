@@ -8,18 +8,11 @@ typedef struct {
     uint64_t awake, reused;
 } Run;
 
-/* The server guessed that one player would push the other way. */
 static void run_ticks(Run* run, uint32_t ticks, uint32_t misjudged_player)
 {
     const BenchScene* scene = run->scene;
     for (uint32_t i = 0; i < ticks; i++) {
-        for (uint32_t player = 0; player < scene->player_count; player++) {
-            rtk_vec2 force = bench_player_force(scene, player, rtk_world_tick(scene->world));
-            force.x = player == misjudged_player ? -force.x : force.x;
-            rtk_body_apply_force(scene->world, scene->players[player], force);
-        }
-        rtk_world_step(scene->world);
-        rtk_world_save(scene->world);
+        bench_scene_tick(scene, misjudged_player);
         run->awake += scene->world->profile.awake_bodies;
         run->reused += scene->world->profile.reused_bodies;
     }

@@ -1,4 +1,4 @@
-/* A copy of a world in stock Box2D, to step beside it. */
+/* A copy of a world in stock Box2D, to step beside it. A character becomes a dynamic body that cannot turn. */
 #pragma once
 
 #include "box2d/base/memory.h"

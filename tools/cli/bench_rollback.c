@@ -1,38 +1,32 @@
 #include "tools/bench/rollback.h"
 #include "tools/cli/bench.h"
+#include "tools/cli/bench_scenes.h"
+
+static const SceneColumn COLUMNS[] = { { "tick us", "tick_us", 1 }, { "rollback us", "rollback_us", 1 },
+    { "in ticks", "rollback_ticks", 1 }, { "full replay", "full_rollback_ticks", 1 }, { "reused", "reused_share", 2 },
+    { 0 } };
+
+static json_t* measure(const SceneChoice* choice, const SceneRecipe* recipe, const void* unused, rtk_error* error)
+{
+    (void)unused;
+    BenchScene scene = chosen_scene_open(choice, recipe, error);
+    if (!scene.world)
+        return NULL;
+    const RollbackTimes times = bench_rollback(&scene);
+    bench_scene_close(&scene);
+    return json_pack("{s:f, s:f, s:f, s:f, s:f}", "rollback_us", times.rollback_us, "tick_us", times.tick_us,
+        "rollback_ticks", times.rollback_us / times.tick_us, "full_rollback_ticks",
+        times.full_rollback_us / times.tick_us, "reused_share", times.reused_share);
+}
 
 int command_bench_rollback(int argc, char** argv)
 {
-    bool as_json = false;
-    const Option options[] = { JSON_OPTION(&as_json) };
+    SceneChoice choice = { .scale = 1 };
+    const Option options[] = { SCENE_CHOICE_OPTIONS(&choice) };
     const CommandLine command = { "retick bench rollback",
         "Times a restore and a replay of 8 ticks in all of which one player's input has changed, beside a tick and a "
-        "replay that reuses no island. Each figure is a median of 80.",
-        .options = options, .option_count = sizeof options / sizeof *options };
+        "replay that reuses no island. A scene with no player is given one. Each figure is a median of 80.",
+        .options = options, .option_count = COUNT_OF(options) };
     options_parse(&command, argc, argv);
-
-    rtk_error error;
-    json_t* results = json_array();
-    for (uint32_t i = 0; i < REFERENCE_SCENE_COUNT; i++) {
-        BenchScene scene = reference_scene(i, &error);
-        if (!scene.world) {
-            json_decref(results);
-            return report_error(command.name, &error);
-        }
-        RollbackTimes times = bench_rollback(&scene);
-        rtk_world_destroy(scene.world);
-        json_array_append_new(results,
-            json_pack("{s:s, s:f, s:f, s:f, s:f}", "name", scene.name, "rollback_us", times.rollback_us, "tick_us",
-                times.tick_us, "full_rollback_us", times.full_rollback_us, "reused_share", times.reused_share));
-        if (!as_json && i == 0)
-            printf("%10s %12s %9s %11s %7s  scene\n", "tick us", "rollback us", "in ticks", "full replay", "reused");
-        if (!as_json)
-            printf("%10.1f %12.1f %9.1f %11.1f %6.0f%%  %s\n", times.tick_us, times.rollback_us,
-                times.rollback_us / times.tick_us, times.full_rollback_us / times.tick_us, 100 * times.reused_share,
-                scene.name);
-    }
-    if (as_json)
-        print_json(json_pack("{s:O}", "scenes", results));
-    json_decref(results);
-    return 0;
+    return bench_each_scene(&choice, &(SceneBenchmark) { command.name, COLUMNS, measure, NULL });
 }

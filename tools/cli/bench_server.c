@@ -10,7 +10,7 @@ static bool measure(rtk_mode mode, double seconds, json_t* results, rtk_error* e
     PhysicsTimes physics;
     ServerLoad load;
     bool is_measured =
-        brawl.world && bench_physics(&brawl, &physics, error) && bench_server(mode, seconds, &load, error);
+        brawl.world && bench_physics(&brawl, BENCH_TIMED_TICKS, &physics, error) && bench_server(mode, seconds, &load, error);
     rtk_world_destroy(brawl.world);
     const char* name = mode == RTK_EXACT ? "exact" : "thin";
     if (is_measured && results)
