@@ -147,6 +147,7 @@ static void set_asleep(rtk_world* world, BodyCache* body, bool is_asleep)
 rtk_body rtk_body_create(rtk_world* world, const rtk_body_desc* desc)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     Body record = { 0 };
     Motion motion;
     Name name;
@@ -184,6 +185,7 @@ static void apply_record(rtk_world* world, BodyCache* body, const Body* record)
 bool rtk_body_change(rtk_world* world, rtk_body body, const rtk_body_desc* desc)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     BodyCache* cache = body_to_change(world, body);
     if (!cache)
         return false;
@@ -216,6 +218,7 @@ bool rtk_body_change(rtk_world* world, rtk_body body, const rtk_body_desc* desc)
 
 bool rtk_body_set_type(rtk_world* world, rtk_body body, rtk_body_type type)
 {
+    PUBLIC_CALL(world);
     rtk_body_desc desc = rtk_body_describe(world, body);
     desc.type = type;
     return rtk_body_change(world, body, &desc);
@@ -223,6 +226,7 @@ bool rtk_body_set_type(rtk_world* world, rtk_body body, rtk_body_type type)
 
 bool rtk_body_set_enabled(rtk_world* world, rtk_body body, bool enabled)
 {
+    PUBLIC_CALL(world);
     rtk_body_desc desc = rtk_body_describe(world, body);
     desc.disabled = !enabled;
     return rtk_body_change(world, body, &desc);
@@ -231,6 +235,7 @@ bool rtk_body_set_enabled(rtk_world* world, rtk_body body, bool enabled)
 bool rtk_body_set_asleep(rtk_world* world, rtk_body body, bool asleep)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     BodyCache* cache = body_to_change(world, body);
     if (cache)
         set_asleep(world, cache, asleep);
@@ -240,6 +245,7 @@ bool rtk_body_set_asleep(rtk_world* world, rtk_body body, bool asleep)
 bool rtk_body_destroy(rtk_world* world, rtk_body body)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     if (!body_to_change(world, body))
         return false;
     body_remove(world, body.id);
@@ -249,6 +255,7 @@ bool rtk_body_destroy(rtk_world* world, rtk_body body)
 bool rtk_body_teleport(rtk_world* world, rtk_body body, rtk_vec2 position, float angle)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     BodyCache* cache = body_to_change(world, body);
     if (!cache || !world_accepts_vector(world, "position", position, MAX_POSITION)
         || !world_accepts_number(world, "angle", angle, MAX_ANGLE))

@@ -12,6 +12,7 @@ static Motion* edit_pushed(rtk_world* world, BodyCache* body, bool is_zero)
 bool rtk_body_set_velocity(rtk_world* world, rtk_body body, rtk_vec2 velocity)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     BodyCache* cache = body_to_change(world, body);
     if (!cache || !world_accepts_vector(world, "velocity", velocity, MAX_SPEED))
         return false;
@@ -23,6 +24,7 @@ bool rtk_body_set_velocity(rtk_world* world, rtk_body body, rtk_vec2 velocity)
 bool rtk_body_set_spin(rtk_world* world, rtk_body body, float spin)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     BodyCache* cache = body_to_change(world, body);
     if (!cache || !world_accepts_number(world, "spin", spin, MAX_SPIN))
         return false;
@@ -66,30 +68,36 @@ static bool push(
 
 bool rtk_body_apply_force(rtk_world* world, rtk_body body, rtk_vec2 force)
 {
+    PUBLIC_CALL(world);
     return push(world, body, AS_FORCE, force, 0, NULL);
 }
 
 bool rtk_body_apply_force_at(rtk_world* world, rtk_body body, rtk_vec2 force, rtk_vec2 point)
 {
+    PUBLIC_CALL(world);
     return push(world, body, AS_FORCE, force, 0, &point);
 }
 
 bool rtk_body_apply_torque(rtk_world* world, rtk_body body, float torque)
 {
+    PUBLIC_CALL(world);
     return push(world, body, AS_FORCE, vec(0, 0), torque, NULL);
 }
 
 bool rtk_body_apply_impulse(rtk_world* world, rtk_body body, rtk_vec2 impulse)
 {
+    PUBLIC_CALL(world);
     return push(world, body, AS_IMPULSE, impulse, 0, NULL);
 }
 
 bool rtk_body_apply_impulse_at(rtk_world* world, rtk_body body, rtk_vec2 impulse, rtk_vec2 point)
 {
+    PUBLIC_CALL(world);
     return push(world, body, AS_IMPULSE, impulse, 0, &point);
 }
 
 bool rtk_body_apply_angular_impulse(rtk_world* world, rtk_body body, float impulse)
 {
+    PUBLIC_CALL(world);
     return push(world, body, AS_IMPULSE, vec(0, 0), impulse, NULL);
 }

@@ -38,6 +38,7 @@ rtk_body rtk_body_find(const rtk_world* world, const char* name)
 rtk_body_desc rtk_body_describe(rtk_world* world, rtk_body body)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const BodyCache* cache = body_from_handle(world, body);
     if (!cache)
         return (rtk_body_desc) { .name = "" };
@@ -68,27 +69,32 @@ static const Motion* motion_or_zeros(rtk_world* world, rtk_body body)
 
 rtk_vec2 rtk_body_position(rtk_world* world, rtk_body body)
 {
+    PUBLIC_CALL(world);
     return motion_or_zeros(world, body)->pose.position;
 }
 
 float rtk_body_angle(rtk_world* world, rtk_body body)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     return FINISHED(rotation_angle(motion_or_zeros(world, body)->pose.rotation));
 }
 
 rtk_vec2 rtk_body_velocity(rtk_world* world, rtk_body body)
 {
+    PUBLIC_CALL(world);
     return motion_or_zeros(world, body)->velocity;
 }
 
 float rtk_body_spin(rtk_world* world, rtk_body body)
 {
+    PUBLIC_CALL(world);
     return motion_or_zeros(world, body)->spin;
 }
 
 bool rtk_body_is_asleep(rtk_world* world, rtk_body body)
 {
+    PUBLIC_CALL(world);
     const BodyCache* cache = body_from_handle(world, body);
     return cache && (cache->motion->next_asleep != 0 || cache->built.wants_sleep);
 }
@@ -102,6 +108,7 @@ static const BodyCache* body_for_point(rtk_world* world, rtk_body body, rtk_vec2
 rtk_vec2 rtk_body_world_point(rtk_world* world, rtk_body body, rtk_vec2 local_point)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const BodyCache* cache = body_for_point(world, body, local_point);
     return FINISHED(cache ? to_world(cache->motion->pose, local_point) : vec(0, 0));
 }
@@ -109,6 +116,7 @@ rtk_vec2 rtk_body_world_point(rtk_world* world, rtk_body body, rtk_vec2 local_po
 rtk_vec2 rtk_body_local_point(rtk_world* world, rtk_body body, rtk_vec2 world_point)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const BodyCache* cache = body_for_point(world, body, world_point);
     return FINISHED(cache ? to_local(cache->motion->pose, world_point) : vec(0, 0));
 }
@@ -116,6 +124,7 @@ rtk_vec2 rtk_body_local_point(rtk_world* world, rtk_body body, rtk_vec2 world_po
 rtk_vec2 rtk_body_velocity_at(rtk_world* world, rtk_body body, rtk_vec2 world_point)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const BodyCache* cache = body_for_point(world, body, world_point);
     return FINISHED(cache ? velocity_at(cache, to_local(cache->motion->pose, world_point)) : vec(0, 0));
 }
@@ -128,6 +137,7 @@ static uint32_t next_to_read(const rtk_world* world, bool only_awake, uint32_t i
 uint32_t rtk_world_read_poses(rtk_world* world, bool only_awake, rtk_body_pose* poses, uint32_t capacity)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     uint32_t count = 0;
     for (uint32_t id = world ? next_to_read(world, only_awake, 0) : NO_ID; id != NO_ID;
          id = next_to_read(world, only_awake, id + 1), count++) {

@@ -14,6 +14,7 @@ rtk_character_desc rtk_character_defaults(void)
 bool rtk_character_change(rtk_world* world, rtk_body body, const rtk_character_desc* desc)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     BodyCache* cache = body_to_change(world, body);
     if (!cache || (desc && !world_accepts_vector(world, "up", desc->up, MAX_POSITION)))
         return false;
@@ -49,6 +50,7 @@ static const Character* character_from_handle(rtk_world* world, rtk_body body)
 
 rtk_character_desc rtk_character_describe(rtk_world* world, rtk_body body)
 {
+    PUBLIC_CALL(world);
     const Character* it = character_from_handle(world, body);
     return it ? (rtk_character_desc) { it->up, it->max_slope, it->skin, it->max_slides, it->snap_length,
         it->slides_on_ceiling, it->mask }
@@ -58,6 +60,7 @@ rtk_character_desc rtk_character_describe(rtk_world* world, rtk_body body)
 bool rtk_character_set_velocity(rtk_world* world, rtk_body body, rtk_vec2 velocity)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     if (!world_may_change(world) || !character_from_handle(world, body)
         || !world_accepts_vector(world, "velocity", velocity, MAX_SPEED))
         return false;
@@ -68,6 +71,7 @@ bool rtk_character_set_velocity(rtk_world* world, rtk_body body, rtk_vec2 veloci
 
 rtk_character rtk_character_read(rtk_world* world, rtk_body body)
 {
+    PUBLIC_CALL(world);
     const Character* it = character_from_handle(world, body);
     return it ? (rtk_character) { it->velocity, it->real_velocity, it->floor_normal, it->floor, it->on_floor,
         it->on_wall, it->on_ceiling }

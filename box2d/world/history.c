@@ -23,6 +23,7 @@ static bool is_saved(rtk_world* world, uint32_t tick)
 
 size_t rtk_world_serialize(rtk_world* world, uint32_t tick, void* buffer, size_t capacity)
 {
+    PUBLIC_CALL(world);
     return world && is_saved(world, tick) ? snapshot_write(&world->ring, tick, buffer, capacity) : 0;
 }
 

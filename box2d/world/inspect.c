@@ -6,6 +6,7 @@
 
 void rtk_world_set_clock(rtk_world* world, uint64_t (*now)(void))
 {
+    PUBLIC_CALL(world);
     if (world)
         world->clock = now;
 }
@@ -102,6 +103,7 @@ static void draw_lines(rtk_world* world, const rtk_pen* pen)
 bool rtk_world_draw(rtk_world* world, const rtk_pen* pen)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     if (!world_accepts_pointer(world, "the pen", pen))
         return false;
     bool was_locked = world->is_locked;

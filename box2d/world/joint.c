@@ -161,6 +161,7 @@ static bool set_up(rtk_world* world, const rtk_joint_desc* desc, Joint* record, 
 rtk_joint rtk_joint_create(rtk_world* world, const rtk_joint_desc* desc)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     Joint record = { 0 };
     JointOptions options = { .ratio = 0 };
     bool is_good = world_may_change(world) && world_accepts_pointer(world, "the description", desc)
@@ -177,6 +178,7 @@ rtk_joint rtk_joint_create(rtk_world* world, const rtk_joint_desc* desc)
 bool rtk_joint_change(rtk_world* world, rtk_joint joint, const rtk_joint_desc* desc)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const Joint* old = world_may_change(world) && world_accepts_pointer(world, "the description", desc)
         ? joint_from_handle(world, joint)
         : NULL;
@@ -203,6 +205,7 @@ bool rtk_joint_change(rtk_world* world, rtk_joint joint, const rtk_joint_desc* d
 bool rtk_joint_destroy(rtk_world* world, rtk_joint joint)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     if (!world_may_change(world) || !joint_from_handle(world, joint))
         return false;
     joint_remove(world, joint.id);
@@ -223,6 +226,7 @@ rtk_joint rtk_joint_next(const rtk_world* world, rtk_joint previous)
 rtk_joint_desc rtk_joint_describe(rtk_world* world, rtk_joint joint)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const Joint* record = joint_from_handle(world, joint);
     if (!record)
         return (rtk_joint_desc) { 0 };
@@ -258,5 +262,6 @@ rtk_joint_desc rtk_joint_describe(rtk_world* world, rtk_joint joint)
 rtk_joint_reading rtk_joint_read(rtk_world* world, rtk_joint joint)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     return joint_from_handle(world, joint) ? joint_read(world, joint.id) : (rtk_joint_reading) { 0 };
 }

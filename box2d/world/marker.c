@@ -13,6 +13,7 @@ bool world_accepts_text(rtk_world* world, const char* name, const char* text, ch
 rtk_marker rtk_marker_create(rtk_world* world, const rtk_marker_desc* desc)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     if (!world_may_change(world) || !world_accepts_pointer(world, "the description", desc))
         return (rtk_marker) { 0 };
     Marker record = { .position = desc->position, .angle = desc->angle, .size = desc->size };
@@ -30,6 +31,7 @@ rtk_marker rtk_marker_create(rtk_world* world, const rtk_marker_desc* desc)
 
 bool rtk_marker_destroy(rtk_world* world, rtk_marker marker)
 {
+    PUBLIC_CALL(world);
     if (!world_may_change(world) || !world_holds(world, MARKERS, marker.id, marker.generation))
         return false;
     properties_remove(world, rtk_of_marker(marker));
@@ -62,6 +64,7 @@ rtk_marker rtk_marker_find(const rtk_world* world, const char* name)
 
 rtk_marker_desc rtk_marker_describe(rtk_world* world, rtk_marker marker)
 {
+    PUBLIC_CALL(world);
     if (!world_holds(world, MARKERS, marker.id, marker.generation))
         return (rtk_marker_desc) { .name = "", .class_name = "" };
     const Marker* record = table_find(&world->tables[MARKERS], marker.id);

@@ -49,6 +49,7 @@ void body_update_mass(rtk_world* world, BodyCache* body)
 rtk_mass rtk_body_mass_data(rtk_world* world, rtk_body body)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const BodyCache* cache = body_from_handle(world, body);
     if (!cache || cache->built.type != RTK_DYNAMIC)
         return (rtk_mass) { 0 };
@@ -59,6 +60,7 @@ rtk_mass rtk_body_mass_data(rtk_world* world, rtk_body body)
 
 float rtk_body_mass(rtk_world* world, rtk_body body)
 {
+    PUBLIC_CALL(world);
     return rtk_body_mass_data(world, body).mass;
 }
 
@@ -76,6 +78,7 @@ static bool accepts_mass(rtk_world* world, const rtk_mass* mass)
 bool rtk_body_set_mass_data(rtk_world* world, rtk_body body, const rtk_mass* mass)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     BodyCache* cache = body_to_change(world, body);
     if (!cache || (mass && !accepts_mass(world, mass)))
         return false;

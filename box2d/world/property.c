@@ -119,6 +119,7 @@ void properties_remove(rtk_world* world, rtk_owner owner)
 
 bool rtk_property_set(rtk_world* world, rtk_owner owner, const char* key, const char* value)
 {
+    PUBLIC_CALL(world);
     if (!world_may_change(world) || !accepts_owner(world, owner) || !world_accepts_pointer(world, "the key", key))
         return false;
     uint32_t id = find(world, owner, key);
@@ -129,6 +130,7 @@ bool rtk_property_set(rtk_world* world, rtk_owner owner, const char* key, const 
 
 const char* rtk_property_text(rtk_world* world, rtk_owner owner, const char* key, const char* fallback)
 {
+    PUBLIC_CALL(world);
     if (!accepts_owner(world, owner) || !world_accepts_pointer(world, "the key", key))
         return fallback;
     uint32_t id = find(world, owner, key);
@@ -138,6 +140,7 @@ const char* rtk_property_text(rtk_world* world, rtk_owner owner, const char* key
 float rtk_property_number(rtk_world* world, rtk_owner owner, const char* key, float fallback)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const char* text = rtk_property_text(world, owner, key, NULL);
     double number = 0;
     if (text && number_parse(text, &number) && fabs(number) <= (double)FLT_MAX)
@@ -149,6 +152,7 @@ float rtk_property_number(rtk_world* world, rtk_owner owner, const char* key, fl
 
 bool rtk_property_flag(rtk_world* world, rtk_owner owner, const char* key, bool fallback)
 {
+    PUBLIC_CALL(world);
     const char* text = rtk_property_text(world, owner, key, NULL);
     if (text && (strcmp(text, "true") == 0 || strcmp(text, "false") == 0))
         return text[0] == 't';
@@ -159,6 +163,7 @@ bool rtk_property_flag(rtk_world* world, rtk_owner owner, const char* key, bool 
 
 const char* rtk_property_next(rtk_world* world, rtk_owner owner, const char* previous_key)
 {
+    PUBLIC_CALL(world);
     if (!accepts_owner(world, owner))
         return NULL;
     const char* next = NULL;

@@ -179,23 +179,27 @@ static uint32_t cast(rtk_world* world, CastKind kind, const rtk_shape_desc* shap
 
 bool rtk_world_cast_ray(rtk_world* world, const rtk_ray* ray, rtk_hit* nearest)
 {
+    PUBLIC_CALL(world);
     return cast(world, OF_RAY, NULL, 0, ray, nearest, NULL) > 0;
 }
 
 uint32_t rtk_world_cast_ray_all(rtk_world* world, const rtk_ray* ray, rtk_hit* hits, uint32_t capacity)
 {
+    PUBLIC_CALL(world);
     return cast(world, OF_RAY, NULL, 0, ray, hits, &capacity);
 }
 
 bool rtk_world_cast_shape(
     rtk_world* world, const rtk_shape_desc* shape, float angle, const rtk_ray* ray, rtk_hit* nearest)
 {
+    PUBLIC_CALL(world);
     return cast(world, OF_SHAPE, shape, angle, ray, nearest, NULL) > 0;
 }
 
 uint32_t rtk_world_cast_shape_all(
     rtk_world* world, const rtk_shape_desc* shape, float angle, const rtk_ray* ray, rtk_hit* hits, uint32_t capacity)
 {
+    PUBLIC_CALL(world);
     return cast(world, OF_SHAPE, shape, angle, ray, hits, &capacity);
 }
 
@@ -219,6 +223,7 @@ static uint32_t find_overlaps(Query* query, rtk_overlap* found, uint32_t capacit
 uint32_t rtk_world_overlap_point(
     rtk_world* world, rtk_vec2 point, const rtk_filter* filter, rtk_overlap* found, uint32_t capacity)
 {
+    PUBLIC_CALL(world);
     return world && world_accepts_vector(world, "point", point, 2 * MAX_POSITION)
         ? rtk_world_overlap_box(world, point, point, filter, found, capacity)
         : 0;
@@ -228,6 +233,7 @@ uint32_t rtk_world_overlap_box(
     rtk_world* world, rtk_vec2 lower, rtk_vec2 upper, const rtk_filter* filter, rtk_overlap* found, uint32_t capacity)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     Query query;
     if (!world || !world_accepts_vector(world, "lower", lower, 2 * MAX_POSITION)
         || !world_accepts_vector(world, "upper", upper, 2 * MAX_POSITION)
@@ -245,6 +251,7 @@ uint32_t rtk_world_overlap_shape(rtk_world* world, const rtk_shape_desc* shape, 
     const rtk_filter* filter, rtk_overlap* found, uint32_t capacity)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     Query query;
     bool is_good = world && world_accepts_vector(world, "position", position, 2 * MAX_POSITION)
         && begin(&query, world, filter, position, position) && take_shape(&query, world, shape, angle);

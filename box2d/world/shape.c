@@ -134,6 +134,7 @@ static void put_draft(rtk_world* world, uint32_t id, const Draft* draft)
 rtk_shape rtk_shape_create(rtk_world* world, rtk_body body, const rtk_shape_desc* desc)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const BodyCache* owner = body_to_change(world, body);
     Draft draft;
     uint32_t id = owner && read_desc(world, body, desc, &draft) && has_room(world, owner, 1)
@@ -165,6 +166,7 @@ rtk_shape rtk_chain_create(
     rtk_world* world, rtk_body body, const rtk_vec2* points, uint32_t count, bool loop, const rtk_shape_desc* like)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const BodyCache* owner = body_to_change(world, body);
     if (!owner || !world_accepts_pointer(world, "the points", points))
         return (rtk_shape) { 0 };
@@ -207,6 +209,7 @@ static bool meets_the_same(const ShapeCache* old, rtk_vec2 old_one_way, const Dr
 bool rtk_shape_change(rtk_world* world, rtk_shape shape, const rtk_shape_desc* desc)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const ShapeCache* cache = world_may_change(world) ? shape_from_handle(world, shape) : NULL;
     Draft draft;
     if (!cache || !read_desc(world, cache->built.body, desc, &draft))
@@ -226,6 +229,7 @@ bool rtk_shape_change(rtk_world* world, rtk_shape shape, const rtk_shape_desc* d
 bool rtk_shape_destroy(rtk_world* world, rtk_shape shape)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const ShapeCache* cache = world_may_change(world) ? shape_from_handle(world, shape) : NULL;
     if (!cache)
         return false;
@@ -242,6 +246,7 @@ bool rtk_shape_exists(const rtk_world* world, rtk_shape shape)
 
 rtk_body rtk_shape_body(rtk_world* world, rtk_shape shape)
 {
+    PUBLIC_CALL(world);
     const ShapeCache* cache = shape_from_handle(world, shape);
     return cache ? cache->built.body : (rtk_body) { 0 };
 }
@@ -269,12 +274,14 @@ rtk_shape_desc shape_desc_of(const Shape* record, const rtk_vec2* points, const 
 
 rtk_shape_desc rtk_shape_describe(rtk_world* world, rtk_shape shape)
 {
+    PUBLIC_CALL(world);
     const ShapeCache* cache = shape_from_handle(world, shape);
     return cache ? shape_desc_of(&cache->built, cache->points, shape_options(world, shape.id)) : (rtk_shape_desc) { 0 };
 }
 
 rtk_shape rtk_shape_next(rtk_world* world, rtk_body body, rtk_shape previous)
 {
+    PUBLIC_CALL(world);
     const BodyCache* cache = body_from_handle(world, body);
     if (!cache)
         return (rtk_shape) { 0 };

@@ -110,6 +110,7 @@ static bool accepts_patches(rtk_world* world, const BodyCache* body, const rtk_t
 bool rtk_tiles_create(rtk_world* world, rtk_body body, const rtk_tile_grid* grid)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const BodyCache* owner = body_to_change(world, body);
     if (!owner || !accepts_grid(world, grid))
         return false;

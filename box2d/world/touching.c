@@ -51,6 +51,7 @@ static void rank_contact(void* ranking, const rtk_contact* contact)
 uint32_t rtk_body_contacts(rtk_world* world, rtk_body body, rtk_contact* contacts, uint32_t capacity)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const BodyCache* cache = body_from_handle(world, body);
     Ranking ranking = { contacts, sizeof *contacts, capacity, 0, contact_is_before, NULL };
     if (cache)
@@ -80,6 +81,7 @@ static void look_for_ground(void* context, const rtk_contact* contact)
 rtk_body rtk_body_ground(rtk_world* world, rtk_body body)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     const BodyCache* cache = body_from_handle(world, body);
     if (!cache)
         return (rtk_body) { 0 };
@@ -95,6 +97,7 @@ rtk_body rtk_body_ground(rtk_world* world, rtk_body body)
 
 bool rtk_body_is_grounded(rtk_world* world, rtk_body body)
 {
+    PUBLIC_CALL(world);
     return !RTK_IS_NULL(rtk_body_ground(world, body));
 }
 
@@ -105,6 +108,7 @@ static bool body_is_before(const void* a, const void* b, const void* world)
 
 uint32_t rtk_sensor_visitors(rtk_world* world, rtk_shape sensor, rtk_body* bodies, uint32_t capacity)
 {
+    PUBLIC_CALL(world);
     if (!world_holds(world, SHAPES, sensor.id, sensor.generation))
         return 0;
     const Page* list = table_page(&world->tables[OVERLAPS], 0);

@@ -101,8 +101,11 @@ static bool is_callers_own(rtk_world* world)
 
 void rtk_world_destroy(rtk_world* world)
 {
-    if (!is_callers_own(world))
-        return;
+    {
+        PUBLIC_CALL(world);
+        if (!is_callers_own(world))
+            return;
+    }
     precedents_free(world);
     stepper_destroy(world->stepper);
     caches_free(world);
@@ -113,6 +116,7 @@ void rtk_world_destroy(rtk_world* world)
 
 bool rtk_world_step(rtk_world* world)
 {
+    PUBLIC_CALL(world);
     if (!is_callers_own(world))
         return false;
     if (world->settings->tick == MAX_TICK)
@@ -123,16 +127,19 @@ bool rtk_world_step(rtk_world* world)
 
 uint64_t rtk_world_save(rtk_world* world)
 {
+    PUBLIC_CALL(world);
     return is_callers_own(world) ? world_save(world) : 0;
 }
 
 bool rtk_world_restore(rtk_world* world, uint32_t tick)
 {
+    PUBLIC_CALL(world);
     return is_callers_own(world) && world_restore(world, tick);
 }
 
 bool rtk_world_load(rtk_world* world, const void* snapshot, size_t size)
 {
+    PUBLIC_CALL(world);
     return is_callers_own(world) && world_load(world, snapshot, size);
 }
 
@@ -145,6 +152,24 @@ const rtk_error* rtk_world_error(const rtk_world* world)
 uint32_t rtk_world_tick(const rtk_world* world)
 {
     return world ? world->settings->tick : 0;
+}
+
+float rtk_world_tick_seconds(const rtk_world* world)
+{
+    STANDARD_FLOAT_MODE;
+    return FINISHED(world ? world_tick_seconds(world) : 0);
+}
+
+uint32_t rtk_world_ticks_in(const rtk_world* world, float seconds)
+{
+    STANDARD_FLOAT_MODE;
+    float ticks = world ? seconds * (float)world->settings->tick_rate + 0.5f : 0;
+    return FINISHED(ticks >= (float)MAX_TICK ? (uint32_t)MAX_TICK : ticks > 0 ? (uint32_t)ticks : 0);
+}
+
+uint32_t rtk_world_tick_after(const rtk_world* world, float seconds)
+{
+    return rtk_world_tick(world) + rtk_world_ticks_in(world, seconds);
 }
 
 rtk_world_desc rtk_world_describe(const rtk_world* world)
@@ -186,6 +211,7 @@ void world_put_settings(rtk_world* world, Settings settings)
 bool rtk_world_change(rtk_world* world, const rtk_world_desc* desc)
 {
     STANDARD_FLOAT_MODE;
+    PUBLIC_CALL(world);
     Settings settings;
     rtk_error error;
     if (!world_may_change(world) || !world_accepts_pointer(world, "the description", desc))
@@ -202,6 +228,7 @@ bool rtk_world_change(rtk_world* world, const rtk_world_desc* desc)
 
 bool rtk_world_set_gravity(rtk_world* world, rtk_vec2 gravity)
 {
+    PUBLIC_CALL(world);
     rtk_world_desc desc = rtk_world_describe(world);
     desc.gravity = gravity;
     return rtk_world_change(world, &desc);
@@ -209,6 +236,7 @@ bool rtk_world_set_gravity(rtk_world* world, rtk_vec2 gravity)
 
 bool rtk_world_set_contact_hook(rtk_world* world, rtk_contact_hook* hook, void* context)
 {
+    PUBLIC_CALL(world);
     if (!is_callers_own(world))
         return false;
     world->hook = hook;

@@ -66,6 +66,9 @@ struct rtk_world {
     bool is_in_match;
     uint32_t failure_count;
     rtk_error error;
+    const char* call; /* the public function that is running, or NULL */
+    void (*on_failure)(void* context); /* optional; is called as that returns, if it has failed */
+    void* failure_context;
 };
 
 extern const TableDesc WORLD_TABLES[WORLD_TABLE_COUNT];
@@ -108,6 +111,33 @@ static inline bool world_refuse(rtk_world* world, const rtk_error* error)
     *world_failure(world) = *error;
     return false;
 }
+
+typedef struct {
+    rtk_world* world; /* NULL within another call, which is the one to name */
+    uint32_t failure_count;
+} PublicCall;
+
+static inline PublicCall public_call_begin(rtk_world* world, const char* name)
+{
+    if (!world || world->call)
+        return (PublicCall) { NULL, 0 };
+    world->call = name;
+    return (PublicCall) { world, world->failure_count };
+}
+
+static inline void public_call_end(const PublicCall* call)
+{
+    rtk_world* world = call->world;
+    if (!world)
+        return;
+    if (world->failure_count != call->failure_count && world->on_failure)
+        world->on_failure(world->failure_context);
+    world->call = NULL;
+}
+
+/* Begins each public function that can fail, so that a match can say which one did. */
+#define PUBLIC_CALL(world)                                                                                             \
+    __attribute__((cleanup(public_call_end), unused)) const PublicCall public_call = public_call_begin(world, __func__)
 
 /* Checks that there is a world, and that it is not locked. */
 bool world_may_change(rtk_world* world);

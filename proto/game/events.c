@@ -19,12 +19,16 @@ static bool add_event(rtk_match* match, const GameEvent* event)
 
 bool rtk_match_emit(rtk_match* match, uint32_t type, rtk_body about, const void* data)
 {
+    PUBLIC_MATCH_CALL(match);
     if (!match)
         return false;
     const rtk_game* game = match->rules->game;
     if (type >= game->event_count)
         return FAIL(world_failure(match->world), RTK_ERROR_ARGUMENT, "there is no event type %u: the game has %u", type,
             game->event_count);
+    if (data && game->events[type].data.size == 0)
+        return FAIL(world_failure(match->world), RTK_ERROR_ARGUMENT,
+            "it was given data, but the rtk_event_type \"%s\" has no .data", game->events[type].name);
     GameEvent event = { .type = type, .player = match->running.owner - 1U, .about = about };
     event.source = scramble(match->running.actor + body_persona(match, about, PRESENT).identity);
     if (data)
@@ -47,17 +51,24 @@ static bool order(rtk_match* match, uint32_t type, rtk_player player, const char
 
 bool rtk_match_change_level(rtk_match* match, const char* name)
 {
+    PUBLIC_MATCH_CALL(match);
     return order(match, ORDER_CHANGE_LEVEL, RTK_NOBODY, name);
 }
 
 bool rtk_match_end(rtk_match* match, const char* outcome)
 {
-    return order(match, ORDER_END, RTK_NOBODY, outcome);
+    PUBLIC_MATCH_CALL(match);
+    if (!order(match, ORDER_END, RTK_NOBODY, outcome))
+        return false;
+    if (!rtk_match_is_ending(match))
+        ((MatchHeader*)table_edit(&match->world->tables[MATCH], 0))->end_tick = match->input_tick;
+    return true;
 }
 
 bool rtk_player_kick(rtk_match* match, rtk_player player, const char* reason)
 {
-    return rtk_player_data(match, player) && order(match, ORDER_KICK, player, reason);
+    PUBLIC_MATCH_CALL(match);
+    return match_accepts_player(match, player) && order(match, ORDER_KICK, player, reason);
 }
 
 const GameEvent* match_events(const rtk_match* match, uint32_t tick, uint32_t* count)

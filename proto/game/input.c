@@ -64,6 +64,19 @@ void input_sanitize(const rtk_layout* layout, void* input)
     layout_clean_record(layout, input);
 }
 
+void input_fill_defaults(const rtk_layout* layout, void* record, bool is_filled_in)
+{
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const rtk_field* field = &layout->fields[i];
+        bool may_be_zero = !field_has_range(field) || (field->min <= 0 && field->max >= 0);
+        for (uint32_t at = 0; field->by_default != 0 && at < field->size; at += field_scalar_size(field)) {
+            uint8_t* scalar = (uint8_t*)record + field->offset + at;
+            if (!is_filled_in || (!may_be_zero && field_read(field, scalar) == 0))
+                field_write(field, scalar, field->by_default);
+        }
+    }
+}
+
 void input_guess(const rtk_layout* layout, void* input, uint32_t ticks_since, uint32_t tick_rate)
 {
     bool is_recent = (uint64_t)ticks_since * 1000 <= (uint64_t)BRIEF_HOLD_MS * tick_rate;

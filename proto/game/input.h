@@ -65,6 +65,9 @@ bool input_uses_view(const Rules* rules, const void* input);
 /* Clamps each value to its range, makes what is not finite zero, and clears the padding. For commands too. */
 void input_sanitize(const rtk_layout* layout, void* input);
 
+/* Gives each field its `by_default`. In a record that is filled in, that is only for zeros that are out of range. */
+void input_fill_defaults(const rtk_layout* layout, void* record, bool is_filled_in);
+
 /* Turns a player's last input into the guess for `ticks_since` ticks later. */
 void input_guess(const rtk_layout* layout, void* input, uint32_t ticks_since, uint32_t tick_rate);
 

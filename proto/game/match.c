@@ -17,24 +17,61 @@ typedef enum {
     IN_UPDATE
 } Callback;
 
-static const MatchHeader* header_of(const rtk_match* match)
+static const char* const CALLBACK_NAMES[] = { "setup", "leave", "join", "obey", "bot", "before_step", "after_step",
+    "control", "update" };
+
+MatchWatch* match_watch;
+
+const char* match_note_callback(rtk_match* match, const char* callback)
 {
-    return table_read(&match->world->tables[MATCH], 0);
+    const char* last = match->callback;
+    match->callback = callback;
+    match->updated_kind = NULL;
+    if (match_watch)
+        match_watch->running = callback ? match : NULL;
+    return last;
+}
+
+Occasion match_occasion(const rtk_match* match)
+{
+    return (Occasion) { match->callback, match->updated_kind,
+        match->is_in_tick ? match->input_tick : match_tick_number(match), match->is_mirror };
+}
+
+void match_note_failure(rtk_match* match, const char* function, const char* message)
+{
+    Failure failure = failure_of(match_occasion(match), function, message);
+    failures_add(&match->failures, &failure);
+    if (match_watch) {
+        match_watch->last_failure = failure;
+        failures_add(&match_watch->failures, &failure);
+    }
+}
+
+static void note_failed_call(void* context)
+{
+    rtk_match* match = context;
+    if (match->callback)
+        match_note_failure(match, match->world->call, match->world->error.message);
 }
 
 static void enter(rtk_match* match, Callback callback, uint64_t subject, uint32_t range)
 {
-    uint64_t seed = callback >= IN_CONTROL ? header_of(match)->shared_seed : header_of(match)->secret_seed;
+    uint64_t seed = callback >= IN_CONTROL ? match_header(match)->shared_seed : match_header(match)->secret_seed;
     uint64_t actor = scramble(scramble(subject + 1) + callback);
     match->running = (Running) { random_stream(seed, actor + match_tick_number(match)), actor, 0, (uint8_t)range };
     match->world->range = range;
+    match_note_callback(match, CALLBACK_NAMES[callback]);
 }
 
 static bool ask_game_about_contact(void* context, rtk_world* world, rtk_contact* contact)
 {
     (void)world;
     rtk_match* match = context;
-    return match->rules->game->contact(match, contact);
+    const char* outer = match_note_callback(match, "contact");
+    bool is_kept = match->rules->game->contact(match, contact);
+    match_note_callback(match, outer);
+    return is_kept;
 }
 
 rtk_match* match_create(const Rules* rules, const rtk_world_desc* desc, rtk_error* error)
@@ -46,6 +83,8 @@ rtk_match* match_create(const Rules* rules, const rtk_world_desc* desc, rtk_erro
     rtk_match* match = NEW(rtk_match);
     rtk_world_set_contact_hook(world, rules->game->contact ? ask_game_about_contact : NULL, match);
     world->is_in_match = true;
+    world->on_failure = note_failed_call;
+    world->failure_context = match;
     match->rules = rules;
     match->world = world;
     return match;
@@ -59,6 +98,7 @@ void match_destroy(rtk_match* match)
     rtk_world_destroy(match->world);
     ARRAY_FREE(match->to_update);
     ARRAY_FREE(match->destroyed);
+    ARRAY_FREE(match->failures);
     memory_free(match);
 }
 
@@ -73,6 +113,7 @@ static void begin_tick(rtk_match* match)
 
 static uint64_t save(rtk_match* match)
 {
+    match_note_callback(match, NULL);
     match->is_in_tick = false;
     match->viewers = 0;
     match_sweep_destroyed(match);
@@ -82,7 +123,7 @@ static uint64_t save(rtk_match* match)
 static void run_for_match(rtk_match* match, Callback callback, void (*function)(rtk_match*))
 {
     enter(match, callback, 0, 0);
-    if (function)
+    if (function && !match_is_past_its_end(match))
         function(match);
 }
 
@@ -102,8 +143,9 @@ void match_begin(rtk_match* match, uint64_t secret_seed, uint64_t shared_seed, c
     void* kept = (PlainHeader*)table_edit(&match->world->tables[PARAMETERS], 0) + 1;
     if (parameters)
         memcpy(kept, parameters, layout->size);
+    input_fill_defaults(layout, kept, parameters != NULL);
     input_sanitize(layout, kept);
-    *(MatchHeader*)table_edit(&match->world->tables[MATCH], 0) = (MatchHeader) { secret_seed, shared_seed, "" };
+    *(MatchHeader*)table_edit(&match->world->tables[MATCH], 0) = (MatchHeader) { secret_seed, shared_seed, "", 0 };
     run_for_match(match, IN_SETUP, match->rules->game->setup);
     save(match);
 }
@@ -164,13 +206,21 @@ static void leave(rtk_match* match, rtk_player player, uint32_t place)
     table_release(players, player, table_generation(players, player) + 1);
 }
 
+static void obey(rtk_match* match, rtk_player player, const void* command, uint32_t place)
+{
+    run_for_player(match, IN_OBEY, NULL, player, place);
+    if (match->rules->game->obey && !match_is_past_its_end(match))
+        match->rules->game->obey(match, player, command);
+}
+
 static void take_notice(rtk_match* match, const Notice* notice, uint32_t place)
 {
     const rtk_game* game = match->rules->game;
     rtk_player player = notice->player;
     bool is_join = notice->kind == NOTICE_JOIN || notice->kind == NOTICE_JOIN_BOT;
-    if (notice->kind == NOTICE_BACKEND_COMMAND && game->obey_backend) {
+    if (notice->kind == NOTICE_BACKEND_COMMAND && game->obey_backend && !match_is_past_its_end(match)) {
         enter(match, IN_OBEY, (uint64_t)place << 32 | RTK_NOBODY, 0);
+        match_note_callback(match, "obey_backend");
         game->obey_backend(match, notice->data);
     }
     if (notice->kind == NOTICE_TICKET && !player_header(match, player))
@@ -187,9 +237,8 @@ static void take_notice(rtk_match* match, const Notice* notice, uint32_t place)
         leave(match, player, place);
     } else if (notice->kind != NOTICE_COMMAND) {
         header->is_away = notice->kind == NOTICE_AWAY;
-    } else if (game->obey) {
-        run_for_player(match, IN_OBEY, NULL, player, place);
-        game->obey(match, player, notice->data);
+    } else {
+        obey(match, player, notice->data, place);
     }
 }
 
@@ -208,8 +257,14 @@ static void control(rtk_match* match, rtk_player player, const void* input)
 /* It decides inside the tick, so it costs no bandwidth and an exact client never guesses it wrong. */
 static void control_bot(rtk_match* match, rtk_player player)
 {
+    uint64_t seed = match_header(match)->secret_seed;
+    Input command;
     run_for_player(match, IN_BOT, NULL, player, 0);
-    Input input = bot_input(match, player, header_of(match)->secret_seed);
+    if (bot_has_new_whim(match, player, seed) && bot_command(match, player, seed, &command)) {
+        obey(match, player, &command, MAX_NOTICES_PER_TICK);
+        run_for_player(match, IN_BOT, NULL, player, 1);
+    }
+    Input input = bot_input(match, player, seed);
     if (input_uses_view(match->rules, &input))
         viewpoint_of(match->rules, &input)->age = VIEW_STEPS_PER_TICK;
     control(match, player, &input);
@@ -220,6 +275,30 @@ bool entity_is_predicted(
 {
     return is_made_by(slot, player) ? body_showing(match, entity->body) != RTK_SHOW_INTERPOLATED
                                     : !RTK_IS_NULL(entity->body) && id_set_has(predicted_bodies, entity->body.id);
+}
+
+static void update_entity(rtk_match* match, rtk_entity entity, void* stand_in)
+{
+    const rtk_kind* kind = &match->rules->game->kinds[rtk_entity_kind(entity)];
+    enter(match, IN_UPDATE, rtk_entity_identity(match, entity), range_of_id(entity.id % MAX_IDS));
+    match->updated_kind = kind->name;
+    /* Its ids stay in its maker's range, though another player may have that slot by now. */
+    match->running.owner = (uint8_t)(rtk_entity_owner(match, entity) + 1);
+    kind->update(match, entity, stand_in ? stand_in : rtk_entity_data(match, entity));
+}
+
+/* All those of the first one's kind, and returns the next. A kind may lack data by mistake, so it is given some. */
+static const rtk_entity* update_kind(rtk_match* match, const rtk_entity* entity, const rtk_entity* end)
+{
+    uint32_t kind = rtk_entity_kind(*entity);
+    uint64_t blank[MAX_RECORD_BYTES / 8];
+    void* stand_in = match->rules->game->kinds[kind].data.size ? NULL : memset(blank, 0, sizeof blank);
+    for (; entity < end && rtk_entity_kind(*entity) == kind; entity++)
+        if (rtk_entity_exists(match, *entity))
+            update_entity(match, *entity, stand_in);
+    if (stand_in && !memory_is_zero(blank, sizeof blank))
+        match_note_failure(match, NULL, "it wrote to its data, but the rtk_kind has no .data");
+    return entity;
 }
 
 /* With no `predicted_bodies`, all of them. The list is made first, so that what an update spawns cannot spawn in turn
@@ -237,14 +316,24 @@ static void update_entities(rtk_match* match, rtk_player player, const IdSet* pr
                     ARRAY_PUSH(match->to_update) = (rtk_entity) { kind * MAX_IDS + slot, header->generation };
             }
     }
-    FOR_EACH (entity, match->to_update) {
-        if (!rtk_entity_exists(match, *entity))
-            continue;
-        enter(match, IN_UPDATE, rtk_entity_identity(match, *entity), range_of_id(entity->id % MAX_IDS));
-        /* Its ids stay in its maker's range, though another player may have that slot by now. */
-        match->running.owner = (uint8_t)(rtk_entity_owner(match, *entity) + 1);
-        game->kinds[rtk_entity_kind(*entity)].update(match, *entity, rtk_entity_data(match, *entity));
-    }
+    const rtk_entity* next = match->to_update.items;
+    while (next && next < match->to_update.items + match->to_update.count)
+        next = update_kind(match, next, match->to_update.items + match->to_update.count);
+}
+
+static void control_players(rtk_match* match, const TickInput* input)
+{
+    FOR_EACH_LIVE (player, &match->world->tables[PLAYERS])
+        if (player_header(match, player)->is_bot)
+            control_bot(match, player);
+        else
+            control(match, player, input_of(input, match->rules, player));
+}
+
+static void step(rtk_match* match)
+{
+    match_note_callback(match, NULL);
+    world_step(match->world);
 }
 
 uint64_t match_tick(rtk_match* match, const TickInput* input)
@@ -253,14 +342,12 @@ uint64_t match_tick(rtk_match* match, const TickInput* input)
     begin_tick(match);
     for (uint32_t i = 0; i < input->notices.count; i++)
         take_notice(match, &input->notices.items[i], i);
-    FOR_EACH_LIVE (player, &match->world->tables[PLAYERS])
-        if (player_header(match, player)->is_bot)
-            control_bot(match, player);
-        else
-            control(match, player, input_of(input, match->rules, player));
-    update_entities(match, RTK_NOBODY, NULL);
+    if (!match_is_past_its_end(match)) {
+        control_players(match, input);
+        update_entities(match, RTK_NOBODY, NULL);
+    }
     run_for_match(match, IN_BEFORE_STEP, match->rules->game->before_step);
-    world_step(match->world);
+    step(match);
     run_for_match(match, IN_AFTER_STEP, match->rules->game->after_step);
     return save(match);
 }
@@ -269,20 +356,24 @@ void match_predict_tick(rtk_match* match, rtk_player player, const Input* input,
 {
     STANDARD_FLOAT_MODE;
     begin_tick(match);
-    if (player_header(match, player))
-        control(match, player, input);
-    update_entities(match, player, predicted_bodies);
-    world_step(match->world);
+    if (!match_is_past_its_end(match)) {
+        if (player_header(match, player))
+            control(match, player, input);
+        update_entities(match, player, predicted_bodies);
+    }
+    step(match);
     save(match);
 }
 
-void match_begin_asking(rtk_match* match)
+void match_begin_asking(rtk_match* match, const char* callback)
 {
+    match_note_callback(match, callback);
     match->world->is_locked = true;
 }
 
 void match_end_asking(rtk_match* match)
 {
+    match_note_callback(match, NULL);
     match->world->is_locked = false;
     for (uint32_t table = MATCH; table < match->rules->table_count; table++)
         table_revert(&match->world->tables[table]);
@@ -301,5 +392,10 @@ float rtk_match_random(rtk_match* match, float low, float high)
 
 const char* rtk_match_level(rtk_match* match)
 {
-    return match ? header_of(match)->level : "";
+    return match ? match_header(match)->level : "";
+}
+
+bool rtk_match_is_ending(rtk_match* match)
+{
+    return match && match_header(match)->end_tick != 0;
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "box2d/base/random.h"
+#include "box2d/state/layout.h"
+#include "proto/game/failures.h"
 #include "proto/game/input.h"
 
 /* The callback that is running. It is set afresh for each, so none of it is state. */
@@ -22,7 +24,21 @@ struct rtk_match {
     uint64_t viewers; /* a bit for each player that has one of the viewpoints in it */
     Viewpoint viewpoints[RTK_MAX_PLAYERS];
     ARRAY(rtk_entity) to_update, destroyed;
+
+    const char *callback, *updated_kind; /* as in Occasion */
+    Failures failures; /* for whoever runs the match to take */
+    uint64_t stand_in[MAX_RECORD_BYTES / 8]; /* for data that the game may not keep */
 };
+
+/* What a tool knows of all the matches in its process, its clients' included. */
+typedef struct {
+    const rtk_match* running; /* the one whose callback is, or NULL */
+    Failures failures;
+    Failure last_failure;
+} MatchWatch;
+
+/* NULL except in a tool, whose matches share one thread. It is global because a signal handler needs it. */
+extern MatchWatch* match_watch;
 
 /* With an empty world. */
 rtk_match* match_create(const Rules* rules, const rtk_world_desc* desc, rtk_error* error);
@@ -38,9 +54,30 @@ void match_begin_level(rtk_match* match, const rtk_match* last, const char* leve
 uint64_t match_tick(rtk_match* match, const TickInput* input);
 void match_predict_tick(rtk_match* match, rtk_player player, const Input* input, const IdSet* predicted_bodies);
 
-/* Around callbacks that may only read, between ticks. Whatever they write to game data is undone. */
-void match_begin_asking(rtk_match* match);
+/* Around a callback that may only read, between ticks. Whatever it writes to game data is undone. The name is NULL for
+ * a reader that is not the game. */
+void match_begin_asking(rtk_match* match, const char* callback);
 void match_end_asking(rtk_match* match);
+
+/* Says which callback runs from now on, if any, and returns which did. */
+const char* match_note_callback(rtk_match* match, const char* callback);
+Occasion match_occasion(const rtk_match* match);
+
+/* Calls that fail within a callback are noted without this. The function may be NULL. */
+void match_note_failure(rtk_match* match, const char* function, const char* message);
+
+#define PUBLIC_MATCH_CALL(match) PUBLIC_CALL((match) ? (match)->world : NULL)
+
+static inline const MatchHeader* match_header(const rtk_match* match)
+{
+    return table_read(&match->world->tables[MATCH], 0);
+}
+
+/* Whether the tick that is being run comes after the one that ended the match. */
+static inline bool match_is_past_its_end(const rtk_match* match)
+{
+    return match->is_in_tick && match_header(match)->end_tick != 0 && match->input_tick > match_header(match)->end_tick;
+}
 
 static inline uint32_t match_tick_number(const rtk_match* match)
 {
@@ -64,6 +101,9 @@ static inline const ObjectHeader* player_header(const rtk_match* match, rtk_play
     const ObjectHeader* header = table_find(&match->world->tables[PLAYERS], player);
     return header && generation_is_live(header->generation) ? header : NULL;
 }
+
+/* Checks a caller's player, and the match too. */
+bool match_accepts_player(rtk_match* match, rtk_player player);
 
 /* Empties again the slots of entities that this tick destroyed, which the game may have gone on writing to. */
 void match_sweep_destroyed(rtk_match* match);

@@ -21,26 +21,57 @@ static bool accepts_optional_body(rtk_match* match, rtk_body body)
     return RTK_IS_NULL(body) || body_from_handle(match->world, body);
 }
 
+/* With no layout there is no room for the data. NULL would crash the game before anyone had been told why. */
+static void* blank_stand_in(rtk_match* match)
+{
+    return memset(match->stand_in, 0, sizeof match->stand_in);
+}
+
+static void* data_or_stand_in(rtk_match* match, const rtk_layout* layout, const char* member, const void* data)
+{
+    if (layout->size > 0)
+        return (void*)data;
+    error_set(world_failure(match->world), RTK_ERROR_STATE, "the rtk_game has no .%s", member);
+    return blank_stand_in(match);
+}
+
+#define GAME_DATA(match, member, data) data_or_stand_in(match, &(match)->rules->game->member, #member, data)
+
 void* rtk_match_data(rtk_match* match)
 {
-    return match ? (MatchHeader*)table_edit(&match->world->tables[MATCH], 0) + 1 : NULL;
+    PUBLIC_MATCH_CALL(match);
+    return match ? GAME_DATA(match, match_data, (MatchHeader*)table_edit(&match->world->tables[MATCH], 0) + 1) : NULL;
 }
 
 const void* rtk_match_parameters(rtk_match* match)
 {
-    return match ? (const PlainHeader*)table_read(&match->world->tables[PARAMETERS], 0) + 1 : NULL;
+    PUBLIC_MATCH_CALL(match);
+    return match
+        ? GAME_DATA(match, parameters, (const PlainHeader*)table_read(&match->world->tables[PARAMETERS], 0) + 1)
+        : NULL;
 }
 
 void* rtk_match_result(rtk_match* match)
 {
-    return match ? (PlainHeader*)table_edit(&match->world->tables[RESULT], 0) + 1 : NULL;
+    PUBLIC_MATCH_CALL(match);
+    if (!match)
+        return NULL;
+    void* result = (PlainHeader*)table_edit(&match->world->tables[RESULT], 0) + 1;
+    if (match_is_past_its_end(match))
+        result = memcpy(match->stand_in, result, match->rules->game->result.size);
+    return GAME_DATA(match, result, result);
 }
 
-static bool accepts_player(rtk_match* match, rtk_player player)
+bool match_accepts_player(rtk_match* match, rtk_player player)
 {
     return match
         && (player_header(match, player)
             || FAIL(world_failure(match->world), RTK_ERROR_HANDLE, "player %d is not in the match", (int)player));
+}
+
+bool rtk_player_exists(rtk_match* match, rtk_player player)
+{
+    return match && player_header(match, player);
 }
 
 rtk_player rtk_player_next(rtk_match* match, rtk_player previous)
@@ -51,30 +82,40 @@ rtk_player rtk_player_next(rtk_match* match, rtk_player previous)
 
 void* rtk_player_data(rtk_match* match, rtk_player player)
 {
-    return accepts_player(match, player) ? edit_data(match, PLAYERS, player) : NULL;
+    PUBLIC_MATCH_CALL(match);
+    if (match && player < match->rules->max_players && !player_header(match, player))
+        return NULL;
+    return match_accepts_player(match, player) ? GAME_DATA(match, player_data, edit_data(match, PLAYERS, player))
+                                               : NULL;
 }
 
 const char* rtk_player_account(rtk_match* match, rtk_player player)
 {
-    return accepts_player(match, player)
+    PUBLIC_MATCH_CALL(match);
+    return match_accepts_player(match, player)
         ? ((const TicketHeader*)table_read(&match->world->tables[TICKETS], player))->account
         : "";
 }
 
 const void* rtk_player_ticket(rtk_match* match, rtk_player player)
 {
-    return accepts_player(match, player) ? (const TicketHeader*)table_read(&match->world->tables[TICKETS], player) + 1
-                                         : NULL;
+    PUBLIC_MATCH_CALL(match);
+    return match_accepts_player(match, player)
+        ? GAME_DATA(match, ticket, (const TicketHeader*)table_read(&match->world->tables[TICKETS], player) + 1)
+        : NULL;
 }
 
 rtk_body rtk_player_body(rtk_match* match, rtk_player player)
 {
-    return accepts_player(match, player) ? body_if_alive(match, header_of(match, PLAYERS, player)) : (rtk_body) { 0 };
+    PUBLIC_MATCH_CALL(match);
+    return match_accepts_player(match, player) ? body_if_alive(match, header_of(match, PLAYERS, player))
+                                               : (rtk_body) { 0 };
 }
 
 bool rtk_player_set_body(rtk_match* match, rtk_player player, rtk_body body)
 {
-    if (!accepts_player(match, player) || !accepts_optional_body(match, body))
+    PUBLIC_MATCH_CALL(match);
+    if (!match_accepts_player(match, player) || !accepts_optional_body(match, body))
         return false;
     ((ObjectHeader*)table_edit(&match->world->tables[PLAYERS], player))->body = body;
     return true;
@@ -91,17 +132,20 @@ rtk_player rtk_body_player(rtk_match* match, rtk_body body)
 
 bool rtk_player_is_bot(rtk_match* match, rtk_player player)
 {
-    return accepts_player(match, player) && player_header(match, player)->is_bot;
+    PUBLIC_MATCH_CALL(match);
+    return match_accepts_player(match, player) && player_header(match, player)->is_bot;
 }
 
 bool rtk_player_is_away(rtk_match* match, rtk_player player)
 {
-    return accepts_player(match, player) && player_header(match, player)->is_away;
+    PUBLIC_MATCH_CALL(match);
+    return match_accepts_player(match, player) && player_header(match, player)->is_away;
 }
 
 bool rtk_player_view(rtk_match* match, rtk_player player, rtk_past* past)
 {
-    if (!accepts_player(match, player) || !world_accepts_pointer(match->world, "the past", past))
+    PUBLIC_MATCH_CALL(match);
+    if (!match_accepts_player(match, player) || !world_accepts_pointer(match->world, "the past", past))
         return false;
     *past = (rtk_past) { 0 };
     const Viewpoint* viewpoint = &match->viewpoints[player];
@@ -178,6 +222,7 @@ rtk_entity rtk_body_entity(rtk_match* match, rtk_body body)
 
 rtk_entity rtk_entity_spawn(rtk_match* match, uint32_t kind, rtk_body body)
 {
+    PUBLIC_MATCH_CALL(match);
     if (!accepts_kind(match, kind) || !accepts_optional_body(match, body) || !world_may_change(match->world))
         return (rtk_entity) { 0 };
     /* On a mirror, that entity is left from a prediction whose body has been taken back, or came ahead of its body. */
@@ -202,6 +247,7 @@ rtk_entity rtk_entity_spawn(rtk_match* match, uint32_t kind, rtk_body body)
 
 bool rtk_entity_destroy(rtk_match* match, rtk_entity entity)
 {
+    PUBLIC_MATCH_CALL(match);
     if (!accepts_entity(match, entity) || !world_may_change(match->world))
         return false;
     rtk_body body = rtk_entity_body(match, entity);
@@ -226,6 +272,7 @@ void match_sweep_destroyed(rtk_match* match)
 
 rtk_entity rtk_entity_next(rtk_match* match, uint32_t kind, rtk_entity previous)
 {
+    PUBLIC_MATCH_CALL(match);
     if (!accepts_kind(match, kind))
         return (rtk_entity) { 0 };
     const Table* table = &match->world->tables[FIRST_KIND + kind];
@@ -235,23 +282,33 @@ rtk_entity rtk_entity_next(rtk_match* match, uint32_t kind, rtk_entity previous)
 
 void* rtk_entity_data(rtk_match* match, rtk_entity entity)
 {
-    return accepts_entity(match, entity) ? edit_data(match, table_of(entity), slot_of(entity)) : NULL;
+    PUBLIC_MATCH_CALL(match);
+    if (!accepts_entity(match, entity))
+        return NULL;
+    const rtk_kind* kind = &match->rules->game->kinds[rtk_entity_kind(entity)];
+    if (kind->data.size > 0)
+        return edit_data(match, table_of(entity), slot_of(entity));
+    error_set(world_failure(match->world), RTK_ERROR_STATE, "the rtk_kind \"%s\" has no .data", kind->name);
+    return blank_stand_in(match);
 }
 
 rtk_body rtk_entity_body(rtk_match* match, rtk_entity entity)
 {
+    PUBLIC_MATCH_CALL(match);
     return accepts_entity(match, entity) ? body_if_alive(match, header_of(match, table_of(entity), slot_of(entity)))
                                          : (rtk_body) { 0 };
 }
 
 rtk_player rtk_entity_owner(rtk_match* match, rtk_entity entity)
 {
+    PUBLIC_MATCH_CALL(match);
     return accepts_entity(match, entity) ? header_of(match, table_of(entity), slot_of(entity))->owner - 1U : RTK_NOBODY;
 }
 
 bool rtk_entity_set_owner(rtk_match* match, rtk_entity entity, rtk_player owner)
 {
-    if (!accepts_entity(match, entity) || (owner != RTK_NOBODY && !accepts_player(match, owner)))
+    PUBLIC_MATCH_CALL(match);
+    if (!accepts_entity(match, entity) || (owner != RTK_NOBODY && !match_accepts_player(match, owner)))
         return false;
     ((ObjectHeader*)table_edit(&match->world->tables[table_of(entity)], slot_of(entity)))->owner = (uint8_t)(owner + 1);
     return true;
@@ -259,11 +316,13 @@ bool rtk_entity_set_owner(rtk_match* match, rtk_entity entity, rtk_player owner)
 
 uint64_t rtk_entity_identity(rtk_match* match, rtk_entity entity)
 {
+    PUBLIC_MATCH_CALL(match);
     return accepts_entity(match, entity) ? header_of(match, table_of(entity), slot_of(entity))->identity : 0;
 }
 
 bool rtk_body_set_showing(rtk_match* match, rtk_body body, rtk_showing showing)
 {
+    PUBLIC_MATCH_CALL(match);
     if (!match || !body_to_change(match->world, body))
         return false;
     if ((unsigned)showing > RTK_SHOW_INTERPOLATED)

@@ -13,6 +13,7 @@ static const rtk_field MATCH_FIELDS[] = {
     { RTK_FIELD(MatchHeader, secret_seed, RTK_U64), .server_only = true },
     { RTK_FIELD(MatchHeader, shared_seed, RTK_U64) },
     { RTK_FIELD(MatchHeader, level, RTK_TEXT) },
+    { RTK_FIELD(MatchHeader, end_tick, RTK_U32) },
 };
 
 static const rtk_field OBJECT_FIELDS[] = {
@@ -48,7 +49,23 @@ static const rtk_field VIEWPOINT_FIELDS[] = {
         .guess = RTK_GUESS_CLEAR },
 };
 
-enum { MAY_REWIND = 1, MAY_BE_SERVER_ONLY = 2, MAY_BE_OWNER_ONLY = 4 };
+enum { MAY_REWIND = 1, MAY_BE_SERVER_ONLY = 2, MAY_BE_OWNER_ONLY = 4, MAY_HAVE_DEFAULT = 8 };
+
+static bool check_default(const rtk_field* field, rtk_error* error)
+{
+    uint64_t scalar = 0;
+    double value = field->by_default;
+    if (value == 0)
+        return true;
+    bool is_number = field->type <= RTK_VEC2 && value > -1e38 && value < 1e38;
+    if (is_number)
+        field_write(field, &scalar, value);
+    return (is_number && (field_is_float(field) || field_read(field, &scalar) == value)
+               && (field->type != RTK_BOOL || value == 1)
+               && (!field_has_range(field) || (value >= field->min && value <= field->max)))
+        || FAIL(error, RTK_ERROR_ARGUMENT, "field \"%s\": by_default is %g, which is outside its type or range",
+            field->name, value);
+}
 
 static bool check_layout(const rtk_layout* layout, uint32_t max_size, unsigned allowed, rtk_error* error)
 {
@@ -61,10 +78,13 @@ static bool check_layout(const rtk_layout* layout, uint32_t max_size, unsigned a
         const char* misplaced = field->rewinds && !(allowed & MAY_REWIND) ? "rewinds, which is for an input"
             : field->server_only && !(allowed & MAY_BE_SERVER_ONLY)
             ? "server_only, which is for data that thin clients are sent"
-            : field->owner_only && !(allowed & MAY_BE_OWNER_ONLY) ? "owner_only, which is for a player or an entity"
-                                                                  : NULL;
+            : field->owner_only && !(allowed & MAY_BE_OWNER_ONLY)     ? "owner_only, which is for a player or an entity"
+            : field->by_default != 0 && !(allowed & MAY_HAVE_DEFAULT) ? "given by_default, which is for a parameter"
+                                                                      : NULL;
         if (misplaced)
             return FAIL(error, RTK_ERROR_ARGUMENT, "field \"%s\" cannot be %s", field->name, misplaced);
+        if (!check_default(field, error))
+            return false;
     }
     return true;
 }
@@ -82,15 +102,33 @@ static bool check_limits(const rtk_game* game, rtk_error* error)
         if (limits[i].value > limits[i].limit)
             return FAIL(error, RTK_ERROR_LIMIT, "%s is %u, and the limit is %u", limits[i].name, limits[i].value,
                 limits[i].limit);
-    if ((game->kind_count > 0 && !game->kinds) || (game->event_count > 0 && !game->events))
-        return FAIL(error, RTK_ERROR_ARGUMENT, "kinds or events is NULL, but has a count");
     return (game->sight_radius >= 0 && game->sight_radius <= MAX_POSITION)
         || FAIL(error, RTK_ERROR_ARGUMENT, "sight_radius must be from 0 to %g", (double)MAX_POSITION);
 }
 
+/* A member that is left out of an initializer is zero, and no compiler remarks on it. */
+static bool check_companions(const rtk_game* game, rtk_error* error)
+{
+    const struct {
+        const char *member, *companion;
+        bool is_alone;
+    } pairs[] = { { "kinds", "kind_count; RTK_KINDS gives both", game->kinds && !game->kind_count },
+        { "kind_count", "kinds", game->kind_count && !game->kinds },
+        { "events", "event_count; RTK_EVENTS gives both", game->events && !game->event_count },
+        { "event_count", "events", game->event_count && !game->events },
+        { "control", "input", game->control && !game->input.size }, { "bot", "input", game->bot && !game->input.size },
+        { "obey", "command", game->obey && !game->command.size },
+        { "bot_command", "obey", game->bot_command && !game->obey },
+        { "obey_backend", "backend_command", game->obey_backend && !game->backend_command.size } };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (pairs[i].is_alone)
+            return FAIL(error, RTK_ERROR_ARGUMENT, "it has .%s, but no .%s", pairs[i].member, pairs[i].companion);
+    return true;
+}
+
 static bool check_game(const rtk_game* game, rtk_error* error)
 {
-    if (!check_limits(game, error))
+    if (!check_limits(game, error) || !check_companions(game, error))
         return false;
     const struct {
         const char* name;
@@ -101,7 +139,7 @@ static bool check_game(const rtk_game* game, rtk_error* error)
         { "command", &game->command, RTK_MAX_INPUT_BYTES, 0 },
         { "match_data", &game->match_data, MAX_RECORD_BYTES, MAY_BE_SERVER_ONLY },
         { "player_data", &game->player_data, MAX_RECORD_BYTES, MAY_BE_SERVER_ONLY | MAY_BE_OWNER_ONLY },
-        { "parameters", &game->parameters, MAX_RECORD_BYTES, MAY_BE_SERVER_ONLY },
+        { "parameters", &game->parameters, MAX_RECORD_BYTES, MAY_BE_SERVER_ONLY | MAY_HAVE_DEFAULT },
         { "ticket", &game->ticket, RTK_MAX_INPUT_BYTES, 0 },
         { "backend_command", &game->backend_command, RTK_MAX_INPUT_BYTES, 0 },
         { "result", &game->result, MAX_RECORD_BYTES, 0 } };

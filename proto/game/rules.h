@@ -22,6 +22,7 @@ enum {
 typedef struct {
     uint64_t secret_seed, shared_seed;
     char level[RTK_MAX_NAME_BYTES + 1];
+    uint32_t end_tick; /* in which the game ended the match, or 0 */
 } MatchHeader;
 
 /* Of a player or an entity. */

@@ -94,6 +94,16 @@ static void append_text(Bytes* bytes, const char* text)
     bytes_append(bytes, text, strlen(text) + 1);
 }
 
+Claims claims_of(const char* match, const char* account, const char* ticket, uint64_t expires_utc)
+{
+    Claims claims = { .expires_utc = expires_utc };
+    memcpy(claims.match, match, strnlen(match, sizeof claims.match - 1));
+    memcpy(claims.account, account, strnlen(account, sizeof claims.account - 1));
+    if (ticket)
+        memcpy(claims.ticket, ticket, strnlen(ticket, sizeof claims.ticket - 1));
+    return claims;
+}
+
 void token_write(const Key* key, const Claims* claims, char text[TOKEN_TEXT_BYTES])
 {
     uint8_t nonce[NONCE_BYTES];

@@ -52,6 +52,9 @@ void key_create_text(char text[KEY_TEXT_BYTES]);
 /* A key on each line. Blank lines and those that start with # are skipped. */
 bool key_ring_parse(KeyRing* ring, const char* text, size_t size, rtk_error* error);
 
+/* Each text is cut to fit. The ticket may be NULL. */
+Claims claims_of(const char* match, const char* account, const char* ticket, uint64_t expires_utc);
+
 void token_write(const Key* key, const Claims* claims, char text[TOKEN_TEXT_BYTES]);
 bool token_parse(const char* text, Token* token, rtk_error* error);
 

@@ -77,6 +77,26 @@ static void reload(Call* call)
     call_fail(call, &error);
 }
 
+/* A worker that is gone gives no reply, and the ticket is then checked only when its player comes. */
+static void on_ticket_checked(void* context, json_t* reply)
+{
+    Call* call = context;
+    rtk_error error;
+    if (reply && !reply_is_good(reply, &error))
+        return call_fail(call, &error);
+    call_answer(call, CREATED, json_incref(call->kept));
+}
+
+/* Only workers load games. */
+static WorkerProcess* worker_that_knows(Supervisor* supervisor, const char* match)
+{
+    const Listing* listing = ledger_find(&supervisor->ledger, match);
+    WorkerProcess* chosen = supervisor->pool.workers.items;
+    FOR_EACH (worker, supervisor->pool.workers)
+        chosen = worker->is_ready && !chosen->is_ready ? worker : chosen;
+    return listing ? listing->worker : chosen;
+}
+
 static void make_token(Call* call)
 {
     const KeyRing* keys = &call->supervisor->settings->keys;
@@ -85,7 +105,13 @@ static void make_token(Call* call)
     if (!answer)
         return call_fail(call, &error);
     json_object_set_new(answer, "address", json_string(supervisor_address(call->supervisor).text));
-    call_answer(call, CREATED, answer);
+    json_t* data = json_object_get(call->body, "data");
+    if (!data)
+        return call_answer(call, CREATED, answer);
+    const char* match = json_text_at(call->body, "match");
+    call->kept = answer;
+    pool_ask(worker_that_knows(call->supervisor, match),
+        json_pack("{s:s, s:s, s:O}", "do", "check_ticket", "match", match, "data", data), on_ticket_checked, call);
 }
 
 /* ---- Matches ---- */

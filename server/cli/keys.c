@@ -32,9 +32,8 @@ static bool read_claims(const json_t* request, Claims* claims, rtk_error* error)
             &data, "seconds", &seconds, "only_watches", &only_watches)
         || !match_name_check(match, error))
         return false;
-    *claims = (Claims) { (uint64_t)time(NULL) + (uint64_t)seconds, .only_watches = only_watches };
-    memcpy(claims->match, match, strlen(match));
-    memcpy(claims->account, account, MIN(strlen(account), sizeof claims->account - 1));
+    *claims = claims_of(match, account, NULL, (uint64_t)time(NULL) + (uint64_t)seconds);
+    claims->only_watches = only_watches;
     if (!account[0] || strlen(account) >= sizeof claims->account || !text_make_printable(claims->account))
         return FAIL(error, RTK_ERROR_ARGUMENT, "an account is 1 to %d bytes of printable UTF-8", RTK_MAX_NAME_BYTES);
     if (seconds < 1 || seconds > MAX_TOKEN_SECONDS)

@@ -63,3 +63,15 @@ bool read_first_line(const char* path, char* line, size_t capacity, rtk_error* e
         && (length < capacity
             || FAIL(error, RTK_ERROR_LIMIT, "%s: its line is longer than %zu bytes", path, capacity - 1));
 }
+
+FilePath shell_word(const char* path)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
+    const char* quote = path[strspn(path, plain)] ? "'" : "";
+    FilePath word = { "" };
+    char* end = stpcpy(word.text, quote);
+    for (; *path && end + 8 < word.text + sizeof word.text; path++)
+        end = stpcpy(end, *path == '\'' ? "'\\''" : (char[]) { *path, '\0' });
+    stpcpy(end, quote);
+    return word;
+}

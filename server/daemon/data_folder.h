@@ -24,3 +24,6 @@ bool write_file_whole(const char* path, const void* bytes, size_t size, rtk_erro
 
 /* Its first line, without the space around it. */
 bool read_first_line(const char* path, char* line, size_t capacity, rtk_error* error);
+
+/* For a command that is printed to be pasted: in quotes, if a shell would need them. */
+FilePath shell_word(const char* path);

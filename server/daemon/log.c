@@ -91,7 +91,7 @@ void log_status(Log* log, const Counts* counts, uint32_t matches, uint32_t clien
 
 void log_finish(Log* log, const ServerCounts* counts)
 {
-    char line[768];
+    char line[1000];
     size_t used = (size_t)snprintf(line, sizeof line,
         "stopped: matches=%" PRIu64 " ticks=%" PRIu64 " stalls=%" PRIu64 " rollbacks=%" PRIu64 " inputs=%" PRIu64
         " lost_inputs=%" PRIu64 " hash_mismatches=%" PRIu64,

@@ -64,7 +64,7 @@ class Incidents {
             Object.assign(document.createElement("a"), { href, download: name }).click();
             setTimeout(() => URL.revokeObjectURL(href), PATIENCE_MS);
             byId("incident-hint").replaceChildren("Then run ",
-                element("code", isCrash ? "retick verify FILE" : "retick diff FILE --html diff.html"));
+                element("code", isCrash ? "retick verify FILE --game MODULE" : "retick diff FILE --game MODULE --html diff.html"));
         } catch (error) {
             setText(byId("incident-hint"), `It cannot be downloaded: ${asApiError(error).message}.`);
         }

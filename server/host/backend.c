@@ -21,7 +21,7 @@ rtk_match* rtk_host_match(rtk_host* host)
 {
     if (!host_is_running(host, NULL))
         return NULL;
-    match_begin_asking(host->room->match);
+    match_begin_asking(host->room->match, NULL);
     host->is_being_read = true;
     return host->room->match;
 }

@@ -25,7 +25,7 @@ static int64_t utc_offset_us(const rtk_host* host)
 
 static bool add_gate(rtk_host* host, const rtk_transport* transport, bool is_local, rtk_error* error)
 {
-    const KeyRing* keys = &host->setup.keys;
+    const KeyRing* keys = is_local ? &host->local_keys : &host->setup.keys;
     return gate_init(&ARRAY_PUSH(host->gates), transport, keys, keys->count > 0 && !is_local, error);
 }
 
@@ -40,8 +40,11 @@ static bool listen_on(rtk_host* host, const char* text, rtk_error* error)
 
 static bool open_gates(rtk_host* host, const rtk_host_desc* desc, rtk_error* error)
 {
+    host->local_keys = host->setup.keys.count > 0 ? host->setup.keys : (KeyRing) { .count = 1 };
     if (!add_gate(host, &network_add_host(&host->network)->transport, true, error))
         return false;
+    if (host->setup.keys.count == 0)
+        randombytes_buf(host->local_keys.keys, sizeof(Key));
     uint64_t seed = desc->seed;
     if (seed == 0)
         randombytes_buf(&seed, sizeof seed);
@@ -99,8 +102,6 @@ static void stop_reading(rtk_host* host)
         return;
     host->is_being_read = false;
     match_end_asking(host->room->match);
-    /* The log would blame the game for the reader's failed calls. */
-    host->room->failures_seen = host->room->match->world->failure_count;
 }
 
 static void end_match(rtk_host* host, rtk_error_code code, const char* why)
@@ -122,6 +123,7 @@ void rtk_host_close(rtk_host* host)
     udp_close(&host->udp);
     network_free(&host->network);
     host_setup_free(&host->setup);
+    sodium_memzero(&host->local_keys, sizeof host->local_keys);
     ARRAY_FREE(host->gates);
     ARRAY_FREE(host->recording_path);
     memory_free(host);

@@ -21,6 +21,7 @@ struct rtk_host {
 
     Network network; /* of the local links; its clock is the host's */
     ARRAY(LocalClient*) locals;
+    KeyRing local_keys; /* the description's, or else one that only the host knows */
     Udp udp;
     uint16_t port;
     ARRAY(Gate) gates; /* one for each way in */

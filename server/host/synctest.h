@@ -10,15 +10,22 @@ typedef struct {
     Levels levels;
     uint32_t tick_rate, ticks, players, depth;
     uint64_t seed;
-    const void* parameters; /* the game's, or NULL */
+    const void *parameters, *ticket; /* the game's, or NULL */
+
+    /* Optional. Names the game's static variables that are no longer as they were loaded, or gives NULL. */
+    const char* (*changed_statics)(void* context);
+    void* context;
 } SyncTest;
 
 typedef struct {
-    bool is_ok;
+    bool is_ok; /* there is no difference and no failure */
     uint32_t ticks; /* that passed; or else the one that came out differently */
     uint64_t hash;
-    char difference[640];
-    rtk_error last_failed_call; /* by the game, which is no difference but seldom meant */
+    uint32_t level_changes, endings; /* after each ending a new match starts, from tick 0 */
+    char difference[900]; /* "" for none */
+    bool is_only_statics; /* that is the whole difference, so far */
+    Failures failures;
 } SyncResult;
 
+/* The caller frees the failures. */
 bool synctest_run(const SyncTest* test, SyncResult* result, rtk_error* error);

@@ -168,8 +168,20 @@ bool fields_from_json(const rtk_layout* layout, const json_t* object, void* reco
 
 bool record_from_json(const rtk_layout* layout, const json_t* object, void* record, rtk_error* error)
 {
+    input_fill_defaults(layout, record, false);
     bool is_read = fields_from_json(layout, object, record, error);
     input_sanitize(layout, record);
+    return is_read;
+}
+
+bool record_from_text(const rtk_layout* layout, const char* text, void* record, rtk_error* error)
+{
+    json_error_t syntax;
+    json_t* json = text ? json_loads(text, JSON_REJECT_DUPLICATES, &syntax) : NULL;
+    bool is_read =
+        (json || !text || FAIL(error, RTK_ERROR_FORMAT, "it is not JSON: column %d: %s", syntax.column, syntax.text))
+        && record_from_json(layout, json, record, error);
+    json_decref(json);
     return is_read;
 }
 

@@ -14,7 +14,10 @@ json_t* json_with_record(json_t* object, const rtk_layout* layout, const uint8_t
 /* Fills a zeroed record from an object, or from NULL for none. An unknown name or a value out of range is an error. */
 bool record_from_json(const rtk_layout* layout, const json_t* object, void* record, rtk_error* error);
 
-/* The same, but it leaves alone whatever the object does not name. */
+/* The same from text, which may be NULL too. */
+bool record_from_text(const rtk_layout* layout, const char* text, void* record, rtk_error* error);
+
+/* As record_from_json, but it leaves alone whatever the object does not name. */
 bool fields_from_json(const rtk_layout* layout, const json_t* object, void* record, rtk_error* error);
 
 /* As json_unpack, but a member that the format does not name is an error. */

@@ -19,7 +19,7 @@ void server_log(const ServerConfig* config, const char* format, ...)
 {
     if (!config->log)
         return;
-    char line[768];
+    char line[1024];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(line, sizeof line, format, arguments);

@@ -84,15 +84,51 @@ void levels_free(Levels* levels)
     ARRAY_FREE(levels->named);
 }
 
+static const Scene* scene_of(const Levels* levels, const char* name)
+{
+    const NamedScene* named = find_named(levels, name);
+    return named ? named->scene : levels->first;
+}
+
+rtk_match* levels_create_match(
+    const Levels* levels, const char* name, const Rules* rules, uint32_t tick_rate, rtk_error* error)
+{
+    rtk_world_desc desc = rules_world_desc(
+        rules, scene_world_desc(scene_of(levels, name)), tick_rate, MAX(tick_rate, (uint32_t)LEAST_HISTORY_TICKS));
+    return match_create(rules, &desc, error);
+}
+
+void levels_build_scene(const Levels* levels, const char* name, rtk_match* match)
+{
+    scene_build(scene_of(levels, name), match->world);
+}
+
 rtk_match* levels_build(
     const Levels* levels, const char* name, const Rules* rules, uint32_t tick_rate, rtk_error* error)
 {
-    const NamedScene* named = find_named(levels, name);
-    const Scene* scene = named ? named->scene : levels->first;
-    rtk_world_desc desc =
-        rules_world_desc(rules, scene_world_desc(scene), tick_rate, MAX(tick_rate, (uint32_t)LEAST_HISTORY_TICKS));
-    rtk_match* match = match_create(rules, &desc, error);
+    rtk_match* match = levels_create_match(levels, name, rules, tick_rate, error);
     if (match)
-        scene_build(scene, match->world);
+        levels_build_scene(levels, name, match);
     return match;
+}
+
+LevelNames levels_names(const Levels* levels)
+{
+    LevelNames names = { "none" };
+    for (size_t i = 0, used = 0; i < levels->named.count && used < sizeof names.text; i++)
+        used += (size_t)snprintf(
+            names.text + used, sizeof names.text - used, i ? ", %s" : "%s", levels->named.items[i].name);
+    return names;
+}
+
+void levels_begin_next(const Levels* levels, rtk_match* match, const rtk_match* last, const char* name)
+{
+    match_begin_level(match, last, name);
+    bool has_scenes = levels->first || levels->named.count > 0;
+    if (!name[0] || !has_scenes || find_named(levels, name) || match->rules->game->builds_levels)
+        return;
+    rtk_error error;
+    error_set(&error, RTK_ERROR_ARGUMENT, "there is no level \"%s\", so the first is played again; --levels has %s",
+        name, levels_names(levels).text);
+    match_note_failure(match, "rtk_match_change_level", error.message);
 }

@@ -24,3 +24,18 @@ void levels_free(Levels* levels);
 /* A match that holds the level's scene, and has yet to begin. Its ring holds a second, and at least 64 ticks. */
 rtk_match* levels_build(
     const Levels* levels, const char* name, const Rules* rules, uint32_t tick_rate, rtk_error* error);
+
+/* The two halves of that. */
+rtk_match* levels_create_match(
+    const Levels* levels, const char* name, const Rules* rules, uint32_t tick_rate, rtk_error* error);
+void levels_build_scene(const Levels* levels, const char* name, rtk_match* match);
+
+/* As match_begin_level, and a name that should have had a scene is one of the match's failures. */
+void levels_begin_next(const Levels* levels, rtk_match* match, const rtk_match* last, const char* name);
+
+typedef struct {
+    char text[256];
+} LevelNames;
+
+/* As many as fit, or "none". */
+LevelNames levels_names(const Levels* levels);

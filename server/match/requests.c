@@ -161,7 +161,7 @@ static Drop route_message(Seat* seat, uint64_t now_us, const Control* request)
         return NOT_DROPPED;
     /* The blob ends in zeros, so a game may read it as text. */
     Control heard = { CONTROL_HEARD, .say = { player_in_match(seat) + 1U, request->say.message } };
-    match_begin_asking(room->match);
+    match_begin_asking(room->match, "route");
     FOR_EACH (other, room->seats)
         if ((*other)->caller && ((*other)->player == RTK_NOBODY || player_in_match(*other) != RTK_NOBODY)
             && game->route(room->match, player_in_match(seat), (*other)->player, heard.say.message.bytes, size)

@@ -5,7 +5,7 @@
 #include <sodium.h>
 #include <stdio.h>
 
-enum { MAX_CATCH_UP_US = 250000, MAX_FAILURES_LOGGED = 5 };
+enum { MAX_CATCH_UP_US = 250000 };
 
 _Static_assert(MAX_LATE_WINDOW_MS <= 1000, "a level's ring must reach back over the late window");
 
@@ -58,6 +58,15 @@ Room* room_create(const RoomSetup* setup, rtk_error* error)
     return room;
 }
 
+static void log_failed_calls(Room* room)
+{
+    FOR_EACH (failure, room->match->failures)
+        if (failures_add(&room->failures, failure))
+            server_log(room->config, "match \"%s\": a call by the game failed %s%s", room->name, failure->text,
+                room->failures.count == MAX_FAILURES ? " (no more will be logged)" : "");
+    room->match->failures.count = 0;
+}
+
 void room_destroy(Room* room)
 {
     minutes_close(room);
@@ -67,6 +76,7 @@ void room_destroy(Room* room)
     ARRAY_FREE(room->journal.entries);
     ARRAY_FREE(room->events);
     ARRAY_FREE(room->seats);
+    ARRAY_FREE(room->failures);
     timeline_free(&room->timeline);
     match_destroy(room->match);
     memory_free(room);
@@ -82,6 +92,8 @@ bool room_command(Room* room, const void* command, rtk_error* error)
     const rtk_game* game = room->match->rules->game;
     if (!game->obey_backend)
         return FAIL(error, RTK_ERROR_ARGUMENT, "the game has no obey_backend callback");
+    if (room->last_tick)
+        return FAIL(error, RTK_ERROR_STATE, "the game has ended the match: %s", room->outcome);
     if (timeline_is_crowded(&room->timeline))
         return FAIL(error, RTK_ERROR_REFUSED, "the match's next tick is full; try again");
     Notice notice = { .kind = NOTICE_BACKEND_COMMAND };
@@ -211,8 +223,8 @@ static const GameEvent* take_final_ticks(Room* room, bool gives_up)
 void room_replace_match(Room* room, rtk_match* match)
 {
     rtk_match* last = room->match;
+    log_failed_calls(room);
     room->match = match;
-    room->failures_seen = 0;
     timeline_change_match(&room->timeline, room->config->schema, match);
     FOR_EACH (seat, room->seats)
         seat_forget_match(*seat);
@@ -230,7 +242,7 @@ void room_replace_match(Room* room, rtk_match* match)
 static void change_level(Room* room, const char* name)
 {
     rtk_match* match = build_level(room->config, name, NULL);
-    match_begin_level(match, room->match, name);
+    levels_begin_next(&room->config->levels, match, room->match, name);
     server_log(room->config, "match \"%s\": level \"%s\" began at tick %u", room->name, name, match_tick_number(match));
     room->counts->level_changes++;
     room_replace_match(room, match);
@@ -260,25 +272,13 @@ static void prepare_thin_clients(Room* room)
         has_thin_client |= (*seat)->caller && !(*seat)->outlet.is_exact;
     if (has_thin_client) {
         publish(&room->publisher);
-        match_begin_asking(room->match);
+        match_begin_asking(room->match, room->match->rules->game->sees ? "sees" : NULL);
         FOR_EACH (seat, room->seats)
             if ((*seat)->caller && !(*seat)->outlet.is_exact)
                 seat_follow(*seat);
         match_end_asking(room->match);
     }
     room->events.count = 0;
-}
-
-/* A game that ignores a failed call would otherwise never learn of it. */
-static void log_failed_calls(Room* room)
-{
-    const rtk_world* world = room->match->world;
-    if (world->failure_count == room->failures_seen || room->failures_logged == MAX_FAILURES_LOGGED)
-        return;
-    room->failures_seen = world->failure_count;
-    server_log(room->config, "match \"%s\": a call by the game failed at tick %u: %s%s", room->name,
-        world->settings->tick, world->error.message,
-        ++room->failures_logged == MAX_FAILURES_LOGGED ? " (no more will be logged)" : "");
 }
 
 static bool is_sent(const Room* room, uint64_t tick)

@@ -42,7 +42,7 @@ struct Room {
     bool is_frozen; /* no tick runs while it is being moved */
     uint32_t last_tick; /* 0 until the game ends the match */
     char outcome[RTK_MAX_NAME_BYTES + 1];
-    uint32_t failures_seen, failures_logged;
+    Failures failures; /* that have been logged */
     Room* next;
 };
 

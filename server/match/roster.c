@@ -111,6 +111,9 @@ static void restore_seats(Room* room, const Recording* recording, uint64_t now_u
 void roster_restore(Room* room, const Recording* recording, uint64_t now_us)
 {
     restore_seats(room, recording, now_us);
+    /* The last tick may have been written and its outcome not, and the game will not run again to repeat it. */
+    if (rtk_match_is_ending(room->match) && !room->last_tick)
+        room->last_tick = timeline_tick(&room->timeline) + room->config->tick_rate;
     FOR_EACH_LIVE (player, &room->match->world->tables[PLAYERS]) {
         Seat* seat = room->players[player];
         bool is_bot = player_header(room->match, player)->is_bot;

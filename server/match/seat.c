@@ -42,12 +42,10 @@ void caller_send_on(Caller* caller, uint64_t now_us, const char* address)
 
 bool ticket_from_text(const Schema* schema, const Claims* claims, Notice* notice, rtk_error* error)
 {
-    json_t* json = claims->ticket[0] ? json_loads(claims->ticket, 0, NULL) : NULL;
     *notice = (Notice) { .kind = NOTICE_TICKET };
     memcpy(notice->data, claims->account, sizeof claims->account);
-    bool is_read = (json || !claims->ticket[0] || FAIL(error, RTK_ERROR_FORMAT, "it is not JSON"))
-        && record_from_json(&schema->rules->game->ticket, json, notice->data + sizeof(TicketHeader), error);
-    json_decref(json);
+    bool is_read = record_from_text(&schema->rules->game->ticket, claims->ticket[0] ? claims->ticket : NULL,
+        notice->data + sizeof(TicketHeader), error);
     notice_settle(schema, NOTICE_TICKET, notice->data);
     return is_read;
 }

@@ -7,7 +7,7 @@ const char* const BODY_TYPE_NAMES[] = {
 
 typedef struct {
     rtk_body_desc desc;
-    json_t *shapes, *character;
+    json_t *shapes, *character, *properties;
     rtk_mass mass;
     bool has_mass, has_inertia, has_center;
 } BodyEntry;
@@ -38,6 +38,7 @@ static bool read_body(json_t* json, BodyEntry* entry, rtk_error* error)
     entry->has_inertia = read_number(&reader, "inertia", &entry->mass.inertia);
     entry->has_center = read_vector(&reader, "center", &entry->mass.center);
     entry->character = read_object(&reader, "character");
+    entry->properties = read_object(&reader, "properties");
     desc->type = (rtk_body_type)type;
     return read_finish(&reader);
 }
@@ -90,7 +91,7 @@ bool build_body(const Builder* builder, json_t* json, const char** name)
     for (size_t i = 0; i < json_array_size(entry.shapes); i++)
         if (!build_shape(builder, json_array_get(entry.shapes, i), body))
             return FAIL_AT(builder->error, "shapes[%zu]", i);
-    if (!set_mass(builder, &entry, body))
+    if (!set_mass(builder, &entry, body) || !build_properties(builder, entry.properties, rtk_of_body(body)))
         return false;
     if (entry.character && !add_character(builder, &entry, body))
         return FAIL_AT(builder->error, "character");

@@ -16,6 +16,10 @@ typedef struct {
 bool build_body(const Builder* builder, json_t* json, const char** name);
 bool build_shape(const Builder* builder, json_t* json, rtk_body body);
 bool build_joint(const Builder* builder, json_t* json, const char** name);
+bool build_marker(const Builder* builder, json_t* json, const char** name);
+
+/* The JSON is an object, or NULL for none. */
+bool build_properties(const Builder* builder, json_t* json, rtk_owner owner);
 
 static inline bool pass_on_error(const Builder* builder)
 {

@@ -8,30 +8,31 @@
 
 struct Scene {
     json_t* root;
-    json_t *bodies, *joints;
+    json_t *bodies, *joints, *markers, *properties;
     rtk_world_desc world;
     TiledMap* map; /* in place of the JSON */
 };
 
-static bool locate_entry(rtk_error* error, const char* list, size_t index, const char* name)
+static bool build_each(const Builder* builder, const char* key, const json_t* list,
+    bool (*build_entry)(const Builder* builder, json_t* json, const char** name))
 {
-    return name ? FAIL_AT(error, "%s[%zu] (\"%.64s\")", list, index, name) : FAIL_AT(error, "%s[%zu]", list, index);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char* name = NULL;
+        if (!build_entry(builder, json_array_get(list, i), &name))
+            return name ? FAIL_AT(builder->error, "%s[%zu] (\"%.64s\")", key, i, name)
+                        : FAIL_AT(builder->error, "%s[%zu]", key, i);
+    }
+    return true;
 }
 
 static bool build(const Scene* scene, rtk_world* world, rtk_error* error)
 {
-    bool has_joints = json_array_size(scene->joints) > 0, is_good = true;
+    bool has_joints = json_array_size(scene->joints) > 0;
     Builder builder = { world, has_joints ? json_object() : NULL, has_joints ? json_object() : NULL, error };
-    for (size_t i = 0; is_good && i < json_array_size(scene->bodies); i++) {
-        const char* name = NULL;
-        is_good =
-            build_body(&builder, json_array_get(scene->bodies, i), &name) || locate_entry(error, "bodies", i, name);
-    }
-    for (size_t i = 0; is_good && i < json_array_size(scene->joints); i++) {
-        const char* name = NULL;
-        is_good =
-            build_joint(&builder, json_array_get(scene->joints, i), &name) || locate_entry(error, "joints", i, name);
-    }
+    bool is_good = build_each(&builder, "bodies", scene->bodies, build_body)
+        && build_each(&builder, "joints", scene->joints, build_joint)
+        && build_each(&builder, "markers", scene->markers, build_marker)
+        && build_properties(&builder, scene->properties, rtk_of_map());
     json_decref(builder.body_ids);
     json_decref(builder.joint_ids);
     return is_good;
@@ -72,6 +73,8 @@ static bool read_scene(Scene* scene, rtk_error* error)
     json_t* settings = read_object(&top, "world");
     scene->bodies = read_array(&top, "bodies");
     scene->joints = read_array(&top, "joints");
+    scene->markers = read_array(&top, "markers");
+    scene->properties = read_object(&top, "properties");
     if (!read_finish(&top))
         return false;
     rtk_world* trial = read_settings(settings, &scene->world, error) ? rtk_world_create(&scene->world, error) : NULL;

@@ -126,8 +126,8 @@ void ledger_take_up_matches(Supervisor* supervisor)
 /* ---- Blame ---- */
 
 /* Its recording ends at the last final tick that was written, and this goes on to the one that was running. */
-static void keep_last_words(
-    Supervisor* supervisor, const Listing* listing, const Bytes* last_words, char* hint, size_t capacity)
+static void keep_last_words(Supervisor* supervisor, const Listing* listing, uint64_t game_hash, const Bytes* last_words,
+    char* hint, size_t capacity)
 {
     const char* recording = json_text_at(listing->about, "recording");
     if (!recording[0] || last_words->count == 0)
@@ -144,7 +144,11 @@ static void keep_last_words(
     seal_drafts(&sealer, &end, &file);
     if (make_folders(path_in(supervisor->folder.text, INCIDENTS_FOLDER).text, NULL)
         && write_file_whole(path.text, file.items, file.count, NULL))
-        (void)snprintf(hint, capacity, "; to see it again: retick verify %.700s", path.text);
+        (void)snprintf(hint, capacity, "; to see it again: retick verify %.440s --game %.400s",
+            shell_word(path.text).text,
+            shell_word(
+                path_in(supervisor->folder.text, MODULES_FOLDER "/%016llx.so", (unsigned long long)game_hash).text)
+                .text);
     sealer_free(&sealer);
     ARRAY_FREE(file);
     ARRAY_FREE(end);
@@ -154,13 +158,13 @@ void ledger_blame(
     Supervisor* supervisor, const char* match, uint64_t game_hash, const char* how, const Bytes* last_words)
 {
     Listing* listing = ledger_route(supervisor, match_key_of(match), monotonic_us());
-    char hint[768] = "", outcome[160];
+    char hint[900] = "", outcome[160];
     if (!listing)
         return;
     bool was_the_build = listing->about && catalog_take_back_new_build(supervisor, listing->game, game_hash);
     listing->strikes += !was_the_build;
     supervisor->ledger.crashes++;
-    keep_last_words(supervisor, listing, last_words, hint, sizeof hint);
+    keep_last_words(supervisor, listing, game_hash, last_words, hint, sizeof hint);
     log_format(&supervisor->log, "match \"%s\": the game %s%s", match, how, hint);
     (void)snprintf(outcome, sizeof outcome, "the game %s in this match, for the second time", how);
     if (listing->about && listing->strikes < STRIKES_TO_CLOSE) {

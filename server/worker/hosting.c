@@ -171,7 +171,10 @@ static bool choose_scene(Plan* plan, const json_t* scene, rtk_error* error)
     FOR_EACH (level, plan->config.levels.named)
         if (json_is_string(scene) && strcmp(level->name, json_string_value(scene)) == 0)
             return (plan->config.levels.first = level->scene) != NULL;
-    return !scene || FAIL(error, RTK_ERROR_ARGUMENT, "it must be a scene, or the name of one of the server's --levels");
+    return !scene
+        || FAIL(error, RTK_ERROR_ARGUMENT,
+            "it must be a scene, or the name of one of the server's --levels, which has %s",
+            levels_names(&plan->config.levels).text);
 }
 
 /* A match that is under way has its parameters in its state, and may have been reloaded since its spec was written. */

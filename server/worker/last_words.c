@@ -1,5 +1,6 @@
 #include "server/worker/last_words.h"
 
+#include "server/cli/fatal_signals.h"
 #include "server/daemon/intercom.h"
 #include "server/match/handover.h"
 
@@ -8,7 +9,7 @@
 #include <unistd.h>
 
 /* More than any tick's inputs and notices come to. */
-enum { SPARE_BYTES = 512 << 10, SIGNAL_STACK_BYTES = 128 << 10 };
+enum { SPARE_BYTES = 512 << 10 };
 
 static Beacon* beacon;
 static const Room* volatile running;
@@ -31,14 +32,8 @@ static void on_fatal_signal(int number)
 
 bool beacon_light(void)
 {
-    /* A game's endless recursion leaves no stack to handle it on. */
-    static uint8_t stack[SIGNAL_STACK_BYTES];
-    static const int fatal[] = { SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP };
     beacon = mmap(NULL, sizeof *beacon, PROT_READ | PROT_WRITE, MAP_SHARED, BEACON_DESCRIPTOR, 0);
-    sigaltstack(&(stack_t) { .ss_sp = stack, .ss_size = sizeof stack }, NULL);
-    for (size_t i = 0; i < COUNT_OF(fatal); i++)
-        sigaction(fatal[i],
-            &(struct sigaction) { .sa_handler = on_fatal_signal, .sa_flags = (int)(SA_ONSTACK | SA_RESETHAND) }, NULL);
+    catch_fatal_signals(on_fatal_signal);
     return beacon != MAP_FAILED;
 }
 

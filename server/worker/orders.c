@@ -119,6 +119,19 @@ static json_t* give_command(Worker* worker, const json_t* order, rtk_error* erro
     return json_pack("{s:I}", "tick", (json_int_t)timeline_tick(&room->timeline) + 1);
 }
 
+/* A match that has not started may yet be of any of the games. */
+static json_t* check_ticket(Worker* worker, const json_t* order, rtk_error* error)
+{
+    const Room* room = find_match(worker, order, NULL);
+    for (uint32_t i = 0; i < worker->server->offers.count; i++) {
+        const rtk_game* game = (room ? room->config : &worker->server->offers.items[i])->schema->rules->game;
+        if (record_from_json(&game->ticket, json_object_get(order, "data"), &(Input) { 0 }, error))
+            return json_object();
+        error_locate(error, "data, as a ticket of \"%s\"", game->name);
+    }
+    return NULL;
+}
+
 static json_t* pack_match(Worker* worker, const json_t* order, rtk_error* error)
 {
     bool freezes = json_is_true(json_object_get(order, "freezes"));
@@ -197,7 +210,7 @@ Order* find_order(const char* name)
     } orders[] = { { "hello", take_hello }, { "create", create_match }, { "resume", resume_match },
         { "import", import_match }, { "inspect", inspect_match }, { "end", end_match }, { "kick", kick },
         { "command", give_command }, { "pack", pack_match }, { "finish_move", finish_move }, { "reload", reload_game },
-        { "drain", drain }, { "glimpse", glimpse_match } };
+        { "drain", drain }, { "glimpse", glimpse_match }, { "check_ticket", check_ticket } };
     for (size_t i = 0; i < COUNT_OF(orders); i++)
         if (strcmp(orders[i].name, name) == 0)
             return orders[i].obey;

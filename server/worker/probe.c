@@ -2,6 +2,7 @@
 
 #include "proto/game/migration.h"
 #include "server/cli/game_files.h"
+#include "server/cli/game_watch.h"
 #include "server/daemon/intercom.h"
 
 #include <sys/prctl.h>
@@ -38,6 +39,7 @@ static bool try_out(GameFiles* files, GameFiles* previous, rtk_error* error)
 int probe_main(const char* request_text)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    game_watch_start("retickd");
     json_t* request = json_loads(request_text, 0, NULL);
     GameFiles files = { json_text_at(request, "module"), json_string_value(json_object_get(request, "scene")),
         .levels_path = json_string_value(json_object_get(request, "levels")) };

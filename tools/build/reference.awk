@@ -68,11 +68,15 @@ FNR == 1 {
 # What is inside a condition, other than the header's guard, differs by compiler and is no part of the API.
 /^#if/ { depth++; if (depth > 1) comment = ""; end_entry(); next }
 /^#endif/ { depth--; next }
-depth > 1 || /^#define RETICK_|^#include|^\/\/ NOLINT/ { next }
+depth > 1 || /^#define RETICK_|^#include|^\/\/ (NOLINT|clang-format)/ { next }
 
 /^\/\* ---- / { end_entry(); gsub(/^\/\* ---- | ---- \*\/$/, ""); printf "\n## %s\n", prose($0); next }
 /^\/\*/ { if (code != "") end_entry(); is_in_comment = 1 }
 is_in_comment { add_comment_line($0); is_in_comment = $0 !~ /\*\/$/; next }
+
+# An inline function is shown as any other is.
+/^\{$/, /^\}$/ { next }
+/^static inline / { sub(/^static inline/, "RTK_API"); $0 = $0 ";" }
 
 /^$/ && !is_in_braces { end_entry(); next }
 /^(RTK_API|typedef|#define) / { begin_declaration($0) }

@@ -1,12 +1,14 @@
-#include "proto/game/bot.h"
 #include "proto/link/udp.h"
+#include "server/cli/backend_options.h"
 #include "server/cli/game_files.h"
+#include "server/cli/game_watch.h"
 #include "server/cli/keys.h"
 #include "server/daemon/clock.h"
 #include "tools/cli/client_options.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/interrupt.h"
 #include "tools/cli/open_files.h"
+#include "tools/sim/autopilot.h"
 
 #include <inttypes.h>
 #include <retick/client.h>
@@ -18,6 +20,7 @@ enum { FRAME_US = 8333, MAX_BOTS = 8192 };
 typedef struct {
     GameFiles files;
     const char *address, *match, *key_path, *token;
+    BackendOptions backend;
     ClientOptions client;
     uint32_t players, count, match_count; /* the count includes spectators */
     double seconds;
@@ -32,11 +35,11 @@ typedef struct {
 } BotReport;
 
 /* As a backend would. Two runs must not take each other's seats, so accounts have the process's id in them. */
-static void make_token(const KeyRing* keys, const char* match, uint32_t number, char* token)
+static void make_token(const KeyRing* keys, const char* match, const char* ticket, uint32_t number, char* token)
 {
-    Claims claims = { .expires_utc = (uint64_t)time(NULL) + DEFAULT_TOKEN_SECONDS };
-    (void)snprintf(claims.match, sizeof claims.match, "%.*s", MAX_MATCH_NAME_BYTES, match);
-    (void)snprintf(claims.account, sizeof claims.account, "bot-%d-%u", (int)getpid(), number);
+    char account[32];
+    (void)snprintf(account, sizeof account, "bot-%d-%u", (int)getpid(), number);
+    Claims claims = claims_of(match, account, ticket, (uint64_t)time(NULL) + DEFAULT_TOKEN_SECONDS);
     token_write(&keys->keys[0], &claims, token);
 }
 
@@ -44,6 +47,8 @@ static bool check_entry(const BotOptions* options, KeyRing* keys, rtk_error* err
 {
     if (options->token && (options->key_path || options->count > 1))
         return FAIL(error, RTK_ERROR_ARGUMENT, "a --token lets in one bot; give --count 1, or --key alone");
+    if (options->backend.ticket_json && !options->key_path)
+        return FAIL(error, RTK_ERROR_ARGUMENT, "a --ticket travels in a token, so it needs the server's --key");
     return !options->key_path || keys_read_file(options->key_path, keys, error);
 }
 
@@ -68,7 +73,7 @@ static bool open_bots(const BotOptions* options, rtk_client** bots, rtk_error* e
         desc.match = options->token ? NULL : match;
         desc.token = options->key_path ? token : options->token;
         if (options->key_path)
-            make_token(&keys, match, i, token);
+            make_token(&keys, match, options->backend.ticket_json, i, token);
         desc.game_hash = options->files.module_hash;
         bots[i] = rtk_client_open(&desc, error);
         if (!bots[i])
@@ -77,26 +82,24 @@ static bool open_bots(const BotOptions* options, rtk_client** bots, rtk_error* e
     return true;
 }
 
-static rtk_client_state run_frame(rtk_client* bot, uint32_t number)
-{
-    rtk_match* match = rtk_client_match(bot);
-    Input input = match ? bot_input(match, rtk_client_player(bot), number) : (Input) { 0 };
-    return rtk_client_update(bot, monotonic_us(), &input);
-}
-
 static void play(const BotOptions* options, rtk_client** bots, BotReport* report)
 {
     uint64_t end_us = options->seconds > 0 ? monotonic_us() + (uint64_t)(options->seconds * 1e6) : UINT64_MAX;
+    Autopilot* autopilots = memory_zeroed(options->count * sizeof *autopilots);
+    for (uint32_t i = 0; i < options->count; i++)
+        autopilots[i].seed = i;
     for (uint32_t closed = 0; closed < options->count && !is_interrupted() && monotonic_us() < end_us;) {
         uint64_t next_us = monotonic_us() + FRAME_US;
         closed = report->connected = 0;
         for (uint32_t i = 0; i < options->count; i++) {
-            rtk_client_state state = run_frame(bots[i], i);
+            Input input = autopilot_play(&autopilots[i], bots[i]);
+            rtk_client_state state = rtk_client_update(bots[i], monotonic_us(), &input);
             closed += state == RTK_CLOSED;
             report->connected += state == RTK_PLAYING;
         }
         sleep_until(next_us);
     }
+    memory_free(autopilots);
     report->fewest_ticks = UINT64_MAX;
     for (uint32_t i = 0; i < options->count; i++) {
         rtk_client_stats stats = rtk_client_get_stats(bots[i]);
@@ -120,6 +123,7 @@ static int print_report(const BotOptions* options, BotReport* report)
         printf("%u of %u bots connected at the end; each played at least %" PRIu64 " ticks; %" PRIu64
                " hash mismatches\n",
             report->connected, options->count, report->fewest_ticks, report->hash_mismatches);
+    print_failures("retick bots", game_watch_failures());
     if (report->finished > 0)
         (void)fprintf(stderr, "retick bots: %u played until their match ended\n", report->finished);
     if (report->hash_mismatches > 0)
@@ -151,12 +155,14 @@ int command_bots(int argc, char** argv)
             .whole = &it.match_count, .min = 1, .max = MAX_BOTS },
         { "key", "FILE", "The server's, to make each a connect token with", .text = &it.key_path },
         { "token", "TOKEN", "A connect token for one bot, which names its match", .text = &it.token },
+        TICKET_OPTION(it.backend),
         JSON_OPTION(&it.as_json),
     };
     const CommandLine command = { "retick bots",
         "Plays on a running retickd over UDP, through the same library that games use. The exit status is 1 if a bot "
         "found "
-        "a hash mismatch, and 2 if one could not join or stay.\vExample: retick bots 127.0.0.1:7777 --count 16 "
+        "a hash mismatch, and 2 if one could not join or stay. For a match with parameters, make it first with retick "
+        "ctl create.\vExample: retick bots 127.0.0.1:7777 --count 16 "
         "--matches 2",
         "HOST:PORT", &it.address, options, .option_count = COUNT_OF(options) };
     options_parse(&command, argc, argv);
@@ -166,8 +172,9 @@ int command_bots(int argc, char** argv)
     it.count = it.players + it.client.spectators;
     rtk_client** bots = memory_zeroed(it.count * sizeof(rtk_client*));
     bool is_ready = game_files_open(&it.files, &error) && client_options_check(&it.client, it.files.game, &error)
-        && open_bots(&it, bots, &error);
+        && backend_options_read(&it.backend, it.files.game, &error) && open_bots(&it, bots, &error);
     catch_interrupts();
+    game_watch_start(command.name);
     if (is_ready)
         play(&it, bots, &report);
     for (uint32_t i = 0; i < it.count; i++)

@@ -55,6 +55,12 @@ int command_diff(int argc, char** argv)
     else if (is_good)
         finding_print(&finding, &it.witnesses);
     is_good = is_good && (!html_path || write_page(&it, &finding, html_path, &error));
+    FOR_EACH (witness, it.witnesses)
+        if (is_good && !it.rules && finding.cause == CAUSE_SIMULATION && !(*witness)->is_log
+            && witness_tick(*witness, finding.first_tick)) {
+            (void)fflush(stdout);
+            inspection_suggest_module(&it, *witness, witness_tick(*witness, finding.first_tick)->epoch);
+        }
     finding_free(&finding);
     inspection_close(&it);
     return !is_good ? report_error(command.name, &error) : finding.cause == CAUSE_NONE ? 0 : EXIT_DIFFERENCE;

@@ -76,8 +76,10 @@ int command_dump(int argc, char** argv)
 
     rtk_error error;
     Witness* witness = inspection_open_one(&it, false, &error);
-    bool is_good = witness
-        && dump(witness, tick == UINT32_MAX ? default_tick(witness, it.rules) : tick, it.rules, is_compact, &error);
+    tick = witness && tick == UINT32_MAX ? default_tick(witness, it.rules) : tick;
+    int status = witness && dump(witness, tick, it.rules, is_compact, &error) ? 0 : report_error(command.name, &error);
+    if (status != 0 && witness && witness_tick(witness, tick))
+        inspection_suggest_module(&it, witness, witness_tick(witness, tick)->epoch);
     inspection_close(&it);
-    return is_good ? 0 : report_error(command.name, &error);
+    return status;
 }

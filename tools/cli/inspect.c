@@ -1,5 +1,9 @@
 #include "tools/cli/inspect.h"
 
+#include "server/daemon/data_folder.h"
+
+#include <unistd.h>
+
 /* A file never chooses code by a path. It can only say which of our own games it is of. */
 static bool open_game(Inspection* inspection, rtk_error* error)
 {
@@ -36,6 +40,27 @@ Witness* inspection_open_one(Inspection* inspection, bool may_be_log, rtk_error*
             || FAIL(
                 error, RTK_ERROR_ARGUMENT, "%s is a hash log, which only diff can use; this takes a recording", path));
     return is_good ? inspection->witnesses.items[place] : NULL;
+}
+
+void inspection_suggest_module(const Inspection* inspection, Witness* witness, uint32_t epoch)
+{
+    const Description* description = recording_description(&witness->recording, epoch, NULL);
+    unsigned long long hash = description ? strtoull(fact_of(&description->build, "game_hash"), NULL, 16) : 0;
+    if (hash == 0 || hash == inspection->files.module_hash
+        || strcmp(fact_of(&description->about, "source"), "server") != 0)
+        return;
+    /* Recordings and incidents are in folders beside that of the modules. */
+    FilePath folder = { "" };
+    if (realpath(witness->path, folder.text))
+        for (int level = 0; level < 2 && strrchr(folder.text, '/'); level++)
+            *strrchr(folder.text, '/') = '\0';
+    FilePath module = path_in(folder.text, MODULES_FOLDER "/%016llx.so", hash);
+    if (access(module.text, F_OK) == 0)
+        (void)fprintf(stderr, "The daemon kept the build that ran then: add --game %s\n", shell_word(module.text).text);
+    else
+        (void)fprintf(stderr,
+            "If retickd recorded it, the build that ran then is " MODULES_FOLDER "/%016llx.so in its data folder.\n",
+            hash);
 }
 
 void inspection_close(Inspection* inspection)

@@ -27,4 +27,7 @@ typedef struct {
 bool inspection_open(Inspection* inspection, rtk_error* error);
 Witness* inspection_open_one(Inspection* inspection, bool may_be_log, rtk_error* error);
 
+/* If a server ran that epoch with another module than the one given, says on standard error where the daemon has it. */
+void inspection_suggest_module(const Inspection* inspection, Witness* witness, uint32_t epoch);
+
 void inspection_close(Inspection* inspection);

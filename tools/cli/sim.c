@@ -1,10 +1,13 @@
 #include "tools/sim/sim.h"
 
+#include "server/cli/backend_options.h"
 #include "server/cli/game_files.h"
+#include "server/cli/game_watch.h"
 #include "server/cli/match_options.h"
 #include "tools/cli/client_options.h"
 #include "tools/cli/link_options.h"
 #include "tools/cli/sim_report.h"
+#include "tools/inspect/module_image.h"
 #include "tools/sim/sabotage.h"
 
 #include <limits.h>
@@ -13,8 +16,13 @@
 
 #define MATCH_NAME "sim"
 
+/* For tokens that never leave the process. */
+static const KeyRing SIM_KEYS = { .count = 1 };
+
 typedef struct {
     GameFiles files;
+    ModuleImage image;
+    BackendOptions backend;
     ServerConfig server;
     ClientOptions client;
     Conditions conditions;
@@ -29,8 +37,7 @@ static void log_trouble(void* context, const char* line)
 {
     SimReport* report = context;
     report->has_lost_recordings |= strstr(line, "cannot write ") == line;
-    if (strstr(line, "a call by the game failed") || strstr(line, " diverged at tick ")
-        || strstr(line, "cannot write ") == line)
+    if (strstr(line, " diverged at tick ") || strstr(line, "cannot write ") == line)
         (void)fprintf(stderr, "retick sim: %s\n", line);
 }
 
@@ -108,9 +115,18 @@ static bool add_client(Sim* sim, const SimOptions* options, SimReport* report, r
     desc.match = MATCH_NAME;
     desc.record_path = options->record_folder ? path : NULL;
     desc.game_hash = options->files.module_hash;
+    char account[32], token[TOKEN_TEXT_BYTES];
+    if (options->backend.ticket_json) {
+        (void)snprintf(account, sizeof account, "player-%u", sim->clients.count);
+        Claims claims = claims_of(MATCH_NAME, account, options->backend.ticket_json,
+            server_utc(&sim->server->config, sim->network.now_us) + MAX_TOKEN_SECONDS);
+        token_write(SIM_KEYS.keys, &claims, token);
+        desc.token = token;
+    }
     SimClient* client = sim_add_client(sim, desc, error);
     if (!client)
         return false;
+    client->autopilot.commands_at_random = true;
     client->clock_rate = 1 + options->drift_percent / 100;
     client->frame_us = (uint64_t)lround(1e6 / options->fps);
     client->frame_jitter_percent = options->fps_jitter_percent;
@@ -136,8 +152,12 @@ static bool simulate(SimOptions* options, SimReport* report, rtk_error* error)
 {
     GameFiles* files = &options->files;
     if (!game_files_open(files, error) || !client_options_check(&options->client, files->game, error)
-        || !check_limits(options, files->schema->rules, error))
+        || !check_limits(options, files->schema->rules, error)
+        || !backend_options_read(&options->backend, files->game, error)
+        || !module_image_open(&options->image, files->module, error))
         return false;
+    options->server.parameters = options->backend.parameters;
+    options->server.keys = &SIM_KEYS;
     options->server.schema = files->schema;
     options->server.levels = files->levels;
     options->server.archive = options->record_folder ? archive_open(options->record_folder, error) : NULL;
@@ -158,6 +178,12 @@ static bool simulate(SimOptions* options, SimReport* report, rtk_error* error)
     is_good = is_good && play(sim, report, error) && await_evidence(sim, options, error);
     sim_report_add_up(report, sim);
     sim_destroy(sim);
+    const char* statics = module_changed_variables(&options->image);
+    if (statics)
+        (void)fprintf(stderr,
+            "retick sim: warning: the game wrote to static variables, which only here do the server and its clients "
+            "share: %s\n",
+            statics);
     return is_good
         && (!report->has_lost_recordings
             || FAIL(error, RTK_ERROR_SYSTEM, "--record: not all could be written in %s", options->record_folder));
@@ -176,6 +202,8 @@ int command_sim(int argc, char** argv)
     const Option options[] = {
         GAME_OPTION(it.files),
         SCENE_OPTIONS(it.files),
+        PARAMETERS_OPTION(it.backend),
+        TICKET_OPTION(it.backend),
         { "clients", "N", "How many clients play", .whole = &it.players, .min = 1, .max = RTK_MAX_PLAYERS },
         { "ticks", "N", "How long the match lasts", .whole = &it.ticks, .min = 1, .max = 1e8 },
         CLIENT_OPTIONS(it.client),
@@ -195,19 +223,22 @@ int command_sim(int argc, char** argv)
     };
     const CommandLine command = { "retick sim",
         "Runs a server and its clients in one process, on a simulated network and faster than real time. The same "
-        "options "
-        "always give the same result. The exit status is 1 if a client found a hash mismatch."
+        "options always give the same result. The exit status is 1 if a client found a hash mismatch, or a call by the "
+        "game failed."
         "\vExample: retick sim --clients 8 --rtt 150 --jitter 20 --loss 5",
         .options = options, .option_count = COUNT_OF(options) };
     options_parse(&command, argc, argv);
 
     rtk_error error;
-    SimReport report = { .wanted_ticks = it.ticks };
+    SimReport report = { .wanted_ticks = it.ticks, .failures = game_watch_failures() };
+    game_watch_start(command.name);
     bool has_run = link_options_check(&it.conditions, &error) && simulate(&it, &report, &error);
     archive_close(it.server.archive);
+    module_image_close(&it.image);
     game_files_close(&it.files);
+    print_failures(command.name, report.failures);
     if (!has_run)
         return report_error(command.name, &error);
     sim_report_print(&report, it.as_json);
-    return report.clients.hash_mismatches > 0 ? EXIT_DIFFERENCE : 0;
+    return report.clients.hash_mismatches > 0 || report.failures->count > 0 ? EXIT_DIFFERENCE : 0;
 }

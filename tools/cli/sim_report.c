@@ -1,5 +1,7 @@
 #include "tools/cli/sim_report.h"
 
+#include "server/cli/game_watch.h"
+
 #include <inttypes.h>
 
 void sim_report_note_frame(void* context, SimClient* client)
@@ -25,6 +27,7 @@ void sim_report_add_up(SimReport* report, const Sim* sim)
         report->connected += (*client)->state == RTK_PLAYING;
         report->clients.hash_mismatches += stats.hash_mismatches;
         report->has_lost_recordings |= stats.has_recording_failed;
+        report->commands += (*client)->autopilot.commands;
         report->clients.rollbacks += stats.rollbacks;
         report->clients.replayed_ticks += stats.replayed_ticks;
         report->clients.corrections += stats.corrections;
@@ -66,7 +69,8 @@ static void print_as_json(const SimReport* report, Rates rates)
         { "server_replayed_ticks", report->server.timeline.replayed_ticks },
         { "client_rollbacks", report->clients.rollbacks }, { "client_replayed_ticks", report->clients.replayed_ticks },
         { "client_corrections", report->clients.corrections }, { "views_refused", report->server.views_refused },
-        { "level_changes", report->server.level_changes }, { "events_unforeseen", report->news[RTK_NEWS_HAPPENED] },
+        { "commands", report->commands }, { "level_changes", report->server.level_changes },
+        { "events_unforeseen", report->news[RTK_NEWS_HAPPENED] },
         { "events_confirmed", report->news[RTK_NEWS_CONFIRMED] },
         { "events_cancelled", report->news[RTK_NEWS_CANCELLED] } };
     json_t* object = json_pack("{s:o, s:f, s:f, s:f, s:f, s:f, s:s*}", "final_hash", json_hash(report->final_hash),
@@ -75,6 +79,7 @@ static void print_as_json(const SimReport* report, Rates rates)
         report->has_ended ? report->outcome : NULL);
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         json_object_set_new(object, counts[i].name, json_integer((json_int_t)counts[i].value));
+    json_object_set_new(object, "failed_calls", json_of_failures(report->failures));
     print_json(object);
 }
 
@@ -94,6 +99,8 @@ static void print_as_text(const SimReport* report, Rates rates)
     printf("hash mismatches  %" PRIu64 "\n", clients->hash_mismatches);
     printf("inputs           %.3f%% late but in time, %.3f%% lost; %" PRIu64 " view times refused\n",
         rates.late_percent, rates.lost_percent, report->server.views_refused);
+    if (report->commands > 0)
+        printf("commands         %" PRIu64 " given\n", report->commands);
     printf("for each client  %.0f bytes a tick down (%.0f kbit/s) and %.0f up (%.0f kbit/s), as UDP payload\n",
         rates.down_bytes, rates.down_bytes * kbits_per_byte, rates.up_bytes, rates.up_bytes * kbits_per_byte);
     printf("server rollbacks %" PRIu64 ", of %.1f ticks on average\n", timeline->rollbacks,

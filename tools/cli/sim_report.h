@@ -14,6 +14,8 @@ typedef struct {
     rtk_error first_error; /* of a client that closed */
     rtk_client_stats clients; /* summed */
     ServerCounts server;
+    uint64_t commands;
+    const Failures* failures;
 
     uint64_t news[RTK_NEWS_SEAT + 1]; /* by kind */
     uint64_t player_frames;

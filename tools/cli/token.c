@@ -1,18 +1,30 @@
 #include "box2d/base/error.h"
+#include "server/cli/game_files.h"
 #include "server/cli/keys.h"
 #include "tools/cli/commands.h"
 
 typedef struct {
-    const char *key_path, *match, *account, *data;
+    const char *key_path, *match, *account, *data, *game_name;
     uint32_t seconds;
     bool only_watches, as_json;
 } TokenOptions;
+
+static bool check_ticket(const TokenOptions* it, rtk_error* error)
+{
+    GameFiles files = { it->game_name, .needs_no_scene = true };
+    bool is_good = game_files_open(&files, error)
+        && (record_from_text(&files.game->ticket, it->data, &(Input) { 0 }, error) || FAIL_AT(error, "--data"));
+    game_files_close(&files);
+    return is_good;
+}
 
 static bool check_options(const TokenOptions* it, json_t** data, rtk_error* error)
 {
     json_error_t syntax;
     if (!it->key_path || !it->account)
         return FAIL(error, RTK_ERROR_ARGUMENT, "--%s is missing", it->key_path ? "account" : "key");
+    if (it->game_name && !check_ticket(it, error))
+        return false;
     *data = it->data ? json_loads(it->data, JSON_REJECT_DUPLICATES, &syntax) : NULL;
     return *data || !it->data
         || FAIL(error, RTK_ERROR_FORMAT, "--data is not JSON: column %d: %s", syntax.column, syntax.text);
@@ -39,6 +51,7 @@ int command_token(int argc, char** argv)
         { "match", "NAME", "The match that it is for", .text = &it.match },
         { "account", "ID", "Who it is for; the game can read this", .text = &it.account },
         { "data", "JSON", "An object for the game's ticket, such as a loadout", .text = &it.data },
+        { "game", "G", "Check the data against this game's ticket", .text = &it.game_name },
         { "seconds", "S", "How soon it must be used", .whole = &it.seconds, .min = 1, .max = MAX_TOKEN_SECONDS },
         { "only-watches", NULL, "It lets in only a spectator", .flag = &it.only_watches },
         JSON_OPTION(&it.as_json),

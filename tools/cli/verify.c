@@ -1,4 +1,5 @@
 #include "proto/record/header.h"
+#include "server/cli/game_watch.h"
 #include "tools/cli/inspect.h"
 #include "tools/inspect/progress.h"
 #include "tools/inspect/report.h"
@@ -42,19 +43,18 @@ static void report_failure(Inspection* inspection, Witness* witness, const Verdi
     finding_free(&finding);
 }
 
-static void mention_skipped(Witness* witness, const Verdict* verdict)
+static void mention_skipped(const Inspection* inspection, Witness* witness, const Verdict* verdict)
 {
-    const Description* other = recording_description(&witness->recording, verdict->skipped_epoch, NULL);
     (void)fprintf(stderr,
-        "%s: the game was reloaded, and %u more ticks were run by other builds and are not checked. The daemon keeps "
-        "each; try --game DATA/modules/%.16s.so\n",
-        witness->path, verdict->skipped_ticks, fact_of(&other->build, "game_hash"));
+        "%s: the game was reloaded, and %u more ticks were run by other builds and are not checked.\n", witness->path,
+        verdict->skipped_ticks);
+    inspection_suggest_module(inspection, witness, verdict->skipped_epoch);
 }
 
-static void report_success(Witness* witness, const Verdict* verdict, bool as_json)
+static void report_success(const Inspection* inspection, Witness* witness, const Verdict* verdict, bool as_json)
 {
     if (verdict->skipped_ticks > 0)
-        mention_skipped(witness, verdict);
+        mention_skipped(inspection, witness, verdict);
     if (as_json)
         print_json(json_pack("{s:b, s:I, s:I, s:I, s:o}", "ok", true, "ticks", (json_int_t)verdict->ticks,
             "skipped_ticks", (json_int_t)verdict->skipped_ticks, "last_tick", (json_int_t)witness_last_tick(witness),
@@ -78,6 +78,7 @@ int command_verify(int argc, char** argv)
 
     rtk_error error;
     Verdict verdict = { 0 };
+    game_watch_start(command.name);
     Witness* witness = inspection_open_one(&it, false, &error);
     if (witness)
         replay_init(&witness->replay, &witness->recording, it.rules);
@@ -89,7 +90,10 @@ int command_verify(int argc, char** argv)
     if (is_good && verdict.first_bad)
         report_failure(&it, witness, &verdict, as_json);
     else if (is_good)
-        report_success(witness, &verdict, as_json);
+        report_success(&it, witness, &verdict, as_json);
+    int status = !is_good ? report_error(command.name, &error) : verdict.first_bad ? EXIT_DIFFERENCE : 0;
+    if (witness && (verdict.first_bad || (!is_good && error.code == RTK_ERROR_VERSION)))
+        inspection_suggest_module(&it, witness, verdict.first_bad ? verdict.first_bad->epoch : 0);
     inspection_close(&it);
-    return !is_good ? report_error(command.name, &error) : verdict.first_bad ? EXIT_DIFFERENCE : 0;
+    return status;
 }

@@ -152,6 +152,34 @@ static void find_odd_one(const Witnesses* witnesses, Finding* finding, const Sti
             "variable, rand(), a clock or uninitialised memory; retick synctest can catch it on one machine");
 }
 
+static bool have_one_build(const Witness* a, const Witness* b)
+{
+    static const char* const facts[] = { "revision", "compiler", "optimized", "platform", "game_hash" };
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        const char *left = fact_of(&a->build, facts[i]), *right = fact_of(&b->build, facts[i]);
+        if (left[0] && right[0] && strcmp(left, right) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* Clients and replays all start from a snapshot, so they agree in lacking whatever the server keeps outside it. */
+static void doubt_odd_one(const Witnesses* witnesses, const Rules* rules, Finding* finding)
+{
+    if (finding->cause != CAUSE_SIMULATION)
+        return;
+    if (finding->why_odd && is_server(finding->sides[1]) && have_one_build(finding->sides[0], finding->sides[1])) {
+        make_odd(finding, 0, NULL);
+        finding->why_no_odd =
+            "Only the server gets its result, and only the server ran setup. The game most likely keeps state outside "
+            "the snapshot, such as a static variable that setup sets; retick synctest names it.";
+    } else if (!rules) {
+        FOR_EACH (witness, *witnesses)
+            if (!(*witness)->is_log && !(*witness)->is_view)
+                finding->why_no_odd = "A replay could settle it: pass the game's module with --game.";
+    }
+}
+
 /* ---- States ---- */
 
 static void keep_state(Still* to, Witness* from)
@@ -251,6 +279,7 @@ static void explain_hashes(const Witnesses* witnesses, const Rules* rules, Findi
     Still replayed = { 0 };
     find_cause(finding);
     find_odd_one(witnesses, finding, replay_first_bad_tick(witnesses, rules, finding, &replayed));
+    doubt_odd_one(witnesses, rules, finding);
     find_cause(finding);
     list_input_differences(finding);
     fetch_states(witnesses, rules, finding, &replayed);

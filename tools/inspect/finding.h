@@ -22,6 +22,7 @@ typedef struct {
     /* One of each side. The second is the odd one out, if that is known. */
     Witness* sides[2];
     const char* why_odd; /* NULL if it is not */
+    const char* why_no_odd; /* then a sentence, or NULL if only a third machine could tell */
     uint32_t sections; /* a bit for each of the first side's that differs */
 
     Differences differences;

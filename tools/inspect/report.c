@@ -86,8 +86,11 @@ json_t* json_of_finding(const Finding* finding, const Witnesses* witnesses)
         "sections", section_names(finding), "fields_tick", tick_or_null(finding->has_states, finding->states_tick),
         "field_count", (json_int_t)finding->differences.count, "fields",
         finding->differences.listed ? json_incref(finding->differences.listed) : json_array(), "build_differences",
-        build_differences(witnesses), "further", finding->further.code ? finding->further.message : NULL, "sources",
-        sources);
+        build_differences(witnesses), "further",
+        finding->further.code  ? finding->further.message
+            : finding->why_odd ? NULL
+                               : finding->why_no_odd,
+        "sources", sources);
 }
 
 /* Frees the list. */
@@ -130,7 +133,8 @@ static void print_divergence(const Finding* finding, const Witnesses* witnesses)
     if (finding->why_odd)
         printf("Odd one out: %s, since %s.\n", finding->sides[1]->name, finding->why_odd);
     else if (finding->sides[1]->recording.ticks.count > 0)
-        puts("Odd one out: unknown. A third machine's log could settle it.");
+        printf("Odd one out: unknown. %s\n",
+            finding->why_no_odd ? finding->why_no_odd : "A third machine's log could settle it.");
     if (finding->differences.count == 0)
         return;
     if (finding->has_states && finding->states_tick != finding->first_tick)

@@ -16,6 +16,14 @@ static void name_game_event(
     json_object_set_new(event, "data", json_with_record(json_object(), &info->data, record + data->offset, false));
 }
 
+/* A record has the owner plus one, and an event has RTK_NOBODY. Both read better as the player, or null. */
+static void name_player(json_t* object, const char* key, json_int_t excess)
+{
+    json_int_t player = json_whole_at(object, key) - excess;
+    if (json_object_get(object, key))
+        json_object_set_new(object, key, player >= 0 && player < RTK_MAX_PLAYERS ? json_integer(player) : json_null());
+}
+
 static json_t* json_of_table(const Still* still, uint32_t number)
 {
     const TableInfo* table = still_table(still, number);
@@ -32,8 +40,12 @@ static json_t* json_of_table(const Still* still, uint32_t number)
                 : json_pack("{s:I}", "id", (json_int_t)leaf->page * PAGE_SLOTS + index);
             json_array_append_new(
                 records, json_with_record(object, &table->layout, record, still->description->is_view));
-            if (number == table_named(still->description, "game event"))
+            if (table->entity_kind || number == table_named(still->description, "player")) {
+                name_player(object, "owner", 1);
+            } else if (number == table_named(still->description, "game event")) {
+                name_player(object, "player", 0);
                 name_game_event(object, still->description, table, record);
+            }
         }
     }
     return records;

@@ -1,3 +1,4 @@
+#include "server/cli/game_watch.h"
 #include "server/daemon/clock.h"
 #include "tools/cli/link_options.h"
 #include "tools/play/viewer.h"
@@ -12,6 +13,8 @@ static bool check_options(const SessionOptions* it, rtk_error* error)
     const char* for_hosts = it->bots != NOT_GIVEN ? "bots"
         : it->files.scene_path                    ? "scene"
         : it->files.levels_path                   ? "levels"
+        : it->backend.parameters_json             ? "parameters"
+        : it->backend.ticket_json                 ? "ticket"
         : it->seed                                ? "seed"
                                                   : NULL;
     const char* for_servers = it->match ? "match" : it->token ? "token" : NULL;
@@ -47,6 +50,7 @@ static int play(const char* program, Viewer* viewer)
     }
     rtk_error_code code = viewer->session.error.code;
     viewer_close(viewer);
+    print_failures(program, game_watch_failures());
     return code == RTK_OK || code == RTK_ENDED ? 0 : EXIT_BAD_INPUT;
 }
 
@@ -56,6 +60,8 @@ int main(int argc, char** argv)
     const Option options[] = {
         GAME_OPTION(it.files),
         SCENE_OPTIONS(it.files),
+        PARAMETERS_OPTION(it.backend),
+        TICKET_OPTION(it.backend),
         { "bots", "N", "How many bots share a match that is hosted here (default 5)", .whole = &it.bots,
             .max = RTK_MAX_PLAYERS },
         { "seed", "N", "Of a match that is hosted here, or 0 for any", .seed = &it.seed },
@@ -76,6 +82,7 @@ int main(int argc, char** argv)
     if (!check_options(&it, &error))
         return report_error(command.name, &error);
     it.bots = it.bots == NOT_GIVEN ? USUAL_BOTS : it.bots;
+    game_watch_start(command.name);
     Viewer* viewer = viewer_open(&it, monotonic_us(), &error);
     return viewer ? play(command.name, viewer) : report_error(command.name, &error);
 }

@@ -16,15 +16,20 @@ static bool choose_mode(Session* session, rtk_error* error)
 
 static rtk_client* host_and_join(Session* session, const rtk_client_desc* desc, rtk_error* error)
 {
-    const SessionOptions* options = &session->options;
+    SessionOptions* options = &session->options;
+    if (!backend_options_read(&options->backend, desc->game, error))
+        return NULL;
     char scene[PATH_MAX];
     const rtk_host_desc host = { .game = desc->game,
         .scene = find_first_scene(session->watch.path, options->files.scene_path, scene, sizeof scene),
         .levels = options->files.levels_path,
         .bots = MIN(options->bots + !options->spectates, session->module->files.schema->rules->max_players),
+        .parameters = options->backend.parameters,
         .seed = options->seed,
         .game_hash = desc->game_hash };
     session->host = rtk_host_open(&host, error);
+    if (session->host && options->backend.ticket_json)
+        return rtk_host_join_as(session->host, desc, "player", options->backend.ticket, error);
     return session->host ? rtk_host_join(session->host, desc, error) : NULL;
 }
 

@@ -2,6 +2,7 @@
  * since a rebuilt module or another try replaces them. */
 #pragma once
 
+#include "server/cli/backend_options.h"
 #include "tools/play/lag.h"
 #include "tools/play/module.h"
 
@@ -10,6 +11,7 @@
 typedef struct {
     GameFiles files; /* only their names */
     const char* address; /* NULL to host */
+    BackendOptions backend; /* of a hosted match */
     const char *match, *token;
     const char* mode; /* NULL for the one that suits the game */
     uint32_t bots;

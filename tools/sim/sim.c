@@ -1,7 +1,5 @@
 #include "tools/sim/sim.h"
 
-#include "proto/game/bot.h"
-
 enum { START_US = 1000000, FRAME_US = 16667 };
 
 Sim* sim_create(ServerConfig config, Conditions conditions, uint64_t seed, rtk_error* error)
@@ -44,6 +42,7 @@ SimClient* sim_add_client(Sim* sim, rtk_client_desc desc, rtk_error* error)
     *added = (SimClient) { .client = client,
         .host = host,
         .input_size = desc.game->input.size,
+        .autopilot.seed = sim->seed,
         .clock_rate = 1,
         .clock_read_us = sim->network.now_us,
         .random = random_stream(sim->seed, host_number(&host->address)),
@@ -61,14 +60,13 @@ void sim_remove_client(SimClient* client)
     client->next_frame_us = UINT64_MAX;
 }
 
-static Input choose_input(const Sim* sim, SimClient* client)
+static Input choose_input(SimClient* client)
 {
-    rtk_match* match = rtk_client_match(client->client);
     Input input = { 0 };
     if (client->held_input)
         memcpy(&input, client->held_input, client->input_size);
-    else if (match)
-        input = bot_input(match, rtk_client_player(client->client), sim->seed);
+    else
+        input = autopilot_play(&client->autopilot, client->client);
     if (client->before_frame)
         client->before_frame(client->hook_context, client, &input);
     return input;
@@ -93,7 +91,7 @@ static uint64_t next_frame_length_us(SimClient* client)
 
 static void run_frame(const Sim* sim, SimClient* client)
 {
-    Input input = choose_input(sim, client);
+    Input input = choose_input(client);
     client->state = rtk_client_update(client->client, read_clock(client, sim->network.now_us), &input);
     client->next_frame_us = sim->network.now_us + next_frame_length_us(client);
     if (client->after_frame)

@@ -3,6 +3,7 @@
 
 #include "server/host/network.h"
 #include "server/match/server.h"
+#include "tools/sim/autopilot.h"
 
 #include <retick/client.h>
 
@@ -15,6 +16,7 @@ struct SimClient {
     uint64_t frame_us, next_frame_us;
     const void* held_input; /* NULL lets a bot play */
     size_t input_size;
+    Autopilot autopilot;
 
     double clock_rate; /* 1.01 runs its clock, and so its frames, 1% faster than the server's */
     double clock_lead_us; /* what it had gained by clock_read_us */

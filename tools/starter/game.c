@@ -7,7 +7,7 @@
 #define ROLL_FORCE 10.0f
 #define JUMP_IMPULSE 5.0f
 #define DASH_IMPULSE 9.0f
-#define DASH_REST_TICKS 90
+#define DASH_REST_SECONDS 1.5f
 
 /* ---- Playing ---- */
 
@@ -44,7 +44,7 @@ static void control(rtk_match* match, rtk_player player, const void* raw)
         rtk_body_apply_impulse(world, ball, (rtk_vec2) { 0, JUMP_IMPULSE });
     if (input->dash && input->move != 0 && rtk_world_tick(world) >= me->next_dash_tick) {
         rtk_body_apply_impulse(world, ball, (rtk_vec2) { DASH_IMPULSE * input->move, 0 });
-        me->next_dash_tick = rtk_world_tick(world) + DASH_REST_TICKS;
+        me->next_dash_tick = rtk_world_tick_after(world, DASH_REST_SECONDS);
     }
 }
 
@@ -84,7 +84,7 @@ static void bot(rtk_match* match, rtk_player player, uint32_t whim, void* raw)
     rtk_world* world = rtk_match_world(match);
     rtk_body ball = rtk_player_body(match, player);
     float x = rtk_body_position(world, ball).x, gap = 100;
-    for (rtk_player other = RTK_NOBODY; (other = rtk_player_next(match, other)) != RTK_NOBODY;) {
+    RTK_FOR_EACH_PLAYER (other, match) {
         float to_other = rtk_body_position(world, rtk_player_body(match, other)).x - x;
         if (other != player && fabsf(to_other) < fabsf(gap))
             gap = to_other;

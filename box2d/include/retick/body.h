@@ -47,7 +47,8 @@ RTK_API bool rtk_body_exists(const rtk_world* world, rtk_body body);
 /* Visits bodies in id order: start from the null handle, and stop at it. Destroying the current one is allowed. */
 RTK_API rtk_body rtk_body_next(const rtk_world* world, rtk_body previous);
 
-/* The first body of that name, or the null handle. Its cost grows with the number of names, so keep the result. */
+/* The first body of that name, or the null handle. Its cost grows with the number of names, so a game keeps the result
+ * in its match data, as an RTK_HANDLE. A static variable will not do: clients and recovered matches never run setup. */
 RTK_API rtk_body rtk_body_find(const rtk_world* world, const char* name);
 
 /* The body as it is now. The name is "" if it has none, and lasts until the world next changes. */

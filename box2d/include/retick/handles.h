@@ -23,6 +23,16 @@ typedef struct rtk_joint {
     uint32_t id, generation;
 } rtk_joint;
 
+/* A place in a level: see <retick/level.h>. */
+typedef struct rtk_marker {
+    uint32_t id, generation;
+} rtk_marker;
+
+/* A thing of one of a game's kinds: see <retick/match.h>. */
+typedef struct rtk_entity {
+    uint32_t id, generation;
+} rtk_entity;
+
 /* For handles of any kind. */
 #define RTK_IS_NULL(handle) ((handle).generation == 0)
 #define RTK_SAME(a, b) ((a).id == (b).id && (a).generation == (b).generation)

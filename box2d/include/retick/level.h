@@ -12,11 +12,6 @@
 
 /* ---- Markers: places that nothing collides with, such as spawn points ---- */
 
-/* A handle, like rtk_body. */
-typedef struct rtk_marker {
-    uint32_t id, generation;
-} rtk_marker;
-
 /* All zeros is a valid start. */
 typedef struct rtk_marker_desc {
     const char *name, *class_name; /* optional, copied, and up to RTK_MAX_NAME_BYTES */

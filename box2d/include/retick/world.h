@@ -56,6 +56,13 @@ RTK_API bool rtk_world_step(rtk_world* world);
 /* How many steps have been taken. */
 RTK_API uint32_t rtk_world_tick(const rtk_world* world);
 
+/* The server chooses the tick rate, so keep rules in seconds. These give a tick's length, the nearest number of ticks,
+ * and the tick that is so long from now. A timer that holds that tick is sent once, where a countdown is sent on each.
+ */
+RTK_API float rtk_world_tick_seconds(const rtk_world* world);
+RTK_API uint32_t rtk_world_ticks_in(const rtk_world* world, float seconds);
+RTK_API uint32_t rtk_world_tick_after(const rtk_world* world, float seconds);
+
 /* The settings as they are now. */
 RTK_API rtk_world_desc rtk_world_describe(const rtk_world* world);
 

@@ -34,7 +34,7 @@ typedef struct rtk_event_type {
     rtk_layout data;
 } rtk_event_type;
 
-/* All but the name is optional. */
+/* All but the name is optional, but a callback needs the layout of the input or command that it is given. */
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one for each game, and it is ordered to be read
 typedef struct rtk_game {
     const char* name;
@@ -43,13 +43,15 @@ typedef struct rtk_game {
     uint32_t max_players; /* 0 for RTK_MAX_PLAYERS */
     uint32_t max_spectators; /* 0 for none */
     bool allows_exact; /* exact clients are sent everything, whatever the game hides from thin ones */
+    bool builds_levels; /* setup makes something of rtk_match_level, so a level's name needs no scene */
     uint32_t rewind_ms; /* how far back rtk_player_view reaches; 0 for 500 */
 
     rtk_layout input, command, match_data, player_data;
-    /* These cross to and from a backend as JSON, by their fields' names. What it leaves out is zero, or the nearest
-     * value in range. A ticket and a command have at most RTK_MAX_INPUT_BYTES. */
+    /* These cross to and from a backend as JSON, by their fields' names. What it leaves out is the field's
+     * `by_default`, or else zero or the nearest value in range. A ticket and a command have at most
+     * RTK_MAX_INPUT_BYTES. */
     rtk_layout parameters, ticket, backend_command, result;
-    const rtk_kind* kinds; /* an entity's kind is its index here */
+    const rtk_kind* kinds; /* an entity's kind is its index here; see RTK_KINDS */
     uint32_t kind_count;
     const rtk_event_type* events; /* and likewise an event's type */
     uint32_t event_count;
@@ -82,6 +84,10 @@ typedef struct rtk_game {
      * Without this, bots press at random. */
     void (*bot)(rtk_match* match, rtk_player player, uint32_t whim, void* input);
 
+    /* Is asked with each new whim. If it fills in the zeroed command and returns true, the bot gives it. Without this,
+     * only the bots of `retick sim` and `retick synctest` give commands, at random. */
+    bool (*bot_command)(rtk_match* match, rtk_player player, uint32_t whim, void* command);
+
     /* A thin client is always sent the level (static bodies that have no entity), match and player data, and what its
      * player made and still owns. A body with no entity has no owner, and counts as made by whoever has its maker's
      * slot. Any other body is sent only if it passes both of these, and with it its shapes, joints and entity.
@@ -97,6 +103,10 @@ typedef struct rtk_game {
     bool (*route)(rtk_match* match, rtk_player from, rtk_player to, const void* message, uint32_t size);
 } rtk_game;
 
+/* In an rtk_game's initializer, each gives an array and its count. */
+#define RTK_KINDS(array) .kinds = (array), .kind_count = sizeof(array) / sizeof((array)[0])
+#define RTK_EVENTS(array) .events = (array), .event_count = sizeof(array) / sizeof((array)[0])
+
 /* A shared object that says this once, at file scope, can be given to `retickd --game`. */
 #define RTK_EXPORT_GAME(game)                                                                                          \
     RTK_REQUIRE_EXACT_FLOATS;                                                                                          \
@@ -104,7 +114,7 @@ typedef struct rtk_game {
     const rtk_module rtk_game_module = { RTK_MODULE_VERSION, &(game) }
 
 /* A module that was built for another is refused. */
-#define RTK_MODULE_VERSION 1
+#define RTK_MODULE_VERSION 2
 
 /* What RTK_EXPORT_GAME defines, under the name rtk_game_module, for a program that loads the game to look up. */
 typedef struct rtk_module {

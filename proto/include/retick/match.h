@@ -2,7 +2,7 @@
  *
  * Calls fail as the world's do, and leave their reason in rtk_world_error. A pointer to data may be written through,
  * and lasts until the callback returns. Data starts as zeros. The pointer is NULL for a player who has left or an
- * entity that is gone. */
+ * entity that is gone. Asking for data that the rtk_game has no layout for fails, and gives zeros that are not kept. */
 #ifndef RETICK_MATCH_H
 #define RETICK_MATCH_H
 
@@ -18,11 +18,6 @@ typedef struct rtk_match rtk_match;
 /* A slot from 0 up, or RTK_NOBODY. */
 typedef uint32_t rtk_player;
 #define RTK_NOBODY UINT32_MAX
-
-/* A handle, like rtk_body. */
-typedef struct rtk_entity {
-    uint32_t id, generation;
-} rtk_entity;
 
 /* ---- The match ---- */
 
@@ -53,25 +48,40 @@ RTK_API bool rtk_match_emit(rtk_match* match, uint32_t type, rtk_body about, con
 /* What rtk_match_change_level was given, or "" in the first level. */
 RTK_API const char* rtk_match_level(rtk_match* match);
 
-/* The next three take effect once no late input can undo their tick, so a few more ticks may run first. Each text has
+/* The next three reach clients once no late input can undo their tick, so a few more ticks may run first. Each text has
  * up to RTK_MAX_NAME_BYTES. */
 
-/* Starts again from the server's scene of that name, or else from the one that the match began with. Everyone stays
- * connected. The tick and the match's and players' data carry over, with every handle in them null. */
+/* Starts again from the server's scene of that name, or for "" from the one that the match began with. Everyone stays
+ * connected. The tick and the match's and players' data carry over, with every handle in them null.
+ *
+ * A name that has no scene gets the first one too. The server reports that as a failed call, unless it has no scenes at
+ * all or the game `builds_levels`. */
 RTK_API bool rtk_match_change_level(rtk_match* match, const char* name);
 
-/* Clients close with RTK_ENDED and this text. */
+/* This tick is the game's last, and the result is what it is at the end of it. The physics goes on for a second, so
+ * that the last events arrive, but of the callbacks that can change the match only join and leave are run. Clients then
+ * close with RTK_ENDED and this text. */
 RTK_API bool rtk_match_end(rtk_match* match, const char* outcome);
 
 /* The client closes with RTK_ERROR_REFUSED and this text. From join, it refuses a player. */
 RTK_API bool rtk_player_kick(rtk_match* match, rtk_player player, const char* reason);
 
+/* Whether rtk_match_end has been called. */
+RTK_API bool rtk_match_is_ending(rtk_match* match);
+
 /* ---- Players ---- */
+
+/* Whether someone has that slot. Never an error, whatever the number. */
+RTK_API bool rtk_player_exists(rtk_match* match, rtk_player player);
 
 /* Visits those who are present: start from RTK_NOBODY, and stop at it. */
 RTK_API rtk_player rtk_player_next(rtk_match* match, rtk_player previous);
 
-/* The game's `player_data`, or NULL if the slot is free. */
+/* The head of a loop over them, which declares `player`. */
+#define RTK_FOR_EACH_PLAYER(player, match)                                                                             \
+    for (rtk_player player = RTK_NOBODY; ((player) = rtk_player_next(match, player)) != RTK_NOBODY;)
+
+/* The game's `player_data`, or NULL if the slot is free, which is no error here. It is one in the calls below. */
 RTK_API void* rtk_player_data(rtk_match* match, rtk_player player);
 
 /* From its connect token: who the backend says it is, and the game's `ticket`. With no token, and on thin clients, they
@@ -111,6 +121,10 @@ RTK_API bool rtk_entity_exists(rtk_match* match, rtk_entity entity);
 
 /* Visits the entities of a kind as rtk_body_next visits bodies. */
 RTK_API rtk_entity rtk_entity_next(rtk_match* match, uint32_t kind, rtk_entity previous);
+
+/* The head of a loop over them, which declares `entity`. The loop may destroy it. */
+#define RTK_FOR_EACH_ENTITY(entity, match, kind)                                                                       \
+    for (rtk_entity entity = { 0, 0 }; (entity) = rtk_entity_next(match, kind, entity), !RTK_IS_NULL(entity);)
 
 /* Of any handle but the null one, even after the entity is gone. */
 RTK_API uint32_t rtk_entity_kind(rtk_entity entity);

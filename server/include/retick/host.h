@@ -41,7 +41,7 @@ typedef struct rtk_host_desc {
     uint32_t level_text_count;
 
     uint32_t bots; /* fill the match up to this many players; bots make way for people */
-    const void* parameters; /* the game's struct, or NULL for zeros */
+    const void* parameters; /* the game's struct, or NULL for its defaults */
     uint64_t seed; /* of the match and its local links, so that the same calls give the same match; 0 for any */
 
     uint32_t tick_rate; /* 60, from RTK_MIN_TICK_RATE to RTK_MAX_TICK_RATE */
@@ -96,6 +96,11 @@ RTK_API const char* rtk_host_recording(const rtk_host* host);
  * two pause together. Close it with rtk_client_close. */
 RTK_API rtk_client* rtk_host_join(rtk_host* host, const rtk_client_desc* desc, rtk_error* error);
 
+/* The same, with what a backend's token would have said: an account of up to RTK_MAX_NAME_BYTES, and the game's
+ * `ticket`. Either may be NULL. The host needs no keys, and the description must have no token. */
+RTK_API rtk_client* rtk_host_join_as(
+    rtk_host* host, const rtk_client_desc* desc, const char* account, const void* ticket, rtk_error* error);
+
 /* What a bad link does, to each direction by itself. Zero turns a fault off, or stands for the default. No time is
  * over an hour. */
 typedef struct rtk_link_conditions {
@@ -139,7 +144,8 @@ RTK_API bool rtk_host_end(rtk_host* host, const char* outcome, rtk_error* error)
 /* ---- Testing a game ---- */
 
 /* What `retick synctest` does. Bots play for so many ticks, coming, going and giving commands, and each tick is rolled
- * back and run again. If one comes out differently, it fails with RTK_ERROR_STATE and names the tick and the field.
+ * back and run again. If one comes out differently, it fails with RTK_ERROR_STATE and names the tick and the field. It
+ * also fails if a call by the game does: the error has the first, and the log has each.
  *
  * It uses the description's game, levels, parameters, tick rate, seed (0 is a seed like any other), bots (0 for four)
  * and log. Unless `hash` is NULL it gets that of the last state, which is the same on every platform. */

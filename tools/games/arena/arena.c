@@ -55,8 +55,8 @@ static const rtk_field PLAYER_FIELDS[] = {
 
 static const rtk_field PARAMETER_FIELDS[] = {
     { RTK_FIELD(ArenaParameters, rounds, RTK_U16) },
-    { RTK_FIELD(ArenaParameters, winning_score, RTK_U16) },
-    { RTK_FIELD(ArenaParameters, round_seconds, RTK_U16), .max = 3600 },
+    { RTK_FIELD(ArenaParameters, winning_score, RTK_U16), .min = 1, .max = UINT16_MAX, .by_default = 10 },
+    { RTK_FIELD(ArenaParameters, round_seconds, RTK_U16), .min = 1, .max = 3600, .by_default = 45 },
 };
 
 static const rtk_field TICKET_FIELDS[] = {
@@ -173,6 +173,7 @@ static const rtk_game ARENA = {
     .version = 1,
     .max_spectators = 64,
     .allows_exact = true,
+    .builds_levels = true,
     .input = RTK_LAYOUT(ArenaInput, INPUT_FIELDS),
     .command = RTK_LAYOUT(ArenaCommand, COMMAND_FIELDS),
     .match_data = RTK_LAYOUT(ArenaMatch, MATCH_FIELDS),
@@ -181,10 +182,8 @@ static const rtk_game ARENA = {
     .ticket = RTK_LAYOUT(ArenaTicket, TICKET_FIELDS),
     .backend_command = RTK_LAYOUT(ArenaBackendCommand, BACKEND_COMMAND_FIELDS),
     .result = RTK_LAYOUT(ArenaResult, RESULT_FIELDS),
-    .kinds = KINDS,
-    .kind_count = sizeof KINDS / sizeof KINDS[0],
-    .events = EVENTS,
-    .event_count = sizeof EVENTS / sizeof EVENTS[0],
+    RTK_KINDS(KINDS),
+    RTK_EVENTS(EVENTS),
     .setup = setup,
     .join = join,
     .control = hero_control,

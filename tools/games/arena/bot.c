@@ -45,12 +45,12 @@ static Mood mood_of(uint32_t whim)
 
 static void choose_nearest_prey(Bot* bot)
 {
-    FOR_EACH_PLAYER (other, bot->match) {
+    RTK_FOR_EACH_PLAYER (other, bot->match) {
         rtk_body body = rtk_player_body(bot->match, other);
         const ArenaPlayer* player = rtk_player_data(bot->match, other);
         if (RTK_IS_NULL(body) || RTK_SAME(body, bot->hero) || player->health == 0)
             continue;
-        rtk_vec2 offset = minus(rtk_body_position(bot->world, body), rtk_body_position(bot->world, bot->hero));
+        rtk_vec2 offset = rtk_sub(rtk_body_position(bot->world, body), rtk_body_position(bot->world, bot->hero));
         if (RTK_IS_NULL(bot->prey) || rtk_length(offset) < rtk_length(bot->to_prey)) {
             bot->prey = body;
             bot->to_prey = offset;
@@ -74,7 +74,7 @@ static bool sees_prey(const Bot* bot)
 
 static bool has_ground_ahead(const Bot* bot, float heading)
 {
-    rtk_vec2 ahead = plus(rtk_body_position(bot->world, bot->hero), (rtk_vec2) { heading * 2 * LOOK_AHEAD, 0 });
+    rtk_vec2 ahead = rtk_add(rtk_body_position(bot->world, bot->hero), (rtk_vec2) { heading * 2 * LOOK_AHEAD, 0 });
     return rtk_world_cast_ray(bot->world, &(rtk_ray) { .from = ahead, .to = { ahead.x, ahead.y - SAFE_DROP } }, NULL);
 }
 

@@ -16,7 +16,7 @@ static void throw_grenade(rtk_match* match, rtk_body hero, float aim)
     rtk_world* world = rtk_match_world(match);
     rtk_body_desc desc = rtk_body_defaults();
     desc.position = rtk_body_position(world, hero);
-    desc.velocity = polar(aim, THROW_SPEED);
+    desc.velocity = rtk_polar(aim, THROW_SPEED);
     desc.angular_damping = 8;
     rtk_shape_desc ball = rtk_circle(GRENADE_RADIUS);
     ball.restitution = 0.3f;
@@ -29,7 +29,7 @@ static void throw_grenade(rtk_match* match, rtk_body hero, float aim)
     rtk_body_set_showing(match, body, RTK_SHOW_PREDICTED);
     ArenaGrenade* grenade = rtk_entity_data(match, rtk_entity_spawn(match, ARENA_GRENADE, body));
     if (grenade)
-        grenade->burst_tick = tick_after(world, FUSE_SECONDS);
+        grenade->burst_tick = rtk_world_tick_after(world, FUSE_SECONDS);
 }
 
 void grenades_control(rtk_match* match, rtk_player who, const ArenaInput* input)
@@ -38,13 +38,13 @@ void grenades_control(rtk_match* match, rtk_player who, const ArenaInput* input)
     ArenaPlayer* player = rtk_player_data(match, who);
     if (player->grenades < grenade_capacity(player) && rtk_world_tick(world) >= player->restock_tick) {
         player->grenades++;
-        player->restock_tick = tick_after(world, RESTOCK_SECONDS);
+        player->restock_tick = rtk_world_tick_after(world, RESTOCK_SECONDS);
     }
     if (!input->throw_grenade || player->grenades == 0 || rtk_world_tick(world) < player->next_throw_tick)
         return;
     player->grenades--;
-    player->next_throw_tick = tick_after(world, THROW_SECONDS);
-    player->restock_tick = tick_after(world, RESTOCK_SECONDS);
+    player->next_throw_tick = rtk_world_tick_after(world, THROW_SECONDS);
+    player->restock_tick = rtk_world_tick_after(world, RESTOCK_SECONDS);
     throw_grenade(match, rtk_player_body(match, who), input->aim);
 }
 
@@ -76,7 +76,7 @@ static bool has_cover(rtk_world* world, rtk_vec2 blast, rtk_vec2 position)
 static float exposure(rtk_world* world, rtk_vec2 blast, rtk_body body)
 {
     rtk_vec2 position = rtk_body_position(world, body);
-    float share = 1 - rtk_length(minus(position, blast)) / ARENA_BLAST_RADIUS;
+    float share = 1 - rtk_length(rtk_sub(position, blast)) / ARENA_BLAST_RADIUS;
     return share > 0 && !has_cover(world, blast, position) ? share : 0;
 }
 
@@ -96,10 +96,10 @@ static void fling_bodies(rtk_world* world, rtk_vec2 blast)
     uint32_t count = rtk_world_overlap_shape(world, &reach, blast, 0, &filter, found, MAX_BLASTED_SHAPES);
     for (uint32_t i = 0; i < count && i < MAX_BLASTED_SHAPES; i++) {
         rtk_body body = found[i].body;
-        float mass = smaller(rtk_body_mass(world, body), HEAVIEST_FLUNG);
+        float mass = rtk_min(rtk_body_mass(world, body), HEAVIEST_FLUNG);
         if (mass == 0 || has_come_before(found, i))
             continue;
-        rtk_vec2 away = rtk_unit(minus(rtk_body_position(world, body), blast));
+        rtk_vec2 away = rtk_unit(rtk_sub(rtk_body_position(world, body), blast));
         float impulse = mass * BLAST_SPEED * exposure(world, blast, body);
         rtk_body_apply_impulse(world, body, (rtk_vec2) { away.x * impulse, away.y * impulse });
     }
@@ -108,7 +108,7 @@ static void fling_bodies(rtk_world* world, rtk_vec2 blast)
 /* If the thrower has left, each victim has only itself to blame. */
 static void wound_heroes(rtk_match* match, rtk_vec2 blast, rtk_player thrower)
 {
-    FOR_EACH_PLAYER (who, match) {
+    RTK_FOR_EACH_PLAYER (who, match) {
         rtk_body hero = rtk_player_body(match, who);
         float share = RTK_IS_NULL(hero) ? 0 : exposure(rtk_match_world(match), blast, hero);
         wound(match, who, thrower == RTK_NOBODY ? who : thrower, (uint32_t)(BLAST_DAMAGE * share));

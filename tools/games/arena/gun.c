@@ -19,7 +19,7 @@ static void fire(rtk_match* match, rtk_player shooter, float aim)
 {
     rtk_world* world = rtk_match_world(match);
     rtk_body hero = rtk_player_body(match, shooter);
-    rtk_ray ray = ray_from(world, hero, polar(aim, GUN_RANGE));
+    rtk_ray ray = ray_from(world, hero, rtk_polar(aim, GUN_RANGE));
     ArenaShot shot = { ray.from, ray.to, RTK_NOBODY };
     rtk_hit hit;
     if (trace(match, shooter, ray, &hit)) {
@@ -30,7 +30,7 @@ static void fire(rtk_match* match, rtk_player shooter, float aim)
         if (shot.struck != RTK_NOBODY)
             wound(match, shot.struck, shooter, SHOT_DAMAGE);
         else if (rtk_body_exists(world, hit.body))
-            rtk_body_apply_impulse_at(world, hit.body, polar(aim, SHOT_IMPULSE), hit.point);
+            rtk_body_apply_impulse_at(world, hit.body, rtk_polar(aim, SHOT_IMPULSE), hit.point);
     }
     rtk_match_emit(match, ARENA_SHOT, hero, &shot);
 }
@@ -41,6 +41,6 @@ void gun_control(rtk_match* match, rtk_player who, const ArenaInput* input)
     ArenaPlayer* player = rtk_player_data(match, who);
     if (!input->fire || rtk_world_tick(world) < player->next_shot_tick)
         return;
-    player->next_shot_tick = tick_after(world, RELOAD_SECONDS);
+    player->next_shot_tick = rtk_world_tick_after(world, RELOAD_SECONDS);
     fire(match, who, input->aim);
 }

@@ -27,7 +27,7 @@ static void die(rtk_match* match, rtk_player victim, rtk_player killer)
     ArenaPlayer* player = rtk_player_data(match, victim);
     player->health = 0;
     player->deaths++;
-    player->spawn_tick = tick_after(rtk_match_world(match), RESPAWN_SECONDS);
+    player->spawn_tick = rtk_world_tick_after(rtk_match_world(match), RESPAWN_SECONDS);
     if (killer != victim) {
         ArenaPlayer* scorer = rtk_player_data(match, killer);
         scorer->score++;
@@ -41,7 +41,7 @@ static bool can_be_hurt(rtk_match* match, rtk_player who, const ArenaPlayer* pla
 {
     rtk_world* world = rtk_match_world(match);
     return !is_break(match) && !rtk_player_is_away(match, who)
-        && rtk_world_tick(world) >= player->spawn_tick + ticks_in(world, SHIELD_SECONDS);
+        && rtk_world_tick(world) >= player->spawn_tick + rtk_world_ticks_in(world, SHIELD_SECONDS);
 }
 
 static void take_wounds(rtk_match* match, rtk_player victim, ArenaPlayer* player)
@@ -67,7 +67,7 @@ static bool has_fallen(rtk_match* match, rtk_player who)
 
 void health_settle(rtk_match* match)
 {
-    FOR_EACH_PLAYER (who, match) {
+    RTK_FOR_EACH_PLAYER (who, match) {
         ArenaPlayer* player = rtk_player_data(match, who);
         if (can_be_hurt(match, who, player))
             take_wounds(match, who, player);

@@ -53,7 +53,7 @@ static void roll_and_jump(rtk_world* world, rtk_body hero, const ArenaInput* inp
 {
     rtk_vec2 velocity = rtk_body_velocity(world, hero);
     float headroom = 1 - (input->move < 0 ? -velocity.x : velocity.x) / TOP_SPEED;
-    float push = ACCELERATION * input->move * clamp(headroom, 0, 1);
+    float push = ACCELERATION * input->move * rtk_clamp(headroom, 0, 1);
     rtk_body_apply_force(world, hero, (rtk_vec2) { rtk_body_mass(world, hero) * push, 0 });
     if (input->jump && velocity.y < JUMP_SPEED && rtk_body_is_grounded(world, hero))
         rtk_body_set_velocity(world, hero, (rtk_vec2) { velocity.x, JUMP_SPEED });

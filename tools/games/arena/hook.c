@@ -10,7 +10,7 @@
 bool hook_finds_hold(rtk_match* match, rtk_body hero, float aim, rtk_hit* hold)
 {
     rtk_world* world = rtk_match_world(match);
-    rtk_ray ray = ray_from(world, hero, polar(aim, LONGEST_ROPE));
+    rtk_ray ray = ray_from(world, hero, rtk_polar(aim, LONGEST_ROPE));
     return rtk_world_cast_ray(world, &ray, hold) && hold->fraction * LONGEST_ROPE > SHORTEST_ROPE
         && rtk_body_player(match, hold->body) == RTK_NOBODY;
 }

@@ -6,14 +6,11 @@
 
 #define BREAK_SECONDS 3.0f
 
-enum { USUAL_WINNING_SCORE = 10, USUAL_ROUND_SECONDS = 45, ROUNDS_PER_LEVEL = 3 };
+enum { ROUNDS_PER_LEVEL = 3 };
 
 static ArenaParameters parameters_of(rtk_match* match)
 {
-    ArenaParameters it = *(const ArenaParameters*)rtk_match_parameters(match);
-    it.winning_score = it.winning_score ? it.winning_score : USUAL_WINNING_SCORE;
-    it.round_seconds = it.round_seconds ? it.round_seconds : USUAL_ROUND_SECONDS;
-    return it;
+    return *(const ArenaParameters*)rtk_match_parameters(match);
 }
 
 void round_begin(rtk_match* match)
@@ -21,15 +18,15 @@ void round_begin(rtk_match* match)
     ArenaMatch* arena = rtk_match_data(match);
     arena->round++;
     arena->is_break = false;
-    arena->deadline_tick = tick_after(rtk_match_world(match), parameters_of(match).round_seconds);
-    FOR_EACH_PLAYER (who, match)
+    arena->deadline_tick = rtk_world_tick_after(rtk_match_world(match), parameters_of(match).round_seconds);
+    RTK_FOR_EACH_PLAYER (who, match)
         ((ArenaPlayer*)rtk_player_data(match, who))->score = 0;
 }
 
 void round_begin_afresh(rtk_match* match)
 {
     round_begin(match);
-    FOR_EACH_PLAYER (who, match)
+    RTK_FOR_EACH_PLAYER (who, match)
         hero_respawn(match, who);
 }
 
@@ -48,7 +45,7 @@ static uint32_t find_best(rtk_match* match, uint32_t (*measure)(const ArenaPlaye
 {
     uint32_t best = 0;
     *leader = RTK_NOBODY;
-    FOR_EACH_PLAYER (who, match) {
+    RTK_FOR_EACH_PLAYER (who, match) {
         uint32_t value = measure(rtk_player_data(match, who));
         if (value >= best) {
             *leader = value > best ? who : RTK_NOBODY;
@@ -85,7 +82,7 @@ static void end_round_if_decided(rtk_match* match, ArenaMatch* arena)
         ((ArenaPlayer*)rtk_player_data(match, winner))->rounds_won++;
     write_result(match);
     arena->is_break = true;
-    arena->deadline_tick = tick_after(world, BREAK_SECONDS);
+    arena->deadline_tick = rtk_world_tick_after(world, BREAK_SECONDS);
     rtk_match_emit(match, ARENA_ROUND_OVER, (rtk_body) { 0 }, &(ArenaRoundOver) { arena->round, winner });
 }
 
@@ -97,7 +94,7 @@ static void end_match(rtk_match* match, const ArenaResult* result)
     rtk_match_end(match, outcome);
 }
 
-/* The match ends, or the level changes, a few ticks after it is asked to. The break goes on until then, and a new
+/* The level changes a few ticks after it is asked to. The break goes on until then, and a new
  * level's setup begins the round. */
 static void end_break(rtk_match* match, const ArenaMatch* arena)
 {

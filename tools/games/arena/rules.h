@@ -1,7 +1,6 @@
 /* What the game's files share. */
 #pragma once
 
-#include "../common.h"
 #include "arena.h"
 
 #define GUN_RANGE 40.0f
@@ -58,5 +57,5 @@ static inline uint32_t grenade_capacity(const ArenaPlayer* player)
 static inline rtk_ray ray_from(rtk_world* world, rtk_body hero, rtk_vec2 reach)
 {
     rtk_vec2 at = rtk_body_position(world, hero);
-    return (rtk_ray) { at, plus(at, reach), .ignore = hero, .filter.mask = ALL_BUT_GRENADES };
+    return (rtk_ray) { at, rtk_add(at, reach), .ignore = hero, .filter.mask = ALL_BUT_GRENADES };
 }

@@ -42,7 +42,7 @@ static bool find_room_at_marker(rtk_match* match, rtk_vec2* at)
     rtk_marker_desc marker = { 0 };
     for (int attempt = 0; attempt < 32 && choose_marker(match, &marker); attempt++) {
         float spread = (float)attempt * ARENA_HERO_RADIUS / 4,
-              reach = larger(marker.size.x / 2 - ARENA_HERO_RADIUS, 0) + spread;
+              reach = rtk_max(marker.size.x / 2 - ARENA_HERO_RADIUS, 0) + spread;
         *at = (rtk_vec2) { marker.position.x + rtk_match_random(match, -reach, reach), marker.position.y + spread };
         if (has_room(rtk_match_world(match), *at))
             return true;

@@ -92,10 +92,10 @@ static void cover_shape(ArenaMatch* arena, rtk_world* world, rtk_body body, rtk_
     rtk_shape_desc desc = rtk_shape_describe(world, shape);
     for (uint32_t i = 0; i < desc.point_count; i++) {
         rtk_vec2 point = rtk_body_world_point(world, body, desc.points[i]);
-        arena->lower.x = smaller(arena->lower.x, point.x - desc.radius);
-        arena->lower.y = smaller(arena->lower.y, point.y - desc.radius);
-        arena->upper.x = larger(arena->upper.x, point.x + desc.radius);
-        arena->upper.y = larger(arena->upper.y, point.y + desc.radius);
+        arena->lower.x = rtk_min(arena->lower.x, point.x - desc.radius);
+        arena->lower.y = rtk_min(arena->lower.y, point.y - desc.radius);
+        arena->upper.x = rtk_max(arena->upper.x, point.x + desc.radius);
+        arena->upper.y = rtk_max(arena->upper.y, point.y + desc.radius);
     }
 }
 

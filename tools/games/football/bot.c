@@ -24,7 +24,7 @@ static Mover see(rtk_world* world, rtk_body body, float direction)
 /* From the car to the ball, after that long. */
 static rtk_vec2 gap_after(Mover car, Mover ball, float seconds)
 {
-    rtk_vec2 gap = plus(minus(ball.at, car.at), times(minus(ball.velocity, car.velocity), seconds));
+    rtk_vec2 gap = rtk_add(rtk_sub(ball.at, car.at), rtk_scale(rtk_sub(ball.velocity, car.velocity), seconds));
     return (rtk_vec2) { gap.x, gap.y - BALL_GRAVITY * seconds * seconds / 2 };
 }
 
@@ -37,7 +37,7 @@ static float way_to_ball(Mover car, Mover ball)
 static bool is_best_placed(rtk_match* match, rtk_player who, Mover car, Mover ball)
 {
     uint8_t team = team_of(match, who);
-    FOR_EACH_PLAYER (other, match) {
+    RTK_FOR_EACH_PLAYER (other, match) {
         rtk_body body = rtk_player_body(match, other);
         if (team_of(match, other) == team && !RTK_IS_NULL(body) && !rtk_player_is_away(match, other)
             && way_to_ball(see(rtk_match_world(match), body, attack_direction(team)), ball)
@@ -50,12 +50,12 @@ static bool is_best_placed(rtk_match* match, rtk_player who, Mover car, Mover ba
 /* Under a high ball, it waits a little short of where that will come down. */
 static float choose_place(Mover ball, bool attacks)
 {
-    float drop = larger(ball.at.y - JUMPING_HEIGHT, 0);
+    float drop = rtk_max(ball.at.y - JUMPING_HEIGHT, 0);
     float seconds = drop > 0
         ? (ball.velocity.y + sqrtf(ball.velocity.y * ball.velocity.y + 2 * BALL_GRAVITY * drop)) / BALL_GRAVITY
         : 0;
-    float landing = clamp(ball.at.x + ball.velocity.x * seconds, -GOAL_LINE, GOAL_LINE);
-    return larger(landing - (attacks ? RUN_UP : COVER_DISTANCE), -GOAL_LINE - RUN_UP);
+    float landing = rtk_clamp(ball.at.x + ball.velocity.x * seconds, -GOAL_LINE, GOAL_LINE);
+    return rtk_max(landing - (attacks ? RUN_UP : COVER_DISTANCE), -GOAL_LINE - RUN_UP);
 }
 
 static bool is_rival_ahead(rtk_match* match, rtk_player who, float move)
@@ -79,7 +79,7 @@ void bot_play(rtk_match* match, rtk_player who, uint32_t whim, void* raw)
     bool attacks = is_best_placed(match, who, car, ball);
     bool charges = attacks && car.at.x < ball.at.x - BALL_RADIUS / 2 && ball.at.y < JUMPING_HEIGHT;
     float way = choose_place(ball, attacks) - (car.at.x + car.velocity.x / 4);
-    float heading = charges ? 1 : sign_beyond(way, CLOSE_ENOUGH);
+    float heading = charges ? 1 : rtk_sign(way, CLOSE_ENOUGH);
     input->move = heading * direction;
 
     /* It jumps to head the ball, to get back over it or to pass a rival, and flips into a ball that it has reached. */

@@ -83,7 +83,7 @@ void car_line_up(rtk_match* match, rtk_player who)
     rtk_vec2 position = { -attack_direction(player->team) * rtk_match_random(match, 11, 14), RIDE_HEIGHT };
     place_at_rest(world, rtk_player_body(match, who), position);
     for (int i = 0; i < 2; i++)
-        place_at_rest(world, wheel_of(world, player, i), plus(position, HUBS[i]));
+        place_at_rest(world, wheel_of(world, player, i), rtk_add(position, HUBS[i]));
 }
 
 /* A thin client can hear of its player before it hears of the car. */
@@ -118,7 +118,7 @@ static void add_velocity(const Car* car, rtk_vec2 change)
 {
     rtk_body parts[] = { car->hull, wheel_of(car->world, car->player, 0), wheel_of(car->world, car->player, 1) };
     for (int i = 0; i < 3; i++)
-        rtk_body_apply_impulse(car->world, parts[i], times(change, rtk_body_mass(car->world, parts[i])));
+        rtk_body_apply_impulse(car->world, parts[i], rtk_scale(change, rtk_body_mass(car->world, parts[i])));
 }
 
 /* In the air a motor would only turn the hull the other way. */
@@ -141,11 +141,11 @@ static void jump(const Car* car)
         return;
     float rise = rtk_body_velocity(car->world, car->hull).y;
     if (car->is_grounded) {
-        add_velocity(car, (rtk_vec2) { 0, larger(JUMP_SPEED - larger(rise, 0), 0) });
+        add_velocity(car, (rtk_vec2) { 0, rtk_max(JUMP_SPEED - rtk_max(rise, 0), 0) });
     } else {
-        add_velocity(car, (rtk_vec2) { FLIP_SPEED * car->input.move, larger(FLIP_SPEED - rise, 0) });
+        add_velocity(car, (rtk_vec2) { FLIP_SPEED * car->input.move, rtk_max(FLIP_SPEED - rise, 0) });
         player->can_flip = false;
-        player->flip_end_tick = tick_after(car->world, FLIP_SECONDS);
+        player->flip_end_tick = rtk_world_tick_after(car->world, FLIP_SECONDS);
     }
     rtk_match_emit(car->match, car->is_grounded ? FOOTBALL_JUMP : FOOTBALL_FLIP, car->hull, NULL);
 }
@@ -154,13 +154,13 @@ static void jump(const Car* car)
 static void boost(const Car* car)
 {
     FootballPlayer* player = car->player;
-    float seconds = tick_seconds(car->world);
+    float seconds = rtk_world_tick_seconds(car->world);
     player->is_boosting = car->input.boost && player->fuel > 0;
-    player->fuel = clamp(player->fuel + seconds / (car->input.boost ? -TANK_SECONDS : REFILL_SECONDS), 0, 1);
-    rtk_vec2 nose = polar(rtk_body_angle(car->world, car->hull), player->facing);
+    player->fuel = rtk_clamp(player->fuel + seconds / (car->input.boost ? -TANK_SECONDS : REFILL_SECONDS), 0, 1);
+    rtk_vec2 nose = rtk_polar(rtk_body_angle(car->world, car->hull), player->facing);
     rtk_vec2 velocity = rtk_body_velocity(car->world, car->hull);
     if (player->is_boosting && nose.x * velocity.x + nose.y * velocity.y < BOOST_TOP_SPEED)
-        add_velocity(car, times(nose, BOOST_ACCELERATION * seconds));
+        add_velocity(car, rtk_scale(nose, BOOST_ACCELERATION * seconds));
 }
 
 /* A car turns itself level, even from its roof. Under boost it lifts its nose to fly, and a flip is one whole turn. */
@@ -172,7 +172,7 @@ static void balance(const Car* car)
         ? -2 * RTK_PI * (float)player->facing / FLIP_SECONDS
         : TURN_RATE * (wanted_angle - rtk_body_angle(car->world, car->hull));
     float shortfall = wanted_spin - rtk_body_spin(car->world, car->hull);
-    rtk_body_apply_torque(car->world, car->hull, clamp(TURN_STIFFNESS * shortfall, -TURN_TORQUE, TURN_TORQUE));
+    rtk_body_apply_torque(car->world, car->hull, rtk_clamp(TURN_STIFFNESS * shortfall, -TURN_TORQUE, TURN_TORQUE));
 }
 
 void car_control(rtk_match* match, rtk_player who, const void* raw)

@@ -33,7 +33,7 @@ static const rtk_field PLAYER_FIELDS[] = {
 
 static const rtk_field PARAMETER_FIELDS[] = {
     { RTK_FIELD(FootballParameters, rounds, RTK_U16) },
-    { RTK_FIELD(FootballParameters, winning_score, RTK_U16) },
+    { RTK_FIELD(FootballParameters, winning_score, RTK_U16), .min = 1, .max = UINT16_MAX, .by_default = 3 },
 };
 
 static const rtk_field TICKET_FIELDS[] = { { RTK_FIELD(FootballTicket, side, RTK_U8), .max = FOOTBALL_TEAMS } };
@@ -78,7 +78,7 @@ static void setup(rtk_match* match)
 static uint8_t smaller_team(rtk_match* match, rtk_player newcomer)
 {
     uint32_t sizes[FOOTBALL_TEAMS] = { 0 };
-    FOR_EACH_PLAYER (who, match)
+    RTK_FOR_EACH_PLAYER (who, match)
         sizes[team_of(match, who)] += who != newcomer;
     return sizes[1] < sizes[0];
 }
@@ -112,10 +112,8 @@ static const rtk_game FOOTBALL = {
     .parameters = RTK_LAYOUT(FootballParameters, PARAMETER_FIELDS),
     .ticket = RTK_LAYOUT(FootballTicket, TICKET_FIELDS),
     .result = RTK_LAYOUT(FootballResult, RESULT_FIELDS),
-    .kinds = KINDS,
-    .kind_count = sizeof KINDS / sizeof KINDS[0],
-    .events = EVENTS,
-    .event_count = sizeof EVENTS / sizeof EVENTS[0],
+    RTK_KINDS(KINDS),
+    RTK_EVENTS(EVENTS),
     .setup = setup,
     .join = join,
     .leave = leave,

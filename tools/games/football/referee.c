@@ -7,15 +7,13 @@
 #define ROUND_SECONDS 90.0f
 #define KICK_SPEED 3.0f /* a softer touch makes no sound */
 
-enum { USUAL_WINNING_SCORE = 3 };
-
 static const float PAUSE_SECONDS[] = { [FOOTBALL_KICK_OFF] = 1, [FOOTBALL_AFTER_GOAL] = 1.5f, [FOOTBALL_BREAK] = 3 };
 
 static void enter_phase(rtk_match* match, FootballPhase phase)
 {
     FootballMatch* game = rtk_match_data(match);
     game->phase = (uint8_t)phase;
-    game->pause_tick = tick_after(rtk_match_world(match), PAUSE_SECONDS[phase]);
+    game->pause_tick = rtk_world_tick_after(rtk_match_world(match), PAUSE_SECONDS[phase]);
 }
 
 static void kick_off(rtk_match* match)
@@ -23,7 +21,7 @@ static void kick_off(rtk_match* match)
     FootballMatch* game = rtk_match_data(match);
     game->last_touch[0] = game->last_touch[1] = RTK_NOBODY;
     place_at_rest(rtk_match_world(match), game->ball, (rtk_vec2) { 0, 7 });
-    FOR_EACH_PLAYER (who, match)
+    RTK_FOR_EACH_PLAYER (who, match)
         car_line_up(match, who);
     enter_phase(match, FOOTBALL_KICK_OFF);
 }
@@ -32,9 +30,9 @@ void round_begin(rtk_match* match)
 {
     FootballMatch* game = rtk_match_data(match);
     game->round++;
-    game->deadline_tick = tick_after(rtk_match_world(match), ROUND_SECONDS);
+    game->deadline_tick = rtk_world_tick_after(rtk_match_world(match), ROUND_SECONDS);
     game->team_score[0] = game->team_score[1] = 0;
-    FOR_EACH_PLAYER (who, match)
+    RTK_FOR_EACH_PLAYER (who, match)
         ((FootballPlayer*)rtk_player_data(match, who))->score = 0;
     kick_off(match);
 }
@@ -81,8 +79,7 @@ static void look_for_goal(rtk_match* match, FootballMatch* game)
 
 static void end_round_if_decided(rtk_match* match, const FootballMatch* game)
 {
-    const FootballParameters* parameters = rtk_match_parameters(match);
-    uint32_t winning_score = parameters->winning_score ? parameters->winning_score : USUAL_WINNING_SCORE;
+    uint32_t winning_score = ((const FootballParameters*)rtk_match_parameters(match))->winning_score;
     uint8_t leader = game->team_score[1] > game->team_score[0];
     bool is_time_up = rtk_world_tick(rtk_match_world(match)) >= game->deadline_tick;
     if (game->team_score[leader] < winning_score && !(is_time_up && game->team_score[0] != game->team_score[1]))

@@ -1,7 +1,6 @@
 /* What the game's files share. */
 #pragma once
 
-#include "../common.h"
 #include "football.h"
 
 #define GRAVITY 14.0f

@@ -30,7 +30,7 @@ void bot_play(rtk_match* match, rtk_player who, uint32_t whim, void* raw)
         next = (rtk_vec2) { at.x + (whim % 2 ? 2.0f : -2.0f), at.y };
 
     float across = next.x - (at.x + now.velocity.x * BRAKING_SECONDS);
-    input->move = sign_beyond(across, CLOSE_ENOUGH);
+    input->move = rtk_sign(across, CLOSE_ENOUGH);
     input->drop = next.y < at.y - HERO_HEIGHT && route_can_fall_to(world, at, next);
     if (player->is_swimming)
         input->jump = next.y > at.y;

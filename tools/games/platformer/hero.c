@@ -61,7 +61,7 @@ typedef struct {
 
 static float approach(float value, float wanted, float most_change)
 {
-    return clamp(wanted, value - most_change, value + most_change);
+    return rtk_clamp(wanted, value - most_change, value + most_change);
 }
 
 static rtk_vec2 swim(const Hero* hero)
@@ -96,7 +96,7 @@ static float rise_or_fall(const Hero* hero)
     if ((player->coyote_seconds > 0 && player->wish_seconds > 0) || (player->is_swimming && hero->input->jump))
         return take_off(hero, PLATFORMER_JUMP, JUMP_SPEED);
     bool is_cut_short = player->is_jumping && !hero->input->jump && hero->now.velocity.y > 0;
-    return larger(hero->now.velocity.y - (is_cut_short ? CUT_GRAVITY : GRAVITY) * hero->seconds, -FALL_SPEED);
+    return rtk_max(hero->now.velocity.y - (is_cut_short ? CUT_GRAVITY : GRAVITY) * hero->seconds, -FALL_SPEED);
 }
 
 static void keep_grace(const Hero* hero)
@@ -104,8 +104,8 @@ static void keep_grace(const Hero* hero)
     PlatformerPlayer* player = hero->player;
     bool has_pressed = hero->input->jump && !player->holds_jump;
     player->holds_jump = hero->input->jump;
-    player->wish_seconds = has_pressed ? GRACE_SECONDS : larger(player->wish_seconds - hero->seconds, 0);
-    player->coyote_seconds = hero->now.on_floor ? GRACE_SECONDS : larger(player->coyote_seconds - hero->seconds, 0);
+    player->wish_seconds = has_pressed ? GRACE_SECONDS : rtk_max(player->wish_seconds - hero->seconds, 0);
+    player->coyote_seconds = hero->now.on_floor ? GRACE_SECONDS : rtk_max(player->coyote_seconds - hero->seconds, 0);
 }
 
 void hero_control(rtk_match* match, rtk_player who, const void* raw)
@@ -115,7 +115,8 @@ void hero_control(rtk_match* match, rtk_player who, const void* raw)
     /* A thin client can hear of its player before it hears of the body. */
     if (RTK_IS_NULL(body))
         return;
-    Hero hero = { match, body, rtk_character_read(world, body), rtk_player_data(match, who), raw, tick_seconds(world) };
+    Hero hero = { match, body, rtk_character_read(world, body), rtk_player_data(match, who), raw,
+        rtk_world_tick_seconds(world) };
     keep_grace(&hero);
     walk_on(world, body, hero.input->drop ? SOLIDS : FLOORS);
 

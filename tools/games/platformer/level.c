@@ -12,8 +12,8 @@ static void make_lift(rtk_match* match, rtk_body body)
     if (!lift)
         return;
     lift->from = rtk_body_position(world, body);
-    lift->to = plus(lift->from, travel);
-    lift->seconds = clamp(rtk_property_number(world, object, "seconds", 6), 1, 600);
+    lift->to = rtk_add(lift->from, travel);
+    lift->seconds = rtk_clamp(rtk_property_number(world, object, "seconds", 6), 1, 600);
     /* A player who jumps for a lift must see it in the same time as the hero, from however far. */
     rtk_body_set_showing(match, body, RTK_SHOW_PREDICTED);
 }
@@ -25,10 +25,11 @@ void lift_update(rtk_match* match, rtk_entity lift, void* data)
     const PlatformerLift* it = data;
     rtk_world* world = rtk_match_world(match);
     rtk_body body = rtk_entity_body(match, lift);
-    uint32_t period = ticks_in(world, it->seconds);
+    uint32_t period = rtk_world_ticks_in(world, it->seconds);
     float phase = (float)((rtk_world_tick(world) + 1) % period) / (float)period;
-    rtk_vec2 next = plus(it->from, times(minus(it->to, it->from), (1 - rtk_cos(2 * RTK_PI * phase)) / 2));
-    rtk_body_set_velocity(world, body, times(minus(next, rtk_body_position(world, body)), 1 / tick_seconds(world)));
+    rtk_vec2 next = rtk_add(it->from, rtk_scale(rtk_sub(it->to, it->from), (1 - rtk_cos(2 * RTK_PI * phase)) / 2));
+    rtk_body_set_velocity(
+        world, body, rtk_scale(rtk_sub(next, rtk_body_position(world, body)), 1 / rtk_world_tick_seconds(world)));
 }
 
 void level_set_up(rtk_match* match)

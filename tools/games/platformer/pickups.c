@@ -30,7 +30,8 @@ static void take(rtk_match* match, rtk_player who, rtk_body body)
     if (RTK_IS_NULL(entity) || rtk_entity_kind(entity) == PLATFORMER_LIFT)
         return;
     uint32_t kind = rtk_entity_kind(entity);
-    ((PlatformerPickup*)rtk_entity_data(match, entity))->return_tick = tick_after(world, WORTH[kind].return_seconds);
+    ((PlatformerPickup*)rtk_entity_data(match, entity))->return_tick =
+        rtk_world_tick_after(world, WORTH[kind].return_seconds);
     ((PlatformerPlayer*)rtk_player_data(match, who))->score += WORTH[kind].points;
     rtk_body_set_enabled(world, body, false);
     rtk_match_emit(match, PLATFORMER_PICKUP, body,
@@ -54,7 +55,7 @@ void pickups_return(rtk_match* match, bool is_new_round)
 {
     rtk_world* world = rtk_match_world(match);
     for (uint32_t kind = PLATFORMER_COIN; kind <= PLATFORMER_GEM; kind++)
-        FOR_EACH_ENTITY (entity, match, kind) {
+        RTK_FOR_EACH_ENTITY (entity, match, kind) {
             PlatformerPickup* pickup = rtk_entity_data(match, entity);
             if (pickup->return_tick == 0 || (rtk_world_tick(world) < pickup->return_tick && !is_new_round))
                 continue;

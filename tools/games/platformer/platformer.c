@@ -29,8 +29,8 @@ static const rtk_field PLAYER_FIELDS[] = {
     { RTK_FIELD(PlatformerPlayer, is_swimming, RTK_BOOL) },
 };
 
-static const rtk_field PARAMETER_FIELDS[] = { { RTK_FIELD(PlatformerParameters, round_seconds, RTK_U16),
-    .max = 3600 } };
+static const rtk_field PARAMETER_FIELDS[] = { { RTK_FIELD(PlatformerParameters, round_seconds, RTK_U16), .min = 1,
+    .max = 3600, .by_default = 60 } };
 
 static const rtk_field PICKUP_FIELDS[] = { { RTK_FIELD(PlatformerPickup, return_tick, RTK_U32) } };
 
@@ -73,7 +73,7 @@ static void setup(rtk_match* match)
 
 static void after_step(rtk_match* match)
 {
-    FOR_EACH_PLAYER (who, match)
+    RTK_FOR_EACH_PLAYER (who, match)
         if (rtk_body_position(rtk_match_world(match), rtk_player_body(match, who)).y < -FALL_DEPTH)
             hero_respawn(match, who);
     pickups_return(match, false);
@@ -90,10 +90,8 @@ static const rtk_game PLATFORMER = {
     .match_data = RTK_LAYOUT(PlatformerMatch, MATCH_FIELDS),
     .player_data = RTK_LAYOUT(PlatformerPlayer, PLAYER_FIELDS),
     .parameters = RTK_LAYOUT(PlatformerParameters, PARAMETER_FIELDS),
-    .kinds = KINDS,
-    .kind_count = sizeof KINDS / sizeof KINDS[0],
-    .events = EVENTS,
-    .event_count = sizeof EVENTS / sizeof EVENTS[0],
+    RTK_KINDS(KINDS),
+    RTK_EVENTS(EVENTS),
     .setup = setup,
     .join = hero_create,
     .control = hero_control,

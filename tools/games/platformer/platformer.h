@@ -25,7 +25,7 @@ typedef struct {
 } PlatformerPlayer;
 
 typedef struct {
-    uint16_t round_seconds; /* 0 for a minute */
+    uint16_t round_seconds;
 } PlatformerParameters;
 
 /* ---- Entities ---- */

@@ -47,13 +47,13 @@ static bool is_blocked(rtk_world* world, rtk_vec2 from, rtk_vec2 to)
 /* By the leap's arc, and if nothing is in the way up and then across, or across and then down. */
 static bool can_reach(rtk_world* world, Leap leap, rtk_vec2 to)
 {
-    rtk_vec2 way = minus(to, leap.from),
-             corner = plus(leap.from, way.y > 0 ? (rtk_vec2) { 0, way.y } : (rtk_vec2) { way.x, 0 });
+    rtk_vec2 way = rtk_sub(to, leap.from),
+             corner = rtk_add(leap.from, way.y > 0 ? (rtk_vec2) { 0, way.y } : (rtk_vec2) { way.x, 0 });
     float landing_speed_squared = leap.velocity.y * leap.velocity.y - 2 * GRAVITY * (way.y - FOOTHOLD);
-    float seconds = (leap.velocity.y + sqrtf(larger(landing_speed_squared, 0))) / GRAVITY;
+    float seconds = (leap.velocity.y + sqrtf(rtk_max(landing_speed_squared, 0))) / GRAVITY;
     float speed_to_gain = RUN_SPEED - (way.x < 0 ? -leap.velocity.x : leap.velocity.x);
     float range = RUN_SPEED * seconds - speed_to_gain * speed_to_gain / (2 * AIR_ACCELERATION);
-    return landing_speed_squared > 0 && seconds > 0 && fabsf(way.x) < larger(range, 0) + leap.slack
+    return landing_speed_squared > 0 && seconds > 0 && fabsf(way.x) < rtk_max(range, 0) + leap.slack
         && !is_blocked(world, leap.from, corner) && !is_blocked(world, corner, to);
 }
 
@@ -86,7 +86,7 @@ static Leap leap_of(rtk_match* match, rtk_player who)
 
 static float distance_to(const Search* search, rtk_vec2 at)
 {
-    return rtk_length(minus(at, search->hero.from));
+    return rtk_length(rtk_sub(at, search->hero.from));
 }
 
 static void add_stone(Search* search, Stone stone)
@@ -100,7 +100,7 @@ static void add_pickup(Search* search, rtk_entity entity, uint32_t hops)
     const PlatformerPickup* pickup = rtk_entity_data(search->match, entity);
     rtk_vec2 at = rtk_body_position(search->world, rtk_entity_body(search->match, entity));
     rtk_body floor = level_floor_under(search->world, at);
-    float rise = RTK_IS_NULL(floor) ? 0 : larger(JUMP_SPEED, level_bounce_of(search->world, floor));
+    float rise = RTK_IS_NULL(floor) ? 0 : rtk_max(JUMP_SPEED, level_bounce_of(search->world, floor));
     add_stone(
         search, (Stone) { at, { at }, 1, rise_from(search->world, at, rise), pickup->return_tick ? NO_WAY : hops });
 }
@@ -110,21 +110,21 @@ static void add_lift(Search* search, rtk_entity entity)
 {
     const PlatformerLift* lift = rtk_entity_data(search->match, entity);
     rtk_body body = rtk_entity_body(search->match, entity);
-    rtk_vec2 deck = { 0, 0.65f * HERO_HEIGHT }, at = plus(rtk_body_position(search->world, body), deck);
-    float seconds_away = smaller(2 * distance_to(search, at) / RUN_SPEED, 2 * JUMP_SPEED / GRAVITY);
-    at = plus(at, times(rtk_body_velocity(search->world, body), seconds_away));
-    rtk_vec2 from = plus(lift->from, deck), to = plus(lift->to, deck);
-    add_stone(search, (Stone) { at, { from, times(plus(from, to), 0.5f), to }, 3, JUMP_SPEED, NO_WAY });
+    rtk_vec2 deck = { 0, 0.65f * HERO_HEIGHT }, at = rtk_add(rtk_body_position(search->world, body), deck);
+    float seconds_away = rtk_min(2 * distance_to(search, at) / RUN_SPEED, 2 * JUMP_SPEED / GRAVITY);
+    at = rtk_add(at, rtk_scale(rtk_body_velocity(search->world, body), seconds_away));
+    rtk_vec2 from = rtk_add(lift->from, deck), to = rtk_add(lift->to, deck);
+    add_stone(search, (Stone) { at, { from, rtk_scale(rtk_add(from, to), 0.5f), to }, 3, JUMP_SPEED, NO_WAY });
 }
 
 /* Each bot has a taste for half of the coins, or they would all run as one. */
 static void survey(Search* search, rtk_player who)
 {
-    FOR_EACH_ENTITY (gem, search->match, PLATFORMER_GEM)
+    RTK_FOR_EACH_ENTITY (gem, search->match, PLATFORMER_GEM)
         add_pickup(search, gem, 0);
-    FOR_EACH_ENTITY (lift, search->match, PLATFORMER_LIFT)
+    RTK_FOR_EACH_ENTITY (lift, search->match, PLATFORMER_LIFT)
         add_lift(search, lift);
-    FOR_EACH_ENTITY (coin, search->match, PLATFORMER_COIN) {
+    RTK_FOR_EACH_ENTITY (coin, search->match, PLATFORMER_COIN) {
         rtk_random taste = { (uint64_t)who << 32 | coin.id };
         add_pickup(search, coin, rtk_random_below(&taste, 2) ? GEM_DETOUR_HOPS : NO_WAY);
     }

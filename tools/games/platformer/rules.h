@@ -1,7 +1,6 @@
 /* What the game's files share. */
 #pragma once
 
-#include "../common.h"
 #include "platformer.h"
 
 /* A full jump is 3.3 m high and lasts 0.85 s, in which a hero runs 6.8 m. */
