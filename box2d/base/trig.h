@@ -9,18 +9,26 @@ typedef struct {
     float sine, cosine;
 } Rotation;
 
-/* Box2D asks for the sine and the cosine apart, and only inlining lets the two share their work. */
+typedef double SineAndCosine __attribute__((vector_size(16)));
+
+/* Box2D asks for the sine and the cosine apart, and only inlining lets the two share their work. Joints spend half of
+ * their time here, so the two series run side by side. */
 static inline __attribute__((always_inline)) Rotation rotation_from_angle(float radians)
 {
+    static const SineAndCosine terms[4] = { { -1.0 / 6, 1.0 / 24 }, { 1.0 / 120, -1.0 / 720 },
+        { -1.0 / 5040, 1.0 / 40320 }, { 1.0 / 362880, -1.0 / 3628800 } };
+    /* By quadrant: how much of each series goes to its own result, and how much to the other. */
+    static const SineAndCosine own[4] = { { 1, 1 }, { 0, 0 }, { -1, -1 }, { 0, 0 } },
+                               other[4] = { { 0, 0 }, { 1, -1 }, { 0, 0 }, { -1, 1 } };
     const double quarter_turn = 1.5707963267948966, round_to_integer = 6755399441055744.0;
-    double angle = radians > -1e9f && radians < 1e9f ? (double)radians : 0.0;
+    double angle = __builtin_fabsf(radians) < 1e9f ? (double)radians : 0.0;
     double quarters = (angle * (1 / quarter_turn) + round_to_integer) - round_to_integer;
     double x = angle - quarters * quarter_turn, x2 = x * x, x4 = x2 * x2;
-    double s = x + x * x2 * ((-1.0 / 6 + x2 * (1.0 / 120)) + x4 * (-1.0 / 5040 + x2 * (1.0 / 362880)));
-    double c = (1 - x2 * 0.5) + x4 * ((1.0 / 24 - x2 * (1.0 / 720)) + x4 * (1.0 / 40320 - x2 * (1.0 / 3628800)));
-    const float cycle[4] = { (float)s, (float)c, (float)-s, (float)-c };
-    uint32_t quadrant = (uint32_t)(int32_t)quarters;
-    Rotation rotation = { cycle[quadrant & 3] + 0.0f, cycle[(quadrant + 1) & 3] + 0.0f };
+    const SineAndCosine first = { x, 1 - x2 * 0.5 }, power = { x * x2, x4 };
+    const SineAndCosine series = first + power * ((terms[0] + x2 * terms[1]) + x4 * (terms[2] + x2 * terms[3]));
+    const uint32_t quadrant = (uint32_t)(int32_t)quarters & 3;
+    const SineAndCosine turned = series * own[quadrant] + __builtin_shufflevector(series, series, 1, 0) * other[quadrant];
+    Rotation rotation = { (float)turned[0] + 0.0f, (float)turned[1] + 0.0f };
     return rotation;
 }
 

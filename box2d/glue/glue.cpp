@@ -31,6 +31,7 @@ using namespace rtk_box2d;
 
 static_assert(SKIN == b2_polygonRadius && LINEAR_SLOP == b2_linearSlop, "C assumes Box2D's tolerances");
 static_assert(sizeof(Planar) == sizeof(b2Position) && sizeof(Planar) == sizeof(b2Velocity), "C fills Box2D's arrays");
+static_assert(sizeof(TreeNode) == sizeof(b2TreeNode) && offsetof(TreeNode, height) == offsetof(b2TreeNode, height), "C regroups the trees");
 static_assert(MANIFOLD_FACE_A == +b2Manifold::e_faceA && MANIFOLD_FACE_B == +b2Manifold::e_faceB, "types are cast");
 
 struct GlueWorld {
@@ -339,6 +340,13 @@ void glue_query_ray(
 {
     TreeCallback<RayVisitor> callback = { tree_of(world, tree), visit, context };
     callback.tree.RayCast(&callback, { to_b2(from), to_b2(to), fraction });
+}
+
+TreeParts glue_tree_parts(GlueWorld* world, Tree tree)
+{
+    b2DynamicTree& it = tree_of(world, tree);
+    return { reinterpret_cast<TreeNode*>(it.m_nodes), static_cast<uint32_t>(it.m_nodeCount), &it.m_root,
+        &it.m_insertionCount };
 }
 
 #include "box2d/glue/glue_joints.h"

@@ -92,6 +92,24 @@ typedef float RayVisitor(void* context, uint32_t shape);
 void glue_query_ray(
     const GlueWorld* world, Tree tree, rtk_vec2 from, rtk_vec2 to, float fraction, RayVisitor* visit, void* context);
 
+/* Laid out as b2TreeNode. */
+typedef struct {
+    Bounds bounds;
+    uintptr_t shape;
+    int32_t parent, children[2];
+    int32_t height; /* 0 for a proxy, and -1 for a node that is free */
+    bool unused;
+} TreeNode;
+
+/* They last until the tree next changes. */
+typedef struct {
+    TreeNode* nodes;
+    uint32_t node_count; /* that are not free */
+    int32_t *root, *insertions;
+} TreeParts;
+
+TreeParts glue_tree_parts(GlueWorld* world, Tree tree);
+
 /* ---- Joints ---- */
 
 GlueJoint* glue_joint_create(GlueWorld* world, rtk_joint_type type, GlueBody* a, GlueBody* b);

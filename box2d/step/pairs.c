@@ -164,6 +164,7 @@ void find_new_contacts(rtk_world* world)
     Stepper* stepper = world->stepper;
     stepper->new_contacts.count = 0;
     proxies_refit(world);
+    regroup_trees(world);
     drop_outdated_candidates(world);
     search_around_moved_shapes(world, false);
     try_candidates_from(world, 0);

@@ -32,6 +32,7 @@ void stepper_destroy(Stepper* stepper)
     scratch_free(&stepper->body_memory);
     scratch_free(&stepper->batch_memory);
     scratch_free(&stepper->lane_memory);
+    scratch_free(&stepper->tree_memory);
     memory_free(stepper);
 }
 

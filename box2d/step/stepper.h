@@ -80,7 +80,7 @@ struct Stepper {
     JointWork joints;
     Schedule schedule;
     Solver solver;
-    Scratch body_memory, batch_memory, lane_memory;
+    Scratch body_memory, batch_memory, lane_memory, tree_memory;
 
     /* What empty lanes work on. */
     Link idle_link;
@@ -94,6 +94,9 @@ void stepper_destroy(Stepper* stepper);
 
 void move_characters(rtk_world* world);
 void apply_effectors(rtk_world* world);
+
+/* trees.c */
+void regroup_trees(rtk_world* world);
 
 /* pairs.c: fills new_contacts, and wakes what they touch. */
 void find_new_contacts(rtk_world* world);
