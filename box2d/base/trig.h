@@ -27,7 +27,8 @@ static inline __attribute__((always_inline)) Rotation rotation_from_angle(float 
     const SineAndCosine first = { x, 1 - x2 * 0.5 }, power = { x * x2, x4 };
     const SineAndCosine series = first + power * ((terms[0] + x2 * terms[1]) + x4 * (terms[2] + x2 * terms[3]));
     const uint32_t quadrant = (uint32_t)(int32_t)quarters & 3;
-    const SineAndCosine turned = series * own[quadrant] + __builtin_shufflevector(series, series, 1, 0) * other[quadrant];
+    const SineAndCosine turned =
+        series * own[quadrant] + __builtin_shufflevector(series, series, 1, 0) * other[quadrant];
     Rotation rotation = { (float)turned[0] + 0.0f, (float)turned[1] + 0.0f };
     return rotation;
 }

@@ -31,7 +31,8 @@ using namespace rtk_box2d;
 
 static_assert(SKIN == b2_polygonRadius && LINEAR_SLOP == b2_linearSlop, "C assumes Box2D's tolerances");
 static_assert(sizeof(Planar) == sizeof(b2Position) && sizeof(Planar) == sizeof(b2Velocity), "C fills Box2D's arrays");
-static_assert(sizeof(TreeNode) == sizeof(b2TreeNode) && offsetof(TreeNode, height) == offsetof(b2TreeNode, height), "C regroups the trees");
+static_assert(sizeof(TreeNode) == sizeof(b2TreeNode) && offsetof(TreeNode, height) == offsetof(b2TreeNode, height),
+    "C regroups the trees");
 static_assert(MANIFOLD_FACE_A == +b2Manifold::e_faceA && MANIFOLD_FACE_B == +b2Manifold::e_faceB, "types are cast");
 
 struct GlueWorld {

@@ -18,6 +18,8 @@
 /* Of a wanted fall. */
 #define WEDGED_SHARE 0.01f
 
+#define SPARE_SURROUNDINGS 0.1f
+
 enum { MAX_PUSH_OUTS = 4 };
 
 typedef struct {
@@ -29,6 +31,9 @@ typedef struct {
     Pose pose;
     float floor_cosine;
     const BodyCache* passed_through;
+
+    Bounds surroundings;
+    IdList* nearby; /* every shape whose proxy overlaps those */
 
     rtk_vec2 way;
     Strike strike;
@@ -58,8 +63,7 @@ static bool take_outline(Mover* mover)
 
 static bool can_block(const Mover* mover, const ShapeCache* shape)
 {
-    return shape->body != mover->body && shape->body != mover->passed_through
-        && mover->character->mask >> shape->built.layer & 1;
+    return shape->body != mover->passed_through && mover->character->mask >> shape->built.layer & 1;
 }
 
 /* A one-way shape holds only what is on its solid side, and was clear of it. */
@@ -126,14 +130,38 @@ static void try_overlap(void* context, uint32_t id)
         keep_if_first(mover, id, &strike, strike.first_gap, mover->strike.first_gap);
 }
 
+static void add_nearby(void* context, uint32_t id)
+{
+    const Mover* mover = context;
+    if (shape_cache(mover->world, id)->body != mover->body)
+        ARRAY_PUSH(*mover->nearby) = id;
+}
+
+/* A move takes several searches, which mostly share one look at the trees. */
+static void look_around(Mover* mover, Bounds path)
+{
+    if (bounds_contain(mover->surroundings, path.lower) && bounds_contain(mover->surroundings, path.upper))
+        return;
+    const float stride = vec_length(mover->character->velocity) * world_tick_seconds(mover->world);
+    mover->surroundings = bounds_pad(path, min_float(stride, 1) + SPARE_SURROUNDINGS);
+    mover->nearby->count = 0;
+    for (Tree tree = STATIC_TREE; tree <= MOVING_TREE; tree++)
+        glue_query(mover->world->glue, tree, mover->surroundings, add_nearby, mover);
+}
+
 static bool search(Mover* mover, rtk_vec2 way, ShapeVisitor* try_shape)
 {
     Bounds here = outline_bounds(mover->outline, mover->pose);
-    Bounds path = bounds_union(here, (Bounds) { vec_add(here.lower, way), vec_add(here.upper, way) });
+    Bounds path =
+        bounds_pad(bounds_union(here, (Bounds) { vec_add(here.lower, way), vec_add(here.upper, way) }), TOUCHING_GAP);
     mover->way = way;
     mover->struck = NO_ID;
-    for (Tree tree = STATIC_TREE; tree <= MOVING_TREE; tree++)
-        visit_shapes_within(mover->world, tree, bounds_pad(path, TOUCHING_GAP), try_shape, mover);
+    look_around(mover, path);
+    FOR_EACH (id, *mover->nearby) {
+        const ShapeCache* shape = shape_cache(mover->world, *id);
+        if (bounds_overlap(path, outline_bounds(outline_of(shape), shape->motion->pose)))
+            try_shape(mover, *id);
+    }
     return mover->struck != NO_ID;
 }
 
@@ -242,7 +270,12 @@ static void ride(Mover* mover, float seconds)
 
 static void move_character(rtk_world* world, BodyCache* body, Character* character)
 {
-    Mover mover = { .world = world, .body = body, .character = character, .pose = body->motion->pose };
+    Mover mover = { .world = world,
+        .body = body,
+        .character = character,
+        .pose = body->motion->pose,
+        .surroundings = { { 1, 1 }, { 0, 0 } },
+        .nearby = &world->stepper->nearby };
     mover.floor_cosine = max_float(rotation_from_angle(character->max_slope).cosine - SLOPE_TOLERANCE, SLOPE_TOLERANCE);
     const float seconds = world_tick_seconds(world), max_speed = world->settings->max_speed;
     const bool was_on_floor = character->on_floor, is_rising = vec_dot(character->velocity, character->up) > 0;

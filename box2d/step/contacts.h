@@ -13,6 +13,9 @@ static inline uint64_t overlap_key(const Overlap* overlap)
     return (uint64_t)overlap->sensor.id << 32 | overlap->visitor.id;
 }
 
+/* The first with this key or a later one, or NULL. `earlier` is optional, and one that is not after it. */
+const Overlap* overlap_from(const rtk_world* world, const Overlap* earlier, uint64_t key);
+
 /* In either order. NULL if they do not touch, or will be parted by the next step. */
 const Contact* contact_between(const rtk_world* world, uint32_t a, uint32_t b);
 

@@ -1,4 +1,5 @@
 /* The forces of effectors on the bodies that the last step found in their sensors. */
+#include "box2d/step/contacts.h"
 #include "box2d/step/stepper.h"
 
 #include <math.h>
@@ -105,22 +106,36 @@ static bool is_live_shape(const rtk_world* world, rtk_shape shape)
         && !shape_cache(world, shape.id)->body->built.disabled;
 }
 
+/* It leaps through the overlaps and the two sets together, so sleepers cost next to nothing. */
+const Overlap* next_affected(const rtk_world* world, const Overlap* previous)
+{
+    const Overlap* overlap = overlap_from(world, previous, previous ? overlap_key(previous) + 1 : 0);
+    while (overlap) {
+        const uint32_t sensor = id_set_next(&world->effectors, overlap->sensor.id),
+                       visitor =
+                           id_set_next(&world->awake_shapes, sensor == overlap->sensor.id ? overlap->visitor.id : 0);
+        const uint64_t key = (uint64_t)sensor << 32 | visitor;
+        if (sensor == NO_ID || key == overlap_key(overlap))
+            return sensor == NO_ID ? NULL : overlap;
+        overlap = overlap_from(world, overlap, key);
+    }
+    return NULL;
+}
+
 void apply_effectors(rtk_world* world)
 {
-    const Page* list = table_page(&world->tables[OVERLAPS], 0);
-    const Overlap* overlaps = (const Overlap*)list->records;
-    for (uint32_t i = 0; i < list->count; i++) {
-        const Overlap* overlap = &overlaps[i];
-        if (i == 0 || overlap->sensor.id != overlap[-1].sensor.id)
+    uint32_t last_sensor = NO_ID;
+    for (const Overlap* overlap = NULL; (overlap = next_affected(world, overlap)) != NULL;) {
+        if (overlap->sensor.id != last_sensor)
             id_set_clear(&world->seen);
-        const rtk_effector* effector = &shape_options(world, overlap->sensor.id)->effector;
-        if (effector->kind == RTK_NO_EFFECTOR || !is_live_shape(world, overlap->sensor)
-            || !is_live_shape(world, overlap->visitor))
+        last_sensor = overlap->sensor.id;
+        if (!is_live_shape(world, overlap->sensor) || !is_live_shape(world, overlap->visitor))
             continue;
+        const rtk_effector* effector = &shape_options(world, overlap->sensor.id)->effector;
         const ShapeCache *region = shape_cache(world, overlap->sensor.id),
                          *shape = shape_cache(world, overlap->visitor.id);
         const BodyCache* body = shape->body;
-        if (!body->is_awake || body->built.type != RTK_DYNAMIC)
+        if (body->built.type != RTK_DYNAMIC)
             continue;
         if (effector->kind == RTK_BUOYANCY_EFFECTOR)
             apply_buoyancy(world, effector, region, shape);

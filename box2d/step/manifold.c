@@ -91,7 +91,7 @@ static void hand_on_impulses(Contact* fresh, const Contact* old, Pose points_wit
 /* Most candidates are well clear of the face that looks towards them, and Box2D would try every face to say so. */
 static bool is_plainly_apart(const ShapeCache* a, const ShapeCache* b, Pose b_within_a)
 {
-    if (a->built.kind != RTK_POLYGON || b->built.kind != RTK_POLYGON)
+    if (!a->normals || !b->normals)
         return false;
     const rtk_vec2 towards = to_world(b_within_a, b->centroid);
     uint32_t face = 0;

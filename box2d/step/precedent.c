@@ -179,16 +179,11 @@ static void note_pages_edited_after_step(rtk_world* world)
  * first. */
 static void note_effectors(rtk_world* world)
 {
-    const Page* list = table_page(&world->tables[OVERLAPS], 0);
-    for (uint32_t i = 0; i < list->count; i++) {
-        const Overlap* overlap = (const Overlap*)list->records + i;
+    for (const Overlap* overlap = NULL; (overlap = next_affected(world, overlap)) != NULL;) {
         if (!rtk_shape_exists(world, overlap->sensor) || !rtk_shape_exists(world, overlap->visitor))
             continue;
-        const BodyCache *visitor = shape_cache(world, overlap->visitor.id)->body,
-                        *region = shape_cache(world, overlap->sensor.id)->body;
-        if (!visitor->is_awake || shape_options(world, overlap->sensor.id)->effector.kind == RTK_NO_EFFECTOR)
-            continue;
-        touch(world, visitor->id, false);
+        const BodyCache* region = shape_cache(world, overlap->sensor.id)->body;
+        touch(world, shape_cache(world, overlap->visitor.id)->body->id, false);
         if (region->is_awake)
             touch(world, region->id, false);
     }

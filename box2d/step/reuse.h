@@ -65,7 +65,7 @@ bool pair_is_reused(const rtk_world* world, Pair pair);
 /* Once the new contacts of the other bodies are known: drops every island that holds one of those. */
 void reuse_whole_islands_only(rtk_world* world);
 
-void reuse_contacts(rtk_world* world, uint32_t page);
+void reuse_contacts(rtk_world* world, uint32_t number);
 
 /* Motions, joints and events, once the other bodies have theirs. */
 void reuse_results(rtk_world* world);

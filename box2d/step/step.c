@@ -18,17 +18,18 @@ Stepper* stepper_create(const Kernels* kernels, uint32_t frame_count)
 
 void stepper_destroy(Stepper* stepper)
 {
-    void* blocks[] = { stepper->bodies.items, stepper->new_contacts.items, stepper->to_wake.items, stepper->links.items,
-        stepper->events.items, stepper->islands.items, stepper->bullets.items, stepper->joints.active.items,
-        stepper->joints.bodies.items, stepper->joints.positions.items, stepper->joints.velocities.items,
-        stepper->joints.order.items, stepper->schedule.rounds.items, stepper->schedule.starts.items,
-        stepper->schedule.taken.items, stepper->schedule.levels.items, stepper->lanes_of_links.items,
-        stepper->reviews.items, stepper->hits.items, stepper->overlaps.items, stepper->travels.items,
-        stepper->joints.drives.items, stepper->joints.breakable.items };
+    void* blocks[] = { stepper->bodies.items, stepper->new_contacts.items, stepper->nearby.items,
+        stepper->to_wake.items, stepper->links.items, stepper->events.items, stepper->islands.items,
+        stepper->bullets.items, stepper->joints.active.items, stepper->joints.bodies.items,
+        stepper->joints.positions.items, stepper->joints.velocities.items, stepper->joints.order.items,
+        stepper->schedule.rounds.items, stepper->schedule.starts.items, stepper->schedule.taken.items,
+        stepper->schedule.levels.items, stepper->lanes_of_links.items, stepper->reviews.items, stepper->hits.items,
+        stepper->travels.items, stepper->joints.drives.items, stepper->joints.breakable.items };
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         memory_free(blocks[i]);
     id_set_free(&stepper->joints.ids);
     id_set_free(&stepper->strays);
+    sensing_free(&stepper->sensing);
     scratch_free(&stepper->body_memory);
     scratch_free(&stepper->batch_memory);
     scratch_free(&stepper->lane_memory);

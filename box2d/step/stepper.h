@@ -53,6 +53,20 @@ typedef struct {
     ARRAY(GlueJoint*) order;
 } JointWork;
 
+/* A sensor and a solid shape that are close, and what was found when they were last looked at. */
+typedef struct {
+    Overlap overlap;
+    Pose sensor_pose, visitor_pose;
+    bool is_inside;
+} SensorPair;
+
+/* Each list is in the order of the overlaps' table. */
+typedef struct {
+    ARRAY(SensorPair) watched, found;
+    ARRAY(Overlap) active, idle, scratch; /* the first two are those that are watched, and the rest */
+    IdSet idle_shapes; /* at least those of the rest */
+} Sensing;
+
 /* Sorts constraints into rounds, within which no two share a body. */
 typedef struct {
     IdList rounds; /* of each constraint */
@@ -65,18 +79,18 @@ struct Stepper {
     ARRAY(BodyCache*) bodies; /* by solver index; NULL at 0, and for those that fall asleep */
     bool has_drowsy_body, has_bullet;
     ARRAY(Contact) new_contacts;
-    IdList to_wake;
+    IdList nearby, to_wake;
     ARRAY(Link) links; /* one that drops out becomes the idle link, so that places in it hold */
     IdList lanes_of_links;
     ARRAY(Review) reviews;
     ARRAY(Hit) hits;
-    ARRAY(Overlap) overlaps;
     ARRAY(rtk_event) events;
     IdList islands;
     ARRAY(Travel) travels; /* by solver index, if there is a bullet */
     ARRAY(Bullet) bullets;
     IdSet strays;
     Reuse reuse;
+    Sensing sensing;
     JointWork joints;
     Schedule schedule;
     Solver solver;
@@ -93,6 +107,9 @@ Stepper* stepper_create(const Kernels* kernels, uint32_t frame_count);
 void stepper_destroy(Stepper* stepper);
 
 void move_characters(rtk_world* world);
+
+/* effectors.c. The first gives each overlap of an awake shape with an effector: start from NULL, and stop at it. */
+const Overlap* next_affected(const rtk_world* world, const Overlap* previous);
 void apply_effectors(rtk_world* world);
 
 /* trees.c */
@@ -134,3 +151,4 @@ void disable_strays(rtk_world* world);
 void sweep_bullets(rtk_world* world);
 
 void update_sensors(rtk_world* world);
+void sensing_free(Sensing* sensing);

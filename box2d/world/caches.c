@@ -103,7 +103,8 @@ static void attach_shape(rtk_world* world, uint32_t id, ShapeCache* shape, const
     shape->glue = glue_shape_create(body->glue, outline, shape->built.kind == RTK_CHAIN_LINK);
     shape->point_count = outline.count;
     shape->points = glue_shape_points(shape->glue);
-    shape->normals = shape->built.kind == RTK_POLYGON ? glue_shape_normals(shape->glue) : NULL;
+    shape->normals =
+        shape->built.kind == RTK_POLYGON || shape->built.kind == RTK_CAPSULE ? glue_shape_normals(shape->glue) : NULL;
     shape->centroid = outline_moments(outline).centroid;
     shape->swing = outline_swing(outline, vec(0, 0));
     shape->precedence = shape->built.kind == RTK_CIRCLE ? -1 / (1 + shape->swing)
@@ -144,6 +145,11 @@ void sync_shape(rtk_world* world, uint32_t id)
         attach_shape(world, id, shape, points);
     id_set_put(&world->resetting_shapes, id, record->resets_contacts);
     note_shape_moved(world, id);
+}
+
+void sync_shape_options(rtk_world* world, uint32_t id)
+{
+    id_set_put(&world->effectors, id, shape_options(world, id)->effector.kind != RTK_NO_EFFECTOR);
 }
 
 /* A joint decides whether its bodies collide. Looking from one end finds every pair between them. */
@@ -196,9 +202,9 @@ void caches_free(rtk_world* world)
     id_set_free(&world->rewinding_bodies);
     id_set_free(&world->gears);
     id_set_free(&world->sensors);
+    id_set_free(&world->effectors);
     id_set_free(&world->moved_for_sensors);
     id_set_free(&world->seen);
-    ARRAY_FREE(world->sensor_pairs);
     FOR_EACH (list, world->properties_by_owner)
         ARRAY_FREE(*list);
     ARRAY_FREE(world->properties_by_owner);

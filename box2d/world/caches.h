@@ -40,7 +40,7 @@ typedef struct {
     uint32_t point_count; /* of its outline */
     Shape built;
     GlueShape* glue;
-    const rtk_vec2 *points, *normals; /* the second for a polygon only */
+    const rtk_vec2 *points, *normals; /* the second for a polygon or capsule only */
     rtk_vec2 centroid;
     Bounds fat;
     int32_t proxy;
@@ -60,6 +60,7 @@ bool sync_body(rtk_world* world, uint32_t id);
 void release_body(rtk_world* world, uint32_t id);
 void sync_motion(rtk_world* world, BodyCache* body);
 void sync_shape(rtk_world* world, uint32_t id);
+void sync_shape_options(rtk_world* world, uint32_t id);
 void sync_joint(rtk_world* world, uint32_t id);
 void sync_property(rtk_world* world, uint32_t id);
 

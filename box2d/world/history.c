@@ -65,6 +65,9 @@ static void sync_edited_pages(rtk_world* world)
     FOR_EACH_ID (page, &tables[SHAPES].edited)
         FOR_EACH_SLOT (id, page)
             sync_shape(world, id);
+    FOR_EACH_ID (page, &tables[SHAPE_OPTIONS].edited)
+        FOR_EACH_SLOT (id, page)
+            sync_shape_options(world, id);
     FOR_EACH_ID (page, &tables[JOINTS].edited)
         FOR_EACH_SLOT (id, page)
             sync_joint(world, id);

@@ -92,6 +92,7 @@ bool mirror_shape(rtk_world* world, uint32_t id, const Shape* record, const rtk_
     if (is_live(world, SHAPES, id))
         shape_remove(world, id);
     table_write(&world->tables[SHAPE_OPTIONS], id, &options);
+    sync_shape_options(world, id);
     const Shape* old = table_edit(&world->tables[SHAPES], id);
     Shape wanted = lives ? *record : *old;
     wanted.generation = record->generation;
@@ -128,6 +129,8 @@ bool mirror_plain(rtk_world* world, uint32_t table, uint32_t id, void* record, r
         table_write(&world->tables[table], id, record);
     else
         return false;
+    if (table == SHAPE_OPTIONS)
+        sync_shape_options(world, id);
     if (table == PROPERTIES)
         sync_property(world, id);
     return true;

@@ -63,6 +63,11 @@ static Guard exact_guard(Pose pose)
     return (Guard) { .positions = bounds_around(pose.position, 0), .rotation = pose.rotation };
 }
 
+void proxies_pin(BodyCache* body)
+{
+    body->guard = exact_guard(body->motion->pose);
+}
+
 static Guard roomy_guard(const rtk_world* world, const BodyCache* body)
 {
     const Motion* motion = body->motion;
@@ -101,7 +106,7 @@ void world_disturb_caches(rtk_world* world)
 {
     STANDARD_FLOAT_MODE;
     reuse_stop(world);
-    world->candidates.count = world->sensor_pairs.count = 0;
+    world->candidates.count = 0;
     id_set_clear(&world->unfitted_bodies);
     FOR_EACH_LIVE (id, &world->tables[BODIES])
         fit(world, body_cache(world, id), exact_guard(body_cache(world, id)->motion->pose));

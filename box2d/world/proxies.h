@@ -26,5 +26,8 @@ void proxy_remove(rtk_world* world, ShapeCache* shape);
 /* Brings the trees up to date with every pose. Call it before searching them. */
 void proxies_refit(rtk_world* world);
 
+/* For a body that has just been refitted: any motion at all will now count as leaving its proxies. */
+void proxies_pin(BodyCache* body);
+
 /* Visits, in no order, exactly the shapes whose own bounds overlap these. */
 void visit_shapes_within(const rtk_world* world, Tree tree, Bounds bounds, ShapeVisitor* visit, void* context);

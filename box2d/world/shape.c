@@ -70,6 +70,7 @@ void shape_remove(rtk_world* world, uint32_t id)
     const Shape* record = &shape_cache(world, id)->built;
     shape_wake_neighbours(world, id);
     table_write(&world->tables[SHAPE_OPTIONS], id, NULL);
+    sync_shape_options(world, id);
     shape_put(world, id,
         &(Shape) { .generation = record->generation + 1, .resets_contacts = true, .body = record->body }, NULL);
 }
@@ -126,6 +127,7 @@ bool body_has_room(rtk_world* world, const BodyCache* body, uint32_t more)
 static void put_draft(rtk_world* world, uint32_t id, const Draft* draft)
 {
     table_write(&world->tables[SHAPE_OPTIONS], id, &draft->options);
+    sync_shape_options(world, id);
     shape_put(world, id, &draft->record, draft->points);
     body_update_mass(world, shape_cache(world, id)->body);
     shape_wake_neighbours(world, id);

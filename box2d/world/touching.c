@@ -103,21 +103,33 @@ static bool body_is_before(const void* a, const void* b, const void* world)
     return is_older(body_cache(world, ((const rtk_body*)a)->id), body_cache(world, ((const rtk_body*)b)->id));
 }
 
+const Overlap* overlap_from(const rtk_world* world, const Overlap* earlier, uint64_t key)
+{
+    const Page* list = table_page(&world->tables[OVERLAPS], 0);
+    const Overlap* overlaps = (const Overlap*)list->records;
+    uint32_t first = earlier ? (uint32_t)(earlier - overlaps) : 0, end = list->count;
+    if (first + 1 < end && overlap_key(&overlaps[first + 1]) >= key)
+        end = first + 1;
+    while (first < end) {
+        const uint32_t middle = (first + end) / 2;
+        if (overlap_key(&overlaps[middle]) < key)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first < list->count ? &overlaps[first] : NULL;
+}
+
 uint32_t rtk_sensor_visitors(rtk_world* world, rtk_shape sensor, rtk_body* bodies, uint32_t capacity)
 {
     if (!world_holds(world, SHAPES, sensor.id, sensor.generation))
         return 0;
-    const Page* list = table_page(&world->tables[OVERLAPS], 0);
-    const Overlap* overlaps = (const Overlap*)list->records;
-    uint32_t first = 0;
-    for (uint32_t end = list->count; first < end;) {
-        uint32_t middle = (first + end) / 2;
-        *(overlaps[middle].sensor.id < sensor.id ? &first : &end) = middle + (overlaps[middle].sensor.id < sensor.id);
-    }
     Ranking ranking = { bodies, sizeof *bodies, capacity, 0, body_is_before, world };
     id_set_clear(&world->seen);
-    for (uint32_t i = first; i < list->count && RTK_SAME(overlaps[i].sensor, sensor); i++) {
-        rtk_body visitor = overlaps[i].visitor_body;
+    for (const Overlap* overlap = overlap_from(world, NULL, (uint64_t)sensor.id << 32);
+         overlap && RTK_SAME(overlap->sensor, sensor);
+         overlap = overlap_from(world, overlap, overlap_key(overlap) + 1)) {
+        rtk_body visitor = overlap->visitor_body;
         if (rtk_body_exists(world, visitor) && !id_set_has(&world->seen, visitor.id)) {
             id_set_add(&world->seen, visitor.id);
             ranking_add(&ranking, &visitor);

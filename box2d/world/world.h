@@ -20,13 +20,6 @@ typedef struct {
     uint32_t owner, other;
 } Pair;
 
-/* A sensor and a solid shape that are close, and what was found when they were last looked at. */
-typedef struct {
-    uint32_t sensor, visitor;
-    Pose sensor_pose, visitor_pose;
-    bool is_inside;
-} SensorPair;
-
 typedef struct Stepper Stepper;
 
 struct rtk_world {
@@ -46,8 +39,7 @@ struct rtk_world {
     IdSet sleep_requests;
     IdSet rewinding_bodies;
     IdSet gears;
-    IdSet sensors, moved_for_sensors;
-    ARRAY(SensorPair) sensor_pairs;
+    IdSet sensors, effectors, moved_for_sensors;
     ARRAY(IdList) properties_by_owner;
     IdSet seen; /* scratch, for whoever needs each id once */
     Stepper* stepper;

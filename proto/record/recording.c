@@ -16,14 +16,14 @@ static const StoredTick* last_tick(const Recording* recording)
 static bool take_block(Recording* recording, Block block, Block* patch)
 {
     uint32_t epoch = recording->epochs.count - 1;
-    const StoredTick* last = last_tick(recording);
     Row row;
     if (block.kind == BLOCK_HEADER) {
         ARRAY_PUSH(recording->epochs) = (Epoch) { block, NULL };
     } else if (block.kind == BLOCK_KEYFRAME && block.size > KEYFRAME_PREFIX_BYTES) {
         ARRAY_PUSH(recording->keyframes) =
             (StoredKeyframe) { load_u32(block.bytes), epoch, load_u64(block.bytes + 4), block };
-    } else if (block.kind == BLOCK_TICK && row_read(block, &row) && (!last || row.tick > last->row.tick)) {
+    } else if (block.kind == BLOCK_TICK && row_read(block, &row)
+        && (recording->ticks.count == 0 || row.tick > last_tick(recording)->row.tick)) {
         ARRAY_PUSH(recording->ticks) = (StoredTick) { row, epoch, *patch };
         *patch = (Block) { 0 };
     } else if (block.kind == BLOCK_KEYFRAME || block.kind == BLOCK_TICK) {

@@ -22,7 +22,7 @@ static void create_tables(ViewRecorder* view)
         tables[table] = rules->tables[table];
         tables[table].cache_size = 0;
     }
-    memcpy(view->motion_fields, tables[MOTIONS].layout.fields, sizeof view->motion_fields);
+    memcpy(view->motion_fields, rules->tables[MOTIONS].layout.fields, sizeof view->motion_fields);
     tables[MOTIONS].layout = (rtk_layout)RTK_LAYOUT(Pose, view->motion_fields);
     tables[POINTS] = (TableDesc) { "points of shape", TABLE_SLOTS, RTK_LAYOUT(Points, POINTS_FIELDS), MAX_IDS, 0 };
     store_init(&view->store, tables, rules->table_count);

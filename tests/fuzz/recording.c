@@ -167,7 +167,7 @@ static bool verify(Witnesses* witnesses, Witness* witness, const Rules* rules, r
         FOR_EACH (stored, witness->recording.ticks)
             is_good = is_good && witness_state(witness, stored->row.tick, NULL, error);
     else
-        is_good = replay_verify(&witness->replay, &verdict, NULL, error);
+        is_good = replay_verify(&witness->replay, 0, &verdict, NULL, error);
     if (is_good && verdict.first_bad) {
         Witness* sides[2] = { witness, witness_add(witnesses, "") };
         Finding finding;

@@ -267,7 +267,8 @@ static void save_handshakes(Setup setup)
 {
     Bytes seed = { 0 };
     Dialer dialer;
-    assert_true(dialer_init(&dialer, NULL, &(rtk_address) { 0 }, &(Token) { .match = SCENARIO_MATCH }, NULL));
+    assert_true(
+        dialer_init(&dialer, &(rtk_transport) { 0 }, &(rtk_address) { 0 }, &(Token) { .match = SCENARIO_MATCH }, NULL));
     seed_add(&seed, setup, NULL, 0);
     seed_add(&seed, VERB_RAW, &dialer.hello, sizeof dialer.hello);
     seed_add(&seed, VERB_HANDSHAKE, &dialer.hello, sizeof dialer.hello);

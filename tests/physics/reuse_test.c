@@ -12,7 +12,7 @@ static void add_cluster(rtk_world* world, Random* random, rtk_body floor, float 
     uint32_t kind = random_below(random, 6), count = 1 + random_below(random, 5);
     rtk_body last = floor;
     for (uint32_t i = 0; i < count; i++) {
-        float height = 0.6f + 1.05f * (float)i + (kind == 0 ? 0 : 2);
+        float height = 0.6f + 1.05f * (float)i + (kind == 0 ? 0 : 2.0f);
         rtk_body_desc desc = rtk_body_defaults();
         desc.position = vec(x + (kind == 2 ? (float)i : 0.1f * (float)i), kind == 2 ? 7 : height);
         desc.velocity.x = kind >= 3 ? (float)random_below(random, 17) - 8 : 0;

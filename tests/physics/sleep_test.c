@@ -1,4 +1,5 @@
 /* When bodies sleep and wake, by themselves and when told to. */
+#include "box2d/step/stepper.h"
 #include "tests/support/checks.h"
 
 typedef struct {
@@ -232,7 +233,35 @@ TEST(a_body_made_asleep_stays_where_it_was_made)
     rtk_world_destroy(world);
 }
 
-RUN_TESTS(CASE(a_body_sleeps_after_half_a_second_below_its_sleep_speed),
+TEST(sleepers_in_a_sensor_are_not_looked_at_until_they_move)
+{
+    rtk_world* world = new_weightless_world();
+    rtk_shape_desc zone = rtk_box(200, 2);
+    zone.sensor = true;
+    zone.effector = (rtk_effector) { RTK_AREA_EFFECTOR, .force = { 0, 0 } };
+    const rtk_shape sensor = rtk_shape_next(world, add_body(world, RTK_STATIC, 0, 0, zone), (rtk_shape) { 0 });
+    rtk_body last = { 0 };
+    for (int i = 0; i < 50; i++)
+        last = add_crate(world, 2 * (float)i, 1.499f);
+    step(world, 60);
+    rtk_world_save(world);
+    assert_int_equal(rtk_sensor_visitors(world, sensor, NULL, 0), 50);
+    assert_int_equal(world->stepper->sensing.watched.count, 0);
+    assert_null(next_affected(world, NULL));
+
+    /* So small a move stays within its proxy, and the restore undoes it while the crate sleeps. */
+    assert_true(rtk_body_teleport(world, last, vec(98, 1.501f), 0));
+    step(world, 60);
+    assert_true(rtk_body_is_asleep(world, last));
+    assert_int_equal(rtk_sensor_visitors(world, sensor, NULL, 0), 49);
+    assert_true(rtk_world_restore(world, 60));
+    step(world, 1);
+    assert_int_equal(rtk_sensor_visitors(world, sensor, NULL, 0), 50);
+    rtk_world_destroy(world);
+}
+
+RUN_TESTS(CASE(sleepers_in_a_sensor_are_not_looked_at_until_they_move),
+    CASE(a_body_sleeps_after_half_a_second_below_its_sleep_speed),
     CASE(a_body_put_to_sleep_hangs_in_the_air_and_loses_its_speed),
     CASE(an_island_is_put_to_sleep_and_woken_whole_even_with_sleeping_off), CASE(a_lift_sleeps_with_its_load),
     CASE(a_falling_body_stays_awake_and_wakes_what_it_lands_on), CASE(a_static_body_is_never_asleep),

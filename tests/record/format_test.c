@@ -151,7 +151,8 @@ static void replace_in_header(Bytes* drafts, const char* from, const char* to)
 {
     char* found = memmem(drafts->items, drafts->count, from, strlen(from));
     assert_true(found && strlen(from) == strlen(to));
-    memcpy(found, to, strlen(to));
+    for (; *to; to++)
+        *found++ = *to;
 }
 
 static const char* write_altered(const char* name, const char* from, const char* to)

@@ -24,7 +24,7 @@ static void launch(Daemon* daemon, const char* where, const char* options)
 
 Daemon start_daemon(const char* folder, const char* options)
 {
-    Daemon daemon = { NULL };
+    Daemon daemon = { 0 };
     (void)snprintf(daemon.folder, sizeof daemon.folder, "%s", scratch_path(folder));
     launch(&daemon, strstr(options, "--listen") ? "" : "--port 0", options);
     return daemon;
@@ -58,7 +58,8 @@ const char* daemon_log(const Daemon* daemon)
 
 /* ---- The admin API ---- */
 
-static json_t* send_request(const Daemon* daemon, const char* format, va_list arguments, rtk_error* error)
+__attribute__((format(printf, 2, 0))) static json_t* send_request(
+    const Daemon* daemon, const char* format, va_list arguments, rtk_error* error)
 {
     static json_t* answers[8];
     static size_t count;

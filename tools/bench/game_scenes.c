@@ -19,16 +19,16 @@ static void hinge_limb(rtk_world* world, rtk_body parent, rtk_body limb, rtk_vec
 static void add_limb(rtk_world* world, rtk_body torso, rtk_vec2 root, float length)
 {
     const rtk_shape_desc bone = rtk_capsule(vec(0, -length / 2), vec(0, length / 2), 0.06f);
-    rtk_body upper = add_body(world, RTK_DYNAMIC, root.x, root.y - length / 2, bone);
-    rtk_body lower = add_body(world, RTK_DYNAMIC, root.x, root.y - 3 * length / 2, bone);
+    rtk_body upper = place_body(world, RTK_DYNAMIC, root.x, root.y - length / 2, bone);
+    rtk_body lower = place_body(world, RTK_DYNAMIC, root.x, root.y - 3 * length / 2, bone);
     hinge_limb(world, torso, upper, root, -1.5f, 1.5f);
     hinge_limb(world, upper, lower, vec(root.x, root.y - length), -2, 0);
 }
 
 static void add_ragdoll(rtk_world* world, float x, float y)
 {
-    rtk_body torso = add_body(world, RTK_DYNAMIC, x, y, rtk_capsule(vec(0, -0.2f), vec(0, 0.2f), 0.16f));
-    rtk_body head = add_body(world, RTK_DYNAMIC, x, y + 0.52f, rtk_circle(0.14f));
+    rtk_body torso = place_body(world, RTK_DYNAMIC, x, y, rtk_capsule(vec(0, -0.2f), vec(0, 0.2f), 0.16f));
+    rtk_body head = place_body(world, RTK_DYNAMIC, x, y + 0.52f, rtk_circle(0.14f));
     hinge_limb(world, torso, head, vec(x, y + 0.38f), -0.5f, 0.5f);
     for (int side = -1; side <= 1; side += 2) {
         add_limb(world, torso, vec(x + 0.25f * (float)side, y + 0.25f), 0.3f);
@@ -43,7 +43,8 @@ static void ragdolls(BenchScene* scene, uint32_t scale)
     enclose(scene->world, 5 * (float)paddles);
     for (uint32_t i = 0; i < paddles; i++) {
         const float x = centred(i, paddles, 5);
-        rtk_body_set_spin(scene->world, add_body(scene->world, RTK_KINEMATIC, x, 1.7f, rtk_box(2.4f, 0.2f)), i % 2 ? 1 : -1);
+        rtk_body_set_spin(
+            scene->world, place_body(scene->world, RTK_KINEMATIC, x, 1.7f, rtk_box(2.4f, 0.2f)), i % 2 ? 1 : -1);
         for (uint32_t doll = 0; doll < 10; doll++)
             add_ragdoll(scene->world, x + centred(doll % 5, 5, 0.9f), doll < 5 ? 4.5f : 7);
     }
@@ -57,17 +58,17 @@ static void tumbler(BenchScene* scene, uint32_t scale)
     const float radius = 0.3f * (float)columns;
     rtk_shape_desc wall = rtk_box(1, 2 * radius + 1);
     wall.density = 5;
-    rtk_body drum = add_body(world, RTK_DYNAMIC, 0, 0, rtk_offset(wall, vec(radius, 0), 0));
+    rtk_body drum = place_body(world, RTK_DYNAMIC, 0, 0, rtk_offset(wall, vec(radius, 0), 0));
     for (int side = 1; side < 4; side++) {
         rtk_shape_desc turned = rtk_offset(rtk_offset(wall, vec(radius, 0), 0), vec(0, 0), (float)side * RTK_PI / 2);
         rtk_shape_create(world, drum, &turned);
     }
-    rtk_joint_desc motor = rtk_revolute(add_body(world, RTK_STATIC, 0, -3 * radius, rtk_box(1, 1)), drum, vec(0, 0));
+    rtk_joint_desc motor = rtk_revolute(place_body(world, RTK_STATIC, 0, -3 * radius, rtk_box(1, 1)), drum, vec(0, 0));
     motor.motor_speed = 3 / radius;
     motor.max_motor = 1e8f;
     rtk_joint_create(world, &motor);
     for (uint32_t i = 0; i < count; i++)
-        add_body(world, RTK_DYNAMIC, centred(i % columns, columns, 0.4f), centred(i / columns, columns, 0.4f),
+        place_body(world, RTK_DYNAMIC, centred(i % columns, columns, 0.4f), centred(i / columns, columns, 0.4f),
             rtk_box(0.3f, 0.3f));
 }
 
@@ -79,13 +80,13 @@ static float hill_at(float x)
 static void add_car(rtk_world* world, float x, float wheel_speed)
 {
     const float y = hill_at(x) + 1.2f;
-    rtk_body chassis = add_body(world, RTK_DYNAMIC, x, y, rtk_box(3, 0.5f));
+    rtk_body chassis = place_body(world, RTK_DYNAMIC, x, y, rtk_box(3, 0.5f));
     const rtk_shape_desc cabin = rtk_offset(rtk_box(1.4f, 0.4f), vec(-0.2f, 0.45f), 0);
     rtk_shape_create(world, chassis, &cabin);
     for (int end = -1; end <= 1; end += 2) {
         const rtk_vec2 hub = { x + 1.1f * (float)end, y - 0.45f };
         rtk_joint_desc axle =
-            rtk_wheel(chassis, add_body(world, RTK_DYNAMIC, hub.x, hub.y, rtk_circle(0.4f)), hub, vec(0, 1));
+            rtk_wheel(chassis, place_body(world, RTK_DYNAMIC, hub.x, hub.y, rtk_circle(0.4f)), hub, vec(0, 1));
         axle.limit = true;
         axle.lower = -0.25f;
         axle.upper = 0.25f;
@@ -105,12 +106,13 @@ static void vehicles(BenchScene* scene, uint32_t scale)
         const float x = -centred(i, point_count, 1);
         ground[i] = vec(x, hill_at(x));
     }
-    rtk_chain_create(scene->world, add_body(scene->world, RTK_STATIC, 0, -9, rtk_box(1, 1)), ground, point_count, false, NULL);
+    rtk_chain_create(
+        scene->world, place_body(scene->world, RTK_STATIC, 0, -9, rtk_box(1, 1)), ground, point_count, false, NULL);
     memory_free(ground);
     for (uint32_t i = 0; i < count; i++) {
         const float x = centred(i, count, 12);
         add_car(scene->world, x, random_between(&random, 12, 24));
-        add_body(scene->world, RTK_DYNAMIC, x + 6, hill_at(x + 6) + 0.5f, rtk_box(0.5f, 0.5f));
+        place_body(scene->world, RTK_DYNAMIC, x + 6, hill_at(x + 6) + 0.5f, rtk_box(0.5f, 0.5f));
     }
 }
 
@@ -123,8 +125,8 @@ static void bullets(BenchScene* scene, uint32_t scale)
     const float half = 2 * (float)columns + 1;
     rtk_world_set_gravity(world, vec(0, 0));
     for (int side = -1; side <= 1; side += 2) {
-        add_body(world, RTK_STATIC, half * (float)side, 0, rtk_box(1, 2 * half + 1));
-        add_body(world, RTK_STATIC, 0, half * (float)side, rtk_box(2 * half + 1, 1));
+        place_body(world, RTK_STATIC, half * (float)side, 0, rtk_box(1, 2 * half + 1));
+        place_body(world, RTK_STATIC, 0, half * (float)side, rtk_box(2 * half + 1, 1));
     }
     rtk_shape_desc ball = rtk_circle(0.1f);
     ball.restitution = 1;
@@ -132,10 +134,10 @@ static void bullets(BenchScene* scene, uint32_t scale)
     for (uint32_t i = 0; i < 500 * scale; i++) {
         const float x = centred(i % columns, columns, 4), y = centred(i / columns, columns, 4);
         if (i % 5 == 0) {
-            add_body(world, i % 2 ? RTK_DYNAMIC : RTK_STATIC, x, y, rtk_box(1.5f, 1.5f));
+            place_body(world, i % 2 ? RTK_DYNAMIC : RTK_STATIC, x, y, rtk_box(1.5f, 1.5f));
             continue;
         }
-        rtk_body bullet = add_body(world, RTK_DYNAMIC, x, y, ball);
+        rtk_body bullet = place_body(world, RTK_DYNAMIC, x, y, ball);
         rtk_body_desc desc = rtk_body_describe(world, bullet);
         desc.bullet = true;
         desc.velocity = rotate(rotation_from_angle(random_between(&random, -RTK_PI, RTK_PI)), vec(60, 0));
@@ -155,10 +157,10 @@ static void crowd(BenchScene* scene, uint32_t scale)
     const rtk_character_desc controller = rtk_character_defaults();
     for (uint32_t i = 0; i < count; i++) {
         const float x = centred(i, count, 4);
-        add_body(world, RTK_STATIC, x, 2.2f + 0.4f * (float)(i % 3), rtk_box(2, 0.3f));
+        place_body(world, RTK_STATIC, x, 2.2f + 0.4f * (float)(i % 3), rtk_box(2, 0.3f));
         for (uint32_t j = 0; j < 4; j++)
-            add_body(world, RTK_STATIC, x + (float)j, 0.8f + 1.1f * (float)j, pickup);
-        rtk_body walker = add_body(world, RTK_KINEMATIC, x, 1, rtk_capsule(vec(0, -0.5f), vec(0, 0.5f), 0.35f));
+            place_body(world, RTK_STATIC, x + (float)j, 0.8f + 1.1f * (float)j, pickup);
+        rtk_body walker = place_body(world, RTK_KINEMATIC, x, 1, rtk_capsule(vec(0, -0.5f), vec(0, 0.5f), 0.35f));
         rtk_shape_create(world, walker, &reach);
         rtk_character_change(world, walker, &controller);
         ARRAY_PUSH(scene->walkers) = walker;
@@ -179,13 +181,14 @@ static void tiles(BenchScene* scene, uint32_t scale)
     }
     const float left = -(float)columns / 2;
     const rtk_tile_grid grid = { cells, columns, ROWS, .top_left = { left, ROWS }, .cell_size = { 1, 1 } };
-    rtk_tiles_create(scene->world, add_body(scene->world, RTK_STATIC, 0, 0, rtk_offset(rtk_box(1, 1), vec(0, -9), 0)), &grid);
+    rtk_tiles_create(
+        scene->world, place_body(scene->world, RTK_STATIC, 0, 0, rtk_offset(rtk_box(1, 1), vec(0, -9), 0)), &grid);
     memory_free(cells);
 
     rtk_shape_desc ball = rtk_circle(0.4f);
     ball.restitution = 0.95f;
     for (uint32_t i = 0; i < 320 * scale; i++)
-        add_body(scene->world, RTK_DYNAMIC, centred(i / 8, 40 * scale, 12.3f), (float)(i % 8 * STOREY + 12),
+        place_body(scene->world, RTK_DYNAMIC, centred(i / 8, 40 * scale, 12.3f), (float)(i % 8 * STOREY + 12),
             i % 3 ? ball : rtk_box(0.8f, 0.8f));
     for (uint32_t i = 0; i < MAX_SCENE_PLAYERS; i++)
         add_player(scene, centred(i, MAX_SCENE_PLAYERS, 50), (float)(i * STOREY + 8));

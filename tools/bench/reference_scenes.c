@@ -8,7 +8,7 @@
 static void stack_crates(rtk_world* world, uint32_t columns, uint32_t rows)
 {
     for (uint32_t i = 0; i < columns * rows; i++)
-        add_body(world, RTK_DYNAMIC, centred(i / rows, columns, 2.5f), (float)(i % rows) + 0.5f, rtk_box(1, 1));
+        place_body(world, RTK_DYNAMIC, centred(i / rows, columns, 2.5f), (float)(i % rows) + 0.5f, rtk_box(1, 1));
 }
 
 static void drop_players(BenchScene* scene, uint32_t count, float spacing)
@@ -49,7 +49,8 @@ static void quiet(BenchScene* scene, uint32_t scale)
 {
     enclose(scene->world, 50 + 600 * (float)scale);
     stack_crates(scene->world, 240 * scale, 10);
-    scene->players[scene->player_count++] = add_body(scene->world, RTK_DYNAMIC, 15 + 300 * (float)scale, 0.5f, rtk_box(1, 1));
+    scene->players[scene->player_count++] =
+        place_body(scene->world, RTK_DYNAMIC, 15 + 300 * (float)scale, 0.5f, rtk_box(1, 1));
     scene->player_force = 8;
 }
 
@@ -60,7 +61,8 @@ static void pile(BenchScene* scene, uint32_t scale)
     for (int row = 0; row < 40; row++)
         for (int column = 0; column < columns; column++) {
             float x = 1.1f * (float)(column - middle) + 0.3f * (float)(row % 2) + 0.3f, y = 0.6f + 1.1f * (float)row;
-            add_body(scene->world, RTK_DYNAMIC, x, y, (row * columns + column) % 3 == 0 ? rtk_circle(0.5f) : rtk_box(1, 1));
+            place_body(
+                scene->world, RTK_DYNAMIC, x, y, (row * columns + column) % 3 == 0 ? rtk_circle(0.5f) : rtk_box(1, 1));
         }
 }
 
@@ -72,7 +74,7 @@ static void ropes(BenchScene* scene, uint32_t scale)
         for (int bead = 0; bead < 20; bead++) {
             rtk_vec2 anchor = { (float)(45 * rope + bead), 30 };
             rtk_joint_desc hinge = rtk_revolute(
-                above, add_body(scene->world, RTK_DYNAMIC, anchor.x + 0.5f, anchor.y, rtk_circle(0.4f)), anchor);
+                above, place_body(scene->world, RTK_DYNAMIC, anchor.x + 0.5f, anchor.y, rtk_circle(0.4f)), anchor);
             rtk_joint_create(scene->world, &hinge);
             above = hinge.b;
         }

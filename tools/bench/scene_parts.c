@@ -1,6 +1,6 @@
 #include "tools/bench/scene_parts.h"
 
-rtk_body add_body(rtk_world* world, rtk_body_type type, float x, float y, rtk_shape_desc shape)
+rtk_body place_body(rtk_world* world, rtk_body_type type, float x, float y, rtk_shape_desc shape)
 {
     rtk_body_desc desc = rtk_body_defaults();
     desc.type = type;
@@ -12,9 +12,9 @@ rtk_body add_body(rtk_world* world, rtk_body_type type, float x, float y, rtk_sh
 
 rtk_body enclose(rtk_world* world, float width)
 {
-    rtk_body floor = add_body(world, RTK_STATIC, 0, -0.5f, rtk_box(width + 2, 1));
-    add_body(world, RTK_STATIC, -(width + 1) / 2, 50, rtk_box(1, 100));
-    add_body(world, RTK_STATIC, (width + 1) / 2, 50, rtk_box(1, 100));
+    rtk_body floor = place_body(world, RTK_STATIC, 0, -0.5f, rtk_box(width + 2, 1));
+    place_body(world, RTK_STATIC, -(width + 1) / 2, 50, rtk_box(1, 100));
+    place_body(world, RTK_STATIC, (width + 1) / 2, 50, rtk_box(1, 100));
     return floor;
 }
 
@@ -26,5 +26,5 @@ float centred(uint32_t index, uint32_t count, float spacing)
 void add_player(BenchScene* scene, float x, float y)
 {
     scene->player_force = PLAYER_FORCE;
-    scene->players[scene->player_count++] = add_body(scene->world, RTK_DYNAMIC, x, y, rtk_circle(PLAYER_RADIUS));
+    scene->players[scene->player_count++] = place_body(scene->world, RTK_DYNAMIC, x, y, rtk_circle(PLAYER_RADIUS));
 }

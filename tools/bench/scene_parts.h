@@ -3,7 +3,7 @@
 
 #include "tools/bench/reference_scenes.h"
 
-rtk_body add_body(rtk_world* world, rtk_body_type type, float x, float y, rtk_shape_desc shape);
+rtk_body place_body(rtk_world* world, rtk_body_type type, float x, float y, rtk_shape_desc shape);
 
 /* A floor with its top at zero, between two tall walls. Returns the floor. */
 rtk_body enclose(rtk_world* world, float width);

@@ -116,8 +116,10 @@ static void find_capacity(Load* load, double seconds, ServerLoad* result)
     *result = (ServerLoad) { .match_tick_us = try_matches(load, TIMED_MATCHES, seconds).match_tick_us };
     for (uint32_t percent = 40; !load->is_over; percent += 10) {
         uint32_t count = MAX((uint32_t)(TICK_US / result->match_tick_us * percent / 100), (uint32_t)TIMED_MATCHES);
-        if (count > MAX_MATCHES
-            || !(try_matches(load, count, seconds).keeps_up || try_matches(load, count, seconds).keeps_up))
+        bool keeps_up = false;
+        for (int attempt = 0; attempt < 2 && !keeps_up && count <= MAX_MATCHES; attempt++)
+            keeps_up = try_matches(load, count, seconds).keeps_up;
+        if (!keeps_up)
             return;
         result->matches_per_core = count;
     }

@@ -8,7 +8,8 @@ bool twin_open(Twin* twin, rtk_world* original, rtk_error* error)
     *twin = (Twin) { .world = stock_create(&settings) };
     for (rtk_body body = { 0 }; body = rtk_body_next(original, body), !RTK_IS_NULL(body);) {
         rtk_body_desc desc = rtk_body_describe(original, body);
-        const bool is_character = !vec_is_zero(((const Character*)table_read(&original->tables[CHARACTERS], body.id))->up);
+        const bool is_character =
+            !vec_is_zero(((const Character*)table_read(&original->tables[CHARACTERS], body.id))->up);
         desc.type = is_character ? RTK_DYNAMIC : desc.type;
         desc.fixed_rotation |= is_character;
         ARRAY_RESIZE(twin->bodies, body.id + 1);
@@ -22,15 +23,17 @@ bool twin_open(Twin* twin, rtk_world* original, rtk_error* error)
             if (outline.disabled || outline.mask != RTK_ALL_LAYERS || !vec_is_zero(outline.one_way)
                 || outline.effector.kind != RTK_NO_EFFECTOR)
                 return FAIL(error, RTK_ERROR_ARGUMENT,
-                    "body %u: a shape that is disabled, masked, one-way or an effector is not compared with stock Box2D", body.id);
+                    "body %u: a shape that is disabled, masked, one-way or an effector is not compared with stock "
+                    "Box2D",
+                    body.id);
             stock_add_shape(twin->bodies.items[body.id], &outline);
         }
     }
     for (rtk_joint joint = { 0 }; joint = rtk_joint_next(original, joint), !RTK_IS_NULL(joint);) {
         rtk_joint_desc desc = rtk_joint_describe(original, joint);
         if (desc.type != RTK_WHEEL && (desc.type != RTK_REVOLUTE || desc.hertz > 0))
-            return FAIL(
-                error, RTK_ERROR_ARGUMENT, "joint %u: only plain hinges and wheels are compared with stock Box2D", joint.id);
+            return FAIL(error, RTK_ERROR_ARGUMENT,
+                "joint %u: only plain hinges and wheels are compared with stock Box2D", joint.id);
         stock_add_joint(twin->world, twin->bodies.items[desc.a.id], twin->bodies.items[desc.b.id], &desc);
     }
     return true;

@@ -16,7 +16,7 @@ $(BUILD)/obj/fuzz.a: $(FUZZ_OBJECTS)
 
 $(FUZZ_NAMES:%=$(BUILD)/fuzzers/%): $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o \
 		$(addprefix $(BUILD)/obj/tests/fuzz/harness/,entry.o confinement.o) \
-		$(BUILD)/obj/fuzz.a $(BUILD)/obj/support.a $(BUILD)/lib/libretick.a
+		$(LIBRARY_OBJECTS) $(BUILD)/obj/fuzz.a $(BUILD)/obj/support.a
 	@mkdir -p $(@D) && echo "link     $@"
 	@$(LINK) -fsanitize=fuzzer -fsanitize-link-c++-runtime $(CONFINED:%=-Wl,--wrap=%) $(LIBRARIES) -lcmocka
 

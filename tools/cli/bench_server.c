@@ -9,8 +9,8 @@ static bool measure(rtk_mode mode, double seconds, json_t* results, rtk_error* e
     BenchScene brawl = reference_scene(SCENE_BRAWL, error);
     PhysicsTimes physics;
     ServerLoad load;
-    bool is_measured =
-        brawl.world && bench_physics(&brawl, BENCH_TIMED_TICKS, &physics, error) && bench_server(mode, seconds, &load, error);
+    bool is_measured = brawl.world && bench_physics(&brawl, BENCH_TIMED_TICKS, &physics, error)
+        && bench_server(mode, seconds, &load, error);
     rtk_world_destroy(brawl.world);
     const char* name = mode == RTK_EXACT ? "exact" : "thin";
     if (is_measured && results)

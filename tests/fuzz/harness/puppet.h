@@ -2,8 +2,8 @@
 #pragma once
 
 #include "proto/link/handshake.h"
-#include "tests/fuzz/harness/fuzz.h"
 #include "server/host/network.h"
+#include "tests/fuzz/harness/fuzz.h"
 
 /* Those that mean the same at either end. */
 typedef enum {

@@ -42,7 +42,7 @@ void level_set_up(rtk_match* match)
         if (strcmp(desc.class_name, "coin") == 0)
             pickup_create(match, PLATFORMER_COIN, desc.position);
     }
-    rtk_vec2 position;
+    rtk_vec2 position = { 0, 0 };
     if (level_choose_marker(match, "gem", &position))
         pickup_create(match, PLATFORMER_GEM, position);
 }
