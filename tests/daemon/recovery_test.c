@@ -94,10 +94,11 @@ TEST(what_a_crash_leaves_crashes_again_when_it_is_replayed)
     Daemon daemon = start_daemon("doomed", with_game("moody", ""));
     ask(&daemon, "POST /v1/matches {'match': 'm', 'parameters': {'crash_tick': 40}}");
     AWAIT(!ask_in_vain(&daemon, "GET /v1/results/m")[0]);
-    assert_contains(daemon_log(&daemon), "to see it again: retick verify");
+    const char* hint = strstr(daemon_log(&daemon), "retick verify");
+    assert_non_null(hint);
+    Program* replay = program_wait(program_start("%.*s", (int)strcspn(hint, "\n"), hint));
     assert_int_equal(json_array_size(json_at(ask(&daemon, "GET /v1/incidents"), "incidents")), 2);
-    Program* replay = program_wait(program_start(
-        "retick verify %s --game %s", only_match("doomed/incidents/*-crash-2.rtk"), test_game_path("moody")));
+    assert_contains(replay->errors, "the game crashed at tick 40");
     assert_int_equal(replay->status, 128 + SIGABRT);
     free(replay);
     finish(&daemon, 1);

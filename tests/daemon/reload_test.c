@@ -47,6 +47,19 @@ static double verified(const char* path, const char* build, const char* key)
     return number;
 }
 
+/* With the second build, for ticks of the first. */
+static void expect_hint_to_work(const char* command, const char* path, const char* options)
+{
+    Program* first =
+        program_wait(program_start("retick %s %s %s --game %s", command, path, options, test_game_path("moody_tuned")));
+    const char* hint = strstr(first->errors, ": add --game /");
+    assert_non_null(hint);
+    hint += strlen(": add ");
+    json_decref(
+        program_json(program_start("retick %s %s %s --json %.*s", command, path, options, (int)strcspn(hint, "\n"), hint), 0));
+    free(first);
+}
+
 TEST(thin_clients_play_on_and_an_exact_one_comes_back_with_the_new_code)
 {
     Daemon daemon = start_moody("tuned", "");
@@ -72,6 +85,8 @@ TEST(thin_clients_play_on_and_an_exact_one_comes_back_with_the_new_code)
     const char* path = only_match("tuned/*.rtk");
     assert_true(verified(path, "moody", "ticks") > 20 && verified(path, "moody_tuned", "ticks") > 20);
     assert_int_equal(verified(path, "moody", "ticks"), verified(path, "moody_tuned", "skipped_ticks"));
+    expect_hint_to_work("verify", path, "");
+    expect_hint_to_work("dump", path, "--tick 9");
 }
 
 TEST(data_moves_by_field_name_when_the_tables_change)

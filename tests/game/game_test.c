@@ -128,7 +128,7 @@ TEST(a_faulty_field_table_is_refused_by_name)
         { { { RTK_FIELD(Three, a, RTK_FLOAT) }, { RTK_FIELD(Three, a, RTK_FLOAT) } }, 2, "\"a\" is repeated" },
         { { { RTK_FIELD(Three, a, RTK_VEC2) } }, 1, "field \"a\": a member of 4 bytes" },
         { { { RTK_FIELD(Three, a, RTK_FLOAT), .min = 1 } }, 1, "backwards" },
-        { { { RTK_FIELD(Three, a, RTK_U32), .precision = 1 } }, 1, "a precision is for floats" },
+        { { { "a", RTK_U32, .size = 4, .precision = 1 } }, 1, "a precision is for floats" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         rtk_error error;
@@ -160,6 +160,7 @@ static SyncResult sync_test(const rtk_game* game)
     assert_true(
         synctest_run(&(SyncTest) { .rules = rules, .tick_rate = 60, .ticks = 400, .players = 4, .depth = 8, .seed = 5 },
             &result, NULL));
+    ARRAY_FREE(result.failures);
     rules_destroy(rules);
     return result;
 }

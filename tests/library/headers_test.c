@@ -29,6 +29,23 @@ TEST(a_module_in_cpp_is_exported_by_its_c_name)
     assert_contains(shell(0, "\"$BUILD/bin/retick\" synctest --game cpp.so --ticks 10"), "ok: 10 ticks");
 }
 
+TEST(a_field_of_another_type_does_not_compile)
+{
+    static const char* const compilers[] = { "cc -x c -std=c11 -Wpedantic", "c++ -x c++ -std=c++20" };
+    static const struct {
+        const char *member, *right, *wrong;
+    } cases[] = { { "float it", "RTK_FLOAT", "RTK_I32" }, { "uint32_t it[3]", "RTK_U32", "RTK_FLOAT" },
+        { "int16_t it", "RTK_I16", "RTK_U16" }, { "rtk_entity it[2]", "RTK_HANDLE", "RTK_VEC2" },
+        { "enum { A } it", "RTK_U32", "RTK_FLOAT" } };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0] * 4; i++) {
+        const char* said = shell(i % 2,
+            "printf '%%s\\n' '#include <retick/field.h>' 'typedef struct { %s; } S;'"
+            " 'rtk_field field = { RTK_FIELD(S, it, %s) };' | %s -Wall -Werror " CHECK_SYNTAX "-",
+            cases[i / 4].member, i % 2 ? cases[i / 4].wrong : cases[i / 4].right, compilers[i / 2 % 2]);
+        assert_contains(said, i % 2 ? " is not of th" : "");
+    }
+}
+
 TEST(game_code_is_refused_fast_maths)
 {
     static const char* const flags[] = { "-ffast-math", "-Ofast", "-ffinite-math-only" };
@@ -53,5 +70,5 @@ TEST(every_package_turns_fused_multiply_add_off)
 }
 
 RUN_TESTS(CASE(each_stands_alone_in_strict_c_and_cpp), CASE(a_module_in_cpp_is_exported_by_its_c_name),
-    CASE(game_code_is_refused_fast_maths), CASE(code_that_only_draws_may_have_fast_maths),
+    CASE(a_field_of_another_type_does_not_compile), CASE(game_code_is_refused_fast_maths), CASE(code_that_only_draws_may_have_fast_maths),
     CASE(every_package_turns_fused_multiply_add_off))

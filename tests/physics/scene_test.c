@@ -62,6 +62,24 @@ static rtk_shape_desc nth_shape(rtk_world* world, uint32_t index)
     return rtk_shape_describe(world, shape);
 }
 
+TEST(markers_and_properties_reach_the_world)
+{
+    rtk_world* world = build("{'properties': {'par': 3}, 'bodies': [{'name': 'cup', 'shapes': [], 'properties': {'deep': "
+                             "true}}], 'markers': [{'name': 'tee', 'class': 'start', 'position': [1, 2], 'angle': 0.5, "
+                             "'size': [3, 4], 'properties': {'colour': 'red', 'slope': 0.1}}]}");
+    rtk_marker tee = rtk_marker_find(world, "tee");
+    rtk_marker_desc desc = rtk_marker_describe(world, tee);
+    assert_true(desc.position.y == 2 && desc.angle == 0.5f && desc.size.x == 3 && strcmp(desc.class_name, "start") == 0);
+    assert_string_equal(rtk_property_text(world, rtk_of_map(), "par", ""), "3");
+    assert_string_equal(rtk_property_text(world, rtk_of_marker(tee), "colour", ""), "red");
+    assert_true(rtk_property_number(world, rtk_of_marker(tee), "slope", 0) == 0.1f);
+    assert_true(rtk_property_flag(world, rtk_of_body(rtk_body_find(world, "cup")), "deep", false));
+    rtk_world_destroy(world);
+    rtk_error error;
+    assert_null(parse("{'markers': [{'name': 'tee', 'properties': {'at': [1]}}]}", &error));
+    assert_contains(error.message, "markers[0] (\"tee\"): properties: \"at\": it must be a string");
+}
+
 TEST(the_worlds_settings_are_read)
 {
     rtk_world* world = build("{'world': {'contact_stiffness': 20, 'contact_damping': 2, 'contact_speed': 4, "
@@ -300,7 +318,7 @@ TEST(thousands_of_bodies_in_one_place_are_refused)
     free(json);
 }
 
-RUN_TESTS(CASE(every_key_reaches_the_world), CASE(the_worlds_settings_are_read),
+RUN_TESTS(CASE(every_key_reaches_the_world), CASE(markers_and_properties_reach_the_world), CASE(the_worlds_settings_are_read),
     CASE(bodies_may_be_asleep_disabled_weighed_or_characters), CASE(every_form_of_shape_is_read),
     CASE(every_effector_is_read), CASE(every_joint_is_read),
     CASE(the_scene_of_everything_runs_and_loses_only_its_ghost), CASE(how_a_file_was_saved_changes_nothing),

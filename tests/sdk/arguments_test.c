@@ -1,4 +1,5 @@
 /* NULL and bad arguments, across the public API. */
+#include "proto/game/match.h"
 #include "tests/support/hosts.h"
 #include "tests/support/scratch.h"
 
@@ -23,6 +24,16 @@ static bool would_spoil(const Things* things, const char* name)
         || (things->world && (strstr(name, "_close") || strstr(name, "_destroy") || strstr(name, "_join")));
 }
 
+/* In a callback, each call that fails is noted under its own name. */
+static void expect_named(rtk_match* match, const char* name)
+{
+    if (!match || !match->callback || match->world->failure_count == 0)
+        return;
+    assert_int_equal(match->failures.count, 1);
+    assert_contains(match->failures.items[0].text, name);
+    match->failures.count = match->world->failure_count = 0;
+}
+
 static void expect_readable(const rtk_error* error, const char* name)
 {
     if (error->code == RTK_OK || !strchr(error->message, ' ') || strstr(error->message, "(null)"))
@@ -31,7 +42,7 @@ static void expect_readable(const rtk_error* error, const char* name)
 
 #define CALL(name, ...)                                                                                                \
     if (!would_spoil(things, #name))                                                                                   \
-    (void)name(__VA_ARGS__), count++
+    (void)name(__VA_ARGS__), count++, expect_named(match, #name)
 #define CALL_THAT_EXPLAINS(name, ...)                                                                                  \
     reason.code = RTK_OK, count++;                                                                                     \
     if (!would_spoil(things, #name) && !name(__VA_ARGS__) && error)                                                    \
