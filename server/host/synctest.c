@@ -247,27 +247,35 @@ static bool test_tick(Run* run, bool is_last)
     return (!is_load_due || loads_the_same(run)) && (!moves_on || move_on(run, level));
 }
 
-/* One that has changed is a difference in itself, since a client's copy has not. If there is one already, it explains
- * that. */
-static bool keeps_statics(const Run* run)
+static const char* changed_statics(const Run* run)
 {
-    const char* names = run->test->changed_statics ? run->test->changed_statics(run->test->context) : NULL;
+    return run->test->changed_statics ? run->test->changed_statics(run->test->context) : NULL;
+}
+
+/* They explain a difference, or else are one, since a client's copies have not changed. */
+static void blame_statics(const Run* run)
+{
+    const char* names = changed_statics(run);
     SyncResult* result = run->result;
     size_t used = strlen(result->difference);
     result->is_only_statics = names && used == 0;
     if (result->is_only_statics)
-        return differs(run, match_tick_number(run->match), "the game wrote to static variables:", names);
-    if (names)
+        differs(run, match_tick_number(run->match), "the game wrote to static variables:", names);
+    else if (names)
         (void)snprintf(result->difference + used, sizeof result->difference - used,
             "; the game wrote to static variables: %s", names);
-    return !names;
 }
 
 static void test_game(Run* run)
 {
     bool is_same = begins_the_same(run);
-    for (uint32_t left = run->test->ticks; keeps_statics(run) && is_same && left > 0; left--)
+    for (uint32_t left = run->test->ticks; is_same && left > 0; left--) {
+        /* Only once a new match has followed, so that what a variable spoils is named too. */
+        if (run->loaded_tick == match_tick_number(run->match) && changed_statics(run))
+            break;
         is_same = test_tick(run, left == 1);
+    }
+    blame_statics(run);
     take_failures(run);
     run->result->is_ok = !run->result->difference[0] && run->result->failures.count == 0;
 }

@@ -55,8 +55,8 @@ static void expect_hint_to_work(const char* command, const char* path, const cha
     const char* hint = strstr(first->errors, ": add --game /");
     assert_non_null(hint);
     hint += strlen(": add ");
-    json_decref(
-        program_json(program_start("retick %s %s %s --json %.*s", command, path, options, (int)strcspn(hint, "\n"), hint), 0));
+    json_decref(program_json(
+        program_start("retick %s %s %s --json %.*s", command, path, options, (int)strcspn(hint, "\n"), hint), 0));
     free(first);
 }
 

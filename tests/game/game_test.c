@@ -59,6 +59,7 @@ TEST(players_come_and_go_with_their_bodies_and_data)
     assert_true(rtk_body_exists(match->world, rtk_player_body(match, 0)));
     assert_near(((WorkshopPlayer*)rtk_player_data(match, 0))->travel, 0, 0);
     assert_null(rtk_player_data(match, 2));
+    assert_true(RTK_IS_NULL(rtk_player_body(match, 2)));
     assert_contains(rtk_world_error(match->world)->message, "player 2 is not in the match");
     end(&bench);
 }

@@ -70,5 +70,5 @@ TEST(every_package_turns_fused_multiply_add_off)
 }
 
 RUN_TESTS(CASE(each_stands_alone_in_strict_c_and_cpp), CASE(a_module_in_cpp_is_exported_by_its_c_name),
-    CASE(a_field_of_another_type_does_not_compile), CASE(game_code_is_refused_fast_maths), CASE(code_that_only_draws_may_have_fast_maths),
-    CASE(every_package_turns_fused_multiply_add_off))
+    CASE(a_field_of_another_type_does_not_compile), CASE(game_code_is_refused_fast_maths),
+    CASE(code_that_only_draws_may_have_fast_maths), CASE(every_package_turns_fused_multiply_add_off))

@@ -64,12 +64,14 @@ static rtk_shape_desc nth_shape(rtk_world* world, uint32_t index)
 
 TEST(markers_and_properties_reach_the_world)
 {
-    rtk_world* world = build("{'properties': {'par': 3}, 'bodies': [{'name': 'cup', 'shapes': [], 'properties': {'deep': "
-                             "true}}], 'markers': [{'name': 'tee', 'class': 'start', 'position': [1, 2], 'angle': 0.5, "
-                             "'size': [3, 4], 'properties': {'colour': 'red', 'slope': 0.1}}]}");
+    rtk_world* world =
+        build("{'properties': {'par': 3}, 'bodies': [{'name': 'cup', 'shapes': [], 'properties': {'deep': "
+              "true}}], 'markers': [{'name': 'tee', 'class': 'start', 'position': [1, 2], 'angle': 0.5, "
+              "'size': [3, 4], 'properties': {'colour': 'red', 'slope': 0.1}}]}");
     rtk_marker tee = rtk_marker_find(world, "tee");
     rtk_marker_desc desc = rtk_marker_describe(world, tee);
-    assert_true(desc.position.y == 2 && desc.angle == 0.5f && desc.size.x == 3 && strcmp(desc.class_name, "start") == 0);
+    assert_true(
+        desc.position.y == 2 && desc.angle == 0.5f && desc.size.x == 3 && strcmp(desc.class_name, "start") == 0);
     assert_string_equal(rtk_property_text(world, rtk_of_map(), "par", ""), "3");
     assert_string_equal(rtk_property_text(world, rtk_of_marker(tee), "colour", ""), "red");
     assert_true(rtk_property_number(world, rtk_of_marker(tee), "slope", 0) == 0.1f);
@@ -231,7 +233,8 @@ TEST(a_mistake_is_named_with_its_place)
         { "", "line 1" },
         { "{'bodies': [\n{'shapes': []},\n]}", "line 3, column 1" },
         { "[]", "expected an object" },
-        { "{'bodys': []}", "unknown key \"bodys\"; expected \"world\", \"bodies\" or \"joints\"" },
+        { "{'bodys': []}",
+            "unknown key \"bodys\"; expected \"world\", \"bodies\", \"joints\", \"markers\" or \"properties\"" },
         { "{'bodies': [], 'bodies': []}", "duplicate" },
         { "{'world': {'substeps': 0}}", "world: substeps is 0" },
         { "{'world': {'substeps': 2.5}}", "world: \"substeps\" must be a whole number, not 2.5" },
@@ -318,9 +321,9 @@ TEST(thousands_of_bodies_in_one_place_are_refused)
     free(json);
 }
 
-RUN_TESTS(CASE(every_key_reaches_the_world), CASE(markers_and_properties_reach_the_world), CASE(the_worlds_settings_are_read),
-    CASE(bodies_may_be_asleep_disabled_weighed_or_characters), CASE(every_form_of_shape_is_read),
-    CASE(every_effector_is_read), CASE(every_joint_is_read),
+RUN_TESTS(CASE(every_key_reaches_the_world), CASE(markers_and_properties_reach_the_world),
+    CASE(the_worlds_settings_are_read), CASE(bodies_may_be_asleep_disabled_weighed_or_characters),
+    CASE(every_form_of_shape_is_read), CASE(every_effector_is_read), CASE(every_joint_is_read),
     CASE(the_scene_of_everything_runs_and_loses_only_its_ghost), CASE(how_a_file_was_saved_changes_nothing),
     CASE(a_mistake_is_named_with_its_place), CASE(what_is_not_a_scene_file_is_refused_at_once),
     CASE(thousands_of_bodies_in_one_place_are_refused))

@@ -21,7 +21,7 @@ static size_t count_in(const char* text, const char* part)
 TEST(a_static_variable_that_setup_sets_is_named)
 {
     assert_contains(shell(0, SYNCTEST), "ok: 200 ticks");
-    assert_contains(shell(1, "BLUNDER=static" SYNCTEST), "at tick 0, the game wrote to static variables: kept_cup\n");
+    assert_contains(shell(1, "BLUNDER=static" SYNCTEST), "by tick 0, the game wrote to static variables: kept_cup\n");
     assert_contains(shell(1, "BLUNDER=static" SYNCTEST " --allow-statics"),
         "tick 70 came out differently: match: total is 100 against 0 after loading a snapshot");
     assert_contains(shell(0, "BLUNDER=static" SIM " --mode exact"), "its clients share: kept_cup\n");
@@ -68,7 +68,8 @@ TEST(a_level_that_is_not_there_is_named_with_those_that_are)
 
 TEST(the_tools_take_parameters_and_tickets)
 {
-    assert_contains(shell(0, SIM " --parameters '{\"number\": 90}' --ticket '{\"number\": 7}'"), "total 114 at tick 90");
+    assert_contains(
+        shell(0, SIM " --parameters '{\"number\": 90}' --ticket '{\"number\": 7}'"), "total 114 at tick 90");
     assert_contains(shell(0, SYNCTEST " --parameters '{\"number\": 50}'"), "3 endings");
     char without[256];
     (void)snprintf(without, sizeof without, "%s", shell(0, SYNCTEST " --ticket {}"));
@@ -84,7 +85,8 @@ TEST(a_ticket_is_checked_as_its_token_is_made_and_bots_carry_one)
     shell(0, "\"$BUILD/bin/retick\" keygen key");
     assert_contains(shell(2, "\"$BUILD/bin/retick\" token --key key --account a --data '{\"nam\": 1}'" GAME),
         "--data: there is no field \"nam\"");
-    (void)snprintf(options, sizeof options, "--game %s --key %s", built("tests/games/blunders.so"), scratch_path("key"));
+    (void)snprintf(
+        options, sizeof options, "--game %s --key %s", built("tests/games/blunders.so"), scratch_path("key"));
     Daemon daemon = start_daemon("tickets", options);
     for (int is_running = 0; is_running < 2; is_running++) {
         assert_contains(ask_in_vain(&daemon, "POST /v1/tokens {'match': 'm', 'account': 'a', 'data': {'nam': 1}}"),
@@ -106,7 +108,7 @@ TEST(diff_does_not_blame_the_server_for_a_static_variable)
     char options[1024];
     setenv("BLUNDER", "static", 1);
     (void)snprintf(options, sizeof options, "--game %s", built("tests/games/blunders.so"));
-    Daemon daemon = start_daemon("it's static", options);
+    Daemon daemon = start_daemon("it's-static", options);
     ask(&daemon, "POST /v1/matches {'match': 'default', 'parameters': {'number': 120}}");
     shell(1, "\"$BUILD/bin/retick\" bots %s --count 1 --seconds 30 --mode exact" GAME, daemon.address);
     free(stop_daemon(&daemon, SIGINT));
@@ -114,7 +116,8 @@ TEST(diff_does_not_blame_the_server_for_a_static_variable)
     const char* said = shell(1, "\"$BUILD/bin/retick\" diff it*/incidents/*.rtk" GAME);
     assert_contains(said, "Odd one out: unknown. Only the server gets its result");
     assert_contains(said, "a static variable that setup sets");
-    assert_contains(shell(1, "\"$BUILD/bin/retick\" diff it*/incidents/*.rtk 2>hint"), "pass the game's module with --game");
+    assert_contains(
+        shell(1, "\"$BUILD/bin/retick\" diff it*/incidents/*.rtk 2>hint"), "pass the game's module with --game");
     assert_contains(shell(1, "eval \"\\\"$BUILD/bin/retick\\\" diff it*/incidents/*.rtk $(sed 's/.*: add //' hint)\""),
         "Only the server gets its result");
     unsetenv("BLUNDER");
@@ -138,7 +141,7 @@ TEST(dump_shows_an_owner_as_a_player_or_null)
     shell(0, "\"$BUILD/bin/retick\" sim --game platformer --ticks 60 --record run");
     json_t* dump = program_json(program_start("retick dump %s", scratch_path("run/server.rtk")), 0);
     assert_int_equal(number_at(dump, "tables.player.1.owner"), 1);
-    assert_true(json_is_null(json_at(dump, "entities.pickup.0.owner")));
+    assert_true(json_is_null(json_at(dump, "entities.coin.0.owner")));
     json_decref(dump);
 }
 
@@ -146,5 +149,5 @@ RUN_TESTS(CASE(a_static_variable_that_setup_sets_is_named),
     CASE(each_distinct_failed_call_is_reported_once_and_nothing_passes), CASE(sims_clients_give_commands_on_a_bad_link),
     CASE(a_crash_says_where_it_was), CASE(a_level_that_is_not_there_is_named_with_those_that_are),
     CASE(the_tools_take_parameters_and_tickets), CASE(a_ticket_is_checked_as_its_token_is_made_and_bots_carry_one),
-    CASE(diff_does_not_blame_the_server_for_a_static_variable), CASE(maths_that_differs_between_machines_gets_a_warning),
-    CASE(dump_shows_an_owner_as_a_player_or_null))
+    CASE(diff_does_not_blame_the_server_for_a_static_variable),
+    CASE(maths_that_differs_between_machines_gets_a_warning), CASE(dump_shows_an_owner_as_a_player_or_null))

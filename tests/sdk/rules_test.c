@@ -27,7 +27,8 @@ static void scribble_on_entity(rtk_match* match, rtk_entity entity, void* data)
 
 static void scribble(rtk_match* match, rtk_player player)
 {
-    rtk_entity first = rtk_entity_spawn(match, 0, (rtk_body) { 0 }), second = rtk_entity_spawn(match, 0, (rtk_body) { 0 });
+    rtk_entity first = rtk_entity_spawn(match, 0, (rtk_body) { 0 }),
+               second = rtk_entity_spawn(match, 0, (rtk_body) { 0 });
     memset(rtk_match_data(match), 0xFF, STRUCT_BYTES);
     memset(rtk_match_result(match), 0xFF, STRUCT_BYTES);
     memset(rtk_player_data(match, player), 0xFF, STRUCT_BYTES);
@@ -172,7 +173,8 @@ TEST(a_servers_bot_is_asked_for_a_command_with_each_whim)
     Party party = party_open((rtk_host_desc) { &game, .bots = 2 });
     rtk_client* client = party_add(&party, (rtk_client_desc) { .mode = RTK_EXACT });
     party_run(&party, 300);
-    assert_between(*number_in(rtk_player_data(rtk_client_match(client), RTK_MAX_PLAYERS - 1)), 9, 11);
+    rtk_match* seen = rtk_client_match(client);
+    assert_between(*number_in(rtk_player_data(seen, rtk_player_next(seen, 0))), 9, 11);
     assert_int_equal(rtk_client_get_stats(client).hash_mismatches, 0);
     party_close(&party);
 }
@@ -194,7 +196,8 @@ TEST(a_local_client_brings_a_ticket_with_no_key)
 
 TEST(vectors_and_seconds_come_out_as_on_paper)
 {
-    const rtk_vec2 a = { 1, 2 }, b = { 3, 5 }, sum = rtk_add(rtk_scale(a, 2), rtk_sub(b, a)), up = rtk_polar(RTK_PI / 2, 3);
+    const rtk_vec2 a = { 1, 2 }, b = { 3, 5 }, sum = rtk_add(rtk_scale(a, 2), rtk_sub(b, a)),
+                   up = rtk_polar(RTK_PI / 2, 3);
     assert_true(sum.x == 4 && sum.y == 7 && rtk_dot(a, b) == 13 && rtk_cross(a, b) == -1);
     assert_near(up.y, 3, 1e-6);
     assert_true(rtk_clamp(5, -1, 2) == 2 && rtk_clamp(-5, -1, 2) == -1 && rtk_sign(-2, 1) == -1 && rtk_sign(1, 1) == 0);
@@ -208,5 +211,6 @@ TEST(vectors_and_seconds_come_out_as_on_paper)
 
 RUN_TESTS(CASE(data_with_no_layout_is_a_failed_call_that_names_the_member), CASE(half_of_a_pair_of_members_is_refused),
     CASE(the_tick_that_ends_a_match_is_the_games_last), CASE(asking_after_a_free_slot_is_no_failure),
-    CASE(a_parameter_has_its_default_unless_zero_can_be_meant), CASE(a_servers_bot_is_asked_for_a_command_with_each_whim),
-    CASE(a_local_client_brings_a_ticket_with_no_key), CASE(vectors_and_seconds_come_out_as_on_paper))
+    CASE(a_parameter_has_its_default_unless_zero_can_be_meant),
+    CASE(a_servers_bot_is_asked_for_a_command_with_each_whim), CASE(a_local_client_brings_a_ticket_with_no_key),
+    CASE(vectors_and_seconds_come_out_as_on_paper))

@@ -42,6 +42,21 @@ Witness* inspection_open_one(Inspection* inspection, bool may_be_log, rtk_error*
     return is_good ? inspection->witnesses.items[place] : NULL;
 }
 
+/* A recording is in the daemon's data folder, and an incident in a folder of that. */
+static bool find_kept_module(const char* path, unsigned long long hash, FilePath* module)
+{
+    FilePath folder;
+    if (!realpath(path, folder.text))
+        return false;
+    for (int level = 0; level < 2 && strrchr(folder.text, '/'); level++) {
+        *strrchr(folder.text, '/') = '\0';
+        *module = path_in(folder.text, MODULES_FOLDER "/%016llx.so", hash);
+        if (access(module->text, F_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
 void inspection_suggest_module(const Inspection* inspection, Witness* witness, uint32_t epoch)
 {
     const Description* description = recording_description(&witness->recording, epoch, NULL);
@@ -49,13 +64,8 @@ void inspection_suggest_module(const Inspection* inspection, Witness* witness, u
     if (hash == 0 || hash == inspection->files.module_hash
         || strcmp(fact_of(&description->about, "source"), "server") != 0)
         return;
-    /* Recordings and incidents are in folders beside that of the modules. */
-    FilePath folder = { "" };
-    if (realpath(witness->path, folder.text))
-        for (int level = 0; level < 2 && strrchr(folder.text, '/'); level++)
-            *strrchr(folder.text, '/') = '\0';
-    FilePath module = path_in(folder.text, MODULES_FOLDER "/%016llx.so", hash);
-    if (access(module.text, F_OK) == 0)
+    FilePath module;
+    if (find_kept_module(witness->path, hash, &module))
         (void)fprintf(stderr, "The daemon kept the build that ran then: add --game %s\n", shell_word(module.text).text);
     else
         (void)fprintf(stderr,

@@ -33,7 +33,7 @@ static json_t* json_of_result(const SyncResult* result)
 static void print_result(const SyncResult* result)
 {
     if (result->is_only_statics)
-        printf("at tick %u, %s\nClients and recovered matches do not get them, and matches in one process share them. "
+        printf("by tick %u, %s\nClients and recovered matches do not get them, and matches in one process share them. "
                "Keep "
                "them in the game's data, or pass --allow-statics if no tick depends on what they held before it.\n",
             result->ticks, result->difference);
