@@ -52,6 +52,15 @@ TEST(a_host_takes_up_a_rebuilt_module_and_plays_on_past_a_broken_one)
     viewer_close(viewer);
 }
 
+TEST(a_hosted_match_takes_parameters_and_a_ticket)
+{
+    Viewer* viewer = open_viewer((SessionOptions) { .files.game_name = install_game("blunders"),
+        .backend = { .parameters_json = "{\"number\": 60}", .ticket_json = "{\"number\": 7}" } });
+    AWAIT(viewer, viewer->session.state == RTK_CLOSED);
+    assert_contains(viewer->session.error.message, "total 7 at tick 60");
+    viewer_close(viewer);
+}
+
 TEST(the_end_of_a_match_is_shown_and_enter_starts_another)
 {
     Viewer* viewer = open_viewer((SessionOptions) { .files.game_name = install_game("pucks") });
@@ -169,7 +178,7 @@ TEST(bad_arguments_and_a_missing_display_are_named)
 }
 
 RUN_TESTS(CASE(a_host_takes_up_a_rebuilt_module_and_plays_on_past_a_broken_one),
-    CASE(the_end_of_a_match_is_shown_and_enter_starts_another),
+    CASE(a_hosted_match_takes_parameters_and_a_ticket), CASE(the_end_of_a_match_is_shown_and_enter_starts_another),
     CASE(a_client_keeps_its_seat_when_a_server_reloads_and_needs_the_new_build),
     CASE(a_client_follows_its_match_to_another_server), CASE(a_real_link_can_be_slowed_cut_and_mended),
     CASE(the_program_plays_on_a_server_or_says_why_not_until_escape),

@@ -24,7 +24,7 @@ TEST(a_static_variable_that_setup_sets_is_named)
     assert_contains(shell(1, "BLUNDER=static" SYNCTEST), "by tick 0, the game wrote to static variables: kept_cup\n");
     assert_contains(shell(1, "BLUNDER=static" SYNCTEST " --allow-statics"),
         "tick 70 came out differently: match: total is 100 against 0 after loading a snapshot");
-    assert_contains(shell(0, "BLUNDER=static" SIM " --mode exact"), "its clients share: kept_cup\n");
+    assert_contains(shell(0, "BLUNDER=static" SIM " --mode exact"), "would not share: kept_cup\n");
 }
 
 TEST(each_distinct_failed_call_is_reported_once_and_nothing_passes)

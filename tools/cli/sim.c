@@ -181,7 +181,7 @@ static bool simulate(SimOptions* options, SimReport* report, rtk_error* error)
     const char* statics = module_changed_variables(&options->image);
     if (statics)
         (void)fprintf(stderr,
-            "retick sim: warning: the game wrote to static variables, which only here do the server and its clients "
+            "retick sim: warning: the game wrote to static variables, which a real server and its clients would not "
             "share: %s\n",
             statics);
     return is_good
