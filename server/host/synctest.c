@@ -9,7 +9,9 @@
 /* How often a snapshot is also loaded into a new match, a player comes or goes, and one gives a command. */
 enum { FRESH_MATCH_EVERY = 50, TURNOVER_EVERY = 97, COMMAND_EVERY = 23, BACKEND_COMMAND_EVERY = 8 * COMMAND_EVERY };
 
-enum { TICKS_AFTER_END = 8 };
+enum { TICKS_AFTER_END = 8, HISTORY_TICKS = MAX_SYNCTEST_DEPTH + 1 };
+
+_Static_assert((int)FRESH_MATCH_EVERY < HISTORY_TICKS, "a new match starts from a tick that is remembered");
 
 typedef struct {
     TickInput input;
@@ -30,7 +32,7 @@ typedef struct {
 
 static Played* played_at(const Run* run, uint32_t tick)
 {
-    return &run->history.items[tick % run->history.count];
+    return &run->history.items[tick % HISTORY_TICKS];
 }
 
 static void remember(const Run* run, rtk_world* world)
@@ -287,7 +289,7 @@ bool synctest_run(const SyncTest* test, SyncResult* result, rtk_error* error)
     run.match = begin_level(&run, false, error);
     if (!run.match)
         return false;
-    ARRAY_RESIZE(run.history, MAX(test->depth, (uint32_t)FRESH_MATCH_EVERY) + 1);
+    ARRAY_RESIZE(run.history, HISTORY_TICKS);
     FOR_EACH (played, run.history)
         tick_input_init(&played->input, test->rules);
     test_game(&run);

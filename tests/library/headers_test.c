@@ -38,7 +38,7 @@ TEST(a_field_of_another_type_does_not_compile)
         { "int16_t it", "RTK_I16", "RTK_U16" }, { "rtk_entity it[2]", "RTK_HANDLE", "RTK_VEC2" },
         { "enum { A } it", "RTK_U32", "RTK_FLOAT" } };
     for (size_t i = 0; i < sizeof cases / sizeof cases[0] * 4; i++) {
-        const char* said = shell(i % 2,
+        const char* said = shell(i % 2 == 1,
             "printf '%%s\\n' '#include <retick/field.h>' 'typedef struct { %s; } S;'"
             " 'rtk_field field = { RTK_FIELD(S, it, %s) };' | %s -Wall -Werror " CHECK_SYNTAX "-",
             cases[i / 4].member, i % 2 ? cases[i / 4].wrong : cases[i / 4].right, compilers[i / 2 % 2]);
