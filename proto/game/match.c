@@ -27,6 +27,7 @@ const char* match_note_callback(rtk_match* match, const char* callback)
     const char* last = match->callback;
     match->callback = callback;
     match->updated_kind = NULL;
+    match->has_asked_for_free_slot = false;
     if (match_watch)
         match_watch->running = callback ? match : NULL;
     return last;

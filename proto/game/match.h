@@ -26,6 +26,7 @@ struct rtk_match {
     ARRAY(rtk_entity) to_update, destroyed;
 
     const char *callback, *updated_kind; /* as in Occasion */
+    bool has_asked_for_free_slot; /* in this callback: no failure, but a likely cause of a crash */
     Failures failures; /* for whoever runs the match to take */
     uint64_t stand_in[MAX_RECORD_BYTES / 8]; /* for data that the game may not keep */
 };

@@ -83,8 +83,10 @@ rtk_player rtk_player_next(rtk_match* match, rtk_player previous)
 void* rtk_player_data(rtk_match* match, rtk_player player)
 {
     PUBLIC_MATCH_CALL(match);
-    if (match && player < match->rules->max_players && !player_header(match, player))
+    if (match && player < match->rules->max_players && !player_header(match, player)) {
+        match->has_asked_for_free_slot = true;
         return NULL;
+    }
     return match_accepts_player(match, player) ? GAME_DATA(match, player_data, edit_data(match, PLAYERS, player))
                                                : NULL;
 }

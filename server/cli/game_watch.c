@@ -18,9 +18,10 @@ static void on_fatal_signal(int number)
     const rtk_match* match = watch.running;
     if (match) {
         const char *call = match->world->call, *failure = watch.last_failure.text;
-        (void)snprintf(text, sizeof text, "%s: the game crashed %s%s%s: %s\n%s: %s%s\n", program_name,
+        (void)snprintf(text, sizeof text, "%s: the game crashed %s%s%s: %s%s\n%s: %s%s\n", program_name,
             occasion_text(match_occasion(match)).text, call ? ", within " : "", call ? call : "", sigdescr_np(number),
-            program_name, failure[0] ? "the last call to fail was " : "no call had failed", failure);
+            match->has_asked_for_free_slot ? "; rtk_player_data had just given NULL for a free slot" : "", program_name,
+            failure[0] ? "the last call to fail was " : "no call had failed", failure);
         (void)!write(STDERR_FILENO, text, strlen(text));
     }
     (void)raise(number);

@@ -1,6 +1,7 @@
 /* A game that is sound until BLUNDER, in the environment, names a mistake for it to make. Each player's ball scores on
  * tick 70 if the match still knows its cup. */
 #include <retick/game.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,8 +63,9 @@ static void after_step(rtk_match* match)
         rtk_body_set_velocity(world, (rtk_body) { tick, 7 }, (rtk_vec2) { 0 });
     if (tick == 30 && makes("calls"))
         rtk_match_emit(match, 3, course->cup, NULL);
-    if (tick == 40 && makes("crash"))
-        *(volatile uint32_t*)rtk_entity_data(match, (rtk_entity) { 5, 1 }) = 1;
+    /* As a write through NULL would, if a sanitizer did not step in. */
+    if (tick == 40 && makes("crash") && !rtk_entity_data(match, (rtk_entity) { 5, 1 }) && !rtk_player_data(match, 3))
+        (void)raise(SIGSEGV);
     if (tick == 50 && (makes("level") || makes("nothing")))
         rtk_match_change_level(match, makes("level") ? "hole_2" : "hole2");
     char outcome[32];

@@ -47,9 +47,10 @@ TEST(sims_clients_give_commands_on_a_bad_link)
 
 TEST(a_crash_says_where_it_was)
 {
-    const char* tools[] = { SYNCTEST, SIM };
+    const char* tools[] = { SYNCTEST " --players 2", SIM };
     for (size_t i = 0; i < 2; i++) {
         const char* said = shell(0, "ulimit -c 0; ! BLUNDER=crash %s", tools[i]);
+        assert_contains(said, "rtk_player_data had just given NULL for a free slot");
         assert_contains(said, "the game crashed at tick 40, in after_step: Segmentation fault");
         assert_contains(said, "the last call to fail was at tick 40, in after_step: rtk_entity_data");
     }
