@@ -47,6 +47,17 @@ void scratch_free(Scratch* scratch);
 /* Adds a place at the end, to assign to. */
 #define ARRAY_PUSH(array) (*(ARRAY_RESERVE(array, (array).count + 1), &(array).items[(array).count++]))
 
+/* Moves the items of another array to its end. */
+#define ARRAY_TAKE(array, other)                                                                                       \
+    do {                                                                                                               \
+        if ((other).count == 0)                                                                                        \
+            break;                                                                                                     \
+        ARRAY_RESERVE(array, (array).count + (other).count);                                                           \
+        __builtin_memcpy((array).items + (array).count, (other).items, (other).count * sizeof *(array).items);         \
+        (array).count += (other).count;                                                                                \
+        (other).count = 0;                                                                                             \
+    } while (0)
+
 #define ARRAY_FREE(array) (memory_free((array).items), (array).items = NULL, (array).count = (array).capacity = 0)
 
 #define FOR_EACH(item, array)                                                                                          \

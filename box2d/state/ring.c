@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { LEAST_SHARED_CHUNKS = 16 };
+
 /* Chunks are recycled by size, four sizes to each doubling, so that a steady tick allocates nothing. */
 static size_t class_bytes(uint32_t size_class)
 {
@@ -112,6 +114,7 @@ void ring_free(Ring* ring)
     for (uint32_t i = 0; i < ring->capacity; i++)
         ARRAY_FREE(ring->frames[i].changes);
     ARRAY_FREE(ring->undone_changes);
+    ARRAY_FREE(ring->unfilled);
     memory_free(ring->frames);
 }
 
@@ -163,21 +166,42 @@ static bool holds(const Chunk* chunk, const Page* page, size_t size)
     return chunk->count == page->count && (size == 0 || memcmp(chunk->records, page->records, size) == 0);
 }
 
-/* A replay that comes out the same need not copy or hash it again. */
-static Chunk* chunk_for(Ring* ring, Page* page, size_t size, uint32_t tick)
+static void add_to_hash(Ring* ring, uint32_t table, uint64_t share)
 {
+    ring->hash_sum += share;
+    ring->tables.hashes[table] += (uint16_t)share;
+}
+
+/* A replay that comes out the same need not copy or hash it again. */
+static Chunk* chunk_for(Ring* ring, uint32_t table, uint32_t number, size_t size, uint32_t tick)
+{
+    Page* page = &ring->store->tables[table].pages.items[number];
     Chunk* chunk = page->undone;
     if (chunk && chunk->tick == tick && holds(chunk, page, size)) {
         page->undone = chunk->older;
+        add_to_hash(ring, table, share_of(table, number, chunk));
         return chunk;
     }
     chunk = take_chunk(ring, size);
     chunk->tick = tick;
     chunk->count = page->count;
-    chunk->hash = size ? ring->hash(page->records, size) : 0;
+    chunk->hash = 0;
     if (size > 0)
-        memcpy(chunk->records, page->records, size);
+        ARRAY_PUSH(ring->unfilled) = (Change) { table, number, chunk };
     return chunk;
+}
+
+static void fill_chunks(void* context, Share share)
+{
+    const Ring* ring = context;
+    for (uint32_t i = share.first; i < share.end; i++) {
+        const Change* change = &ring->unfilled.items[i];
+        const Table* table = &ring->store->tables[change->table];
+        const Page* page = &table->pages.items[change->page];
+        const size_t size = (size_t)page->count * table->desc.layout.size;
+        change->chunk->hash = ring->hash(page->records, size);
+        memcpy(change->chunk->records, page->records, size);
+    }
 }
 
 static void save_page(Ring* ring, Frame* frame, uint32_t table_number, uint32_t page_number)
@@ -190,13 +214,11 @@ static void save_page(Ring* ring, Frame* frame, uint32_t table_number, uint32_t 
     if (last ? holds(last, page, size) : size == 0)
         return;
 
-    Chunk* chunk = chunk_for(ring, page, size, frame->tick);
+    Chunk* chunk = chunk_for(ring, table_number, page_number, size, frame->tick);
     chunk->older = last;
     page->saved = chunk;
     id_set_add(&table->changed, page_number);
-    uint64_t change_of_hash = share_of(table_number, page_number, chunk) - share_of(table_number, page_number, last);
-    ring->hash_sum += change_of_hash;
-    ring->tables.hashes[table_number] += (uint16_t)change_of_hash;
+    add_to_hash(ring, table_number, 0 - share_of(table_number, page_number, last));
 
     if (last && last->tick == frame->tick)
         FOR_EACH (change, frame->changes)
@@ -218,6 +240,10 @@ uint64_t ring_save(Ring* ring, uint32_t tick)
             id_set_remove(edited, page);
         }
     }
+    share_out(ring->threads, ring->unfilled.count, LEAST_SHARED_CHUNKS, fill_chunks, ring);
+    FOR_EACH (change, ring->unfilled)
+        add_to_hash(ring, change->table, share_of(change->table, change->page, change->chunk));
+    ring->unfilled.count = 0;
     drop_undone(ring, &ring->undone_changes);
     ring->undone_changes.count = 0;
     if (ring->count == 1)

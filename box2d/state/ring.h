@@ -2,6 +2,7 @@
  * it added. Saving, hashing and restoring therefore cost what changed, however large the state is. */
 #pragma once
 
+#include "box2d/base/share.h"
 #include "box2d/state/store.h"
 
 typedef uint64_t HashFunction(const void* bytes, size_t size);
@@ -30,10 +31,12 @@ enum { CHUNK_SIZE_CLASSES = 112 };
 typedef struct {
     Store* store;
     HashFunction* hash;
+    const rtk_threads* threads; /* optional */
     Frame* frames; /* circular */
     uint32_t capacity, oldest, count;
     uint32_t undone_count; /* of frames after those, whose chunks a replay may take back */
     ChangeList undone_changes; /* of the frame that is being saved again */
+    ChangeList unfilled; /* within a save: chunks that still lack their records and hash */
     uint64_t hash_sum; /* of every page's newest chunk */
     TableHashes tables;
     Chunk* spare[CHUNK_SIZE_CLASSES];

@@ -1,15 +1,28 @@
 /* From the solver's shifts to the bodies' new poses. */
 #include "box2d/step/stepper.h"
 
-static inline void place(rtk_world* world, BodyCache* body, Pose pose)
+enum { LEAST_SHARED_BODIES = 128 };
+
+static inline void place(const rtk_world* world, Findings* found, BodyCache* body, Pose pose)
 {
     if (!bounds_contain(world->settings->bounds, pose.position)) {
         pose.position = vec_clamp(pose.position, MAX_POSITION);
-        id_set_add(&world->stepper->strays, body->id);
+        ARRAY_PUSH(found->strays) = body->id;
     }
     body->motion->pose = pose;
     if (!guard_allows(&body->guard, pose))
-        id_set_add(&world->unfitted_bodies, body->id);
+        ARRAY_PUSH(found->unfitted) = body->id;
+}
+
+static void gather_findings(rtk_world* world, Findings* found)
+{
+    FOR_EACH (id, found->strays)
+        id_set_add(&world->stepper->strays, *id);
+    FOR_EACH (id, found->unfitted)
+        id_set_add(&world->unfitted_bodies, *id);
+    ARRAY_TAKE(world->stepper->bullets, found->bullets);
+    world->profile.swept_bodies += found->swept_bodies;
+    found->strays.count = found->unfitted.count = found->swept_bodies = 0;
 }
 
 /* Being pushed out of an overlap leaves no velocity, but is not rest either. */
@@ -22,33 +35,33 @@ static inline bool is_resting(const BodyCache* body, Quad velocity, float moved_
 }
 
 /* The slow way, for a body that is fast or that a bullet may meet. */
-static void advance_by_travel(rtk_world* world, BodyCache* body, bool is_fast)
+static void advance_by_travel(const rtk_world* world, Findings* found, BodyCache* body, bool is_fast)
 {
     Stepper* stepper = world->stepper;
     const Quad offset = stepper->solver.offset[body->solver_index];
     Travel travel = { body->motion->pose, { offset[0], offset[1] },
         clamp_float(stepper->solver.shift[body->solver_index][2], -RTK_PI, RTK_PI) };
     float share = is_fast && !is_bullet(body) ? sweep_against_statics(world, body, &travel) : 1;
-    world->profile.swept_bodies += is_fast;
+    found->swept_bodies += is_fast;
     if (stepper->has_bullet)
         stepper->travels.items[body->solver_index] = travel_cut(&travel, share);
     if (is_bullet(body))
-        ARRAY_PUSH(stepper->bullets) = (Bullet) { .body = body };
+        ARRAY_PUSH(found->bullets) = (Bullet) { .body = body };
     else
-        place(world, body,
+        place(world, found, body,
             share < 1 ? pose_along(body, &travel, share) : pose_after(travel.start, body->built.mass.center, offset));
 }
 
-void advance_bodies(rtk_world* world)
+static void advance_some(void* context, Share share)
 {
-    Stepper* stepper = world->stepper;
+    const rtk_world* world = context;
+    const Stepper* stepper = world->stepper;
+    Findings* found = &stepper->findings.items[share.part];
     const Solver* solver = &stepper->solver;
     const float tick_rate = (float)world->settings->tick_rate, rest_gain = 1 / tick_rate,
                 most_rest = world->settings->sleeping ? SECONDS_TO_SLEEP : 0;
     const bool has_bullet = stepper->has_bullet;
-    stepper->bullets.count = 0;
-    ARRAY_RESERVE(stepper->travels, has_bullet ? stepper->bodies.count : 0);
-    for (uint32_t i = 1; i < stepper->bodies.count; i++) {
+    for (uint32_t i = share.first; i < share.end; i++) {
         BodyCache* body = stepper->bodies.items[i];
         if (!body)
             continue;
@@ -65,10 +78,20 @@ void advance_bodies(rtk_world* world)
 
         bool is_fast = moved_squared > square(0.5f * body->thinnest) && body->built.type == RTK_DYNAMIC;
         if (is_fast || has_bullet)
-            advance_by_travel(world, body, is_fast);
+            advance_by_travel(world, found, body, is_fast);
         else
-            place(world, body, pose_after(motion->pose, body->built.mass.center, offset));
+            place(world, found, body, pose_after(motion->pose, body->built.mass.center, offset));
     }
+}
+
+void advance_bodies(rtk_world* world)
+{
+    Stepper* stepper = world->stepper;
+    stepper->bullets.count = 0;
+    ARRAY_RESERVE(stepper->travels, stepper->has_bullet ? stepper->bodies.count : 0);
+    const uint32_t parts = share_out(stepper->threads, stepper->bodies.count, LEAST_SHARED_BODIES, advance_some, world);
+    for (uint32_t part = 0; part < parts; part++)
+        gather_findings(world, &stepper->findings.items[part]);
 }
 
 void advance_bullets(rtk_world* world)
@@ -78,7 +101,8 @@ void advance_bullets(rtk_world* world)
     if (stepper->bullets.count > 0)
         sweep_bullets(world);
     FOR_EACH (bullet, stepper->bullets)
-        place(world, bullet->body, pose_along(bullet->body, &stepper->travels.items[bullet->body->solver_index], 1));
+        place(world, stepper->findings.items, bullet->body, pose_along(bullet->body, &stepper->travels.items[bullet->body->solver_index], 1));
+    gather_findings(world, stepper->findings.items);
 }
 
 void disable_strays(rtk_world* world)

@@ -8,7 +8,7 @@
 
 /* How far away a body may have ended and still have crossed a bullet's path. */
 #define MAX_CROSSING 4.0f
-enum { MAX_ROUNDS = 4 };
+enum { MAX_ROUNDS = 4, LEAST_SHARED_BULLETS = 16 };
 
 static float reach_of(const BodyCache* body, const Travel* travel)
 {
@@ -40,10 +40,11 @@ static void sweep_against_placed(void* context, uint32_t id)
 {
     MovingSweep* sweep = context;
     const ShapeCache* obstacle = shape_cache(sweep->world, id);
+    if (is_bullet(obstacle->body) && obstacle->body->solver_index)
+        return;
     Travel own = travel_of(sweep->world->stepper, sweep->bullet),
            its = travel_of(sweep->world->stepper, obstacle->body);
-    if ((is_bullet(obstacle->body) && obstacle->body->solver_index)
-        || !meet_fast(sweep->bullet, &own, obstacle->body, &its)
+    if (!meet_fast(sweep->bullet, &own, obstacle->body, &its)
         || !bounds_overlap(sweep->path, swept_bounds(obstacle, &its)))
         return;
     float share = sweep_shapes(sweep->world, sweep->shape, &own, id, &its);
@@ -81,6 +82,18 @@ static void stop_at_placed_bodies(const rtk_world* world, const BodyCache* bulle
         sweep.share = sweep_against_statics(world, bullet, travel);
     }
     *travel = travel_cut(travel, sweep.share);
+}
+
+typedef struct {
+    const rtk_world* world;
+    float crossing;
+} Volley;
+
+static void stop_some(void* context, Share share)
+{
+    const Volley* volley = context;
+    for (uint32_t i = share.first; i < share.end; i++)
+        stop_at_placed_bodies(volley->world, volley->world->stepper->bullets.items[i].body, volley->crossing);
 }
 
 static int compare_bullets(const void* a, const void* b)
@@ -156,7 +169,6 @@ void sweep_bullets(rtk_world* world)
         if (stepper->bodies.items[i] && !is_bullet(stepper->bodies.items[i]))
             crossing = max_float(crossing, reach_of(stepper->bodies.items[i], &stepper->travels.items[i]));
     proxies_refit(world);
-    FOR_EACH (bullet, stepper->bullets)
-        stop_at_placed_bodies(world, bullet->body, min_float(crossing, MAX_CROSSING));
+    share_out(stepper->threads, stepper->bullets.count, LEAST_SHARED_BULLETS, stop_some, &(Volley) { world, min_float(crossing, MAX_CROSSING) });
     for (int round = 0; round < MAX_ROUNDS && stepper->bullets.count > 1 && stop_at_each_other(world); round++) { }
 }

@@ -3,16 +3,18 @@
 
 #include "box2d/step/stepper.h"
 
+enum { LEAST_SHARED_PAGES = 2 };
+
 static rtk_shape handle_even_if_destroyed(const ShapeCache* shape, uint32_t id)
 {
     return (rtk_shape) { id, shape->built.generation - !generation_is_live(shape->built.generation) };
 }
 
-static void add_event(rtk_world* world, rtk_event_kind kind, const Contact* contact)
+static void add_event(const rtk_world* world, Findings* found, rtk_event_kind kind, const Contact* contact)
 {
     const ShapeCache *owner = shape_cache(world, contact->owner), *other = shape_cache(world, contact->other);
     rtk_contact met = kind == RTK_TOUCH ? contact_describe(world, contact, false) : (rtk_contact) { .point_count = 0 };
-    ARRAY_PUSH(world->stepper->events) = (rtk_event) { kind, owner->built.body, other->built.body,
+    ARRAY_PUSH(found->events) = (rtk_event) { kind, owner->built.body, other->built.body,
         handle_even_if_destroyed(owner, contact->owner), handle_even_if_destroyed(other, contact->other),
         .point = vec_lerp(met.points[0], met.points[1], 0.5f), .normal = met.normal };
 }
@@ -32,10 +34,10 @@ static void merge_new(Table* table, uint32_t page, const Contact* added, uint32_
 }
 
 /* Returns whether the shapes still touch. */
-static inline bool refresh(rtk_world* world, Contact* contact, const ShapeCache* owner, const ShapeCache* other)
+static inline bool refresh(const rtk_world* world, Findings* found, Contact* contact, const ShapeCache* owner, const ShapeCache* other)
 {
     if (contact->phase == CONTACT_NEW) {
-        add_event(world, RTK_TOUCH, contact);
+        add_event(world, found, RTK_TOUCH, contact);
         return true;
     }
     if (owner->built.resets_contacts || other->built.resets_contacts || !owner->body || !other->body)
@@ -47,7 +49,7 @@ static inline bool refresh(rtk_world* world, Contact* contact, const ShapeCache*
         return false;
     if (manifold_still_holds(contact, owner, other) || manifold_update(world, contact, owner, other))
         return true;
-    propose_pair(world, contact->owner, contact->other);
+    ARRAY_PUSH(found->pairs) = (Pair) { contact->owner, contact->other };
     return false;
 }
 
@@ -65,13 +67,13 @@ static inline Link link_for(Contact* contact, const ShapeCache* owner, const Sha
         .index_b = b->body->solver_index };
 }
 
-static void walk_page(rtk_world* world, uint32_t number, uint32_t reused_owners)
+/* Returns the place after its last link. */
+static Link* walk_page(const rtk_world* world, Findings* found, uint32_t number, Link* link)
 {
-    Stepper* stepper = world->stepper;
-    Page* page = table_edit_page(&world->tables[CONTACTS], number);
-    ARRAY_RESERVE(stepper->links, stepper->links.count + page->count);
+    const Stepper* stepper = world->stepper;
+    Page* page = &world->tables[CONTACTS].pages.items[number];
+    const uint32_t reused_owners = id_set_page(&stepper->reuse.shapes, number);
     const ShapeCache* owners = shape_cache(world, number * PAGE_SLOTS);
-    Link* link = stepper->links.items + stepper->links.count;
     Contact *first = (Contact*)page->records, *kept = first;
     for (Contact *contact = first, *end = first + page->count; contact < end; contact++) {
         if (reused_owners >> contact->owner % PAGE_SLOTS & 1) {
@@ -79,21 +81,47 @@ static void walk_page(rtk_world* world, uint32_t number, uint32_t reused_owners)
             continue;
         }
         const ShapeCache *owner = owners + contact->owner % PAGE_SLOTS, *other = shape_cache(world, contact->other);
-        if (!refresh(world, contact, owner, other)) {
-            add_event(world, RTK_PART, contact);
+        if (!refresh(world, found, contact, owner, other)) {
+            add_event(world, found, RTK_PART, contact);
             continue;
         }
         if (kept != contact)
             *kept = *contact;
         if (owner->body->is_awake) {
             if (kept->phase | owner->built.calls_hook | other->built.calls_hook)
-                ARRAY_PUSH(stepper->reviews) = (Review) { (uint32_t)(link - stepper->links.items), kept };
+                ARRAY_PUSH(found->reviews) = (Review) { (uint32_t)(link - stepper->links.items), kept };
             *link++ = link_for(kept, owner, other);
         }
         kept++;
     }
     page->count = (uint32_t)(kept - first);
-    stepper->links.count = (uint32_t)(link - stepper->links.items);
+    return link;
+}
+
+static void walk_pages(void* context, Share share)
+{
+    const rtk_world* world = context;
+    const Stepper* stepper = world->stepper;
+    Findings* found = &stepper->findings.items[share.part];
+    found->first_kept = stepper->stretches.items[share.first].first;
+    Link* link = stepper->links.items + found->first_kept;
+    for (uint32_t i = share.first; i < share.end; i++)
+        link = walk_page(world, found, stepper->stretches.items[i].page, link);
+    found->end_kept = (uint32_t)(link - stepper->links.items);
+}
+
+/* Each part had room for all of its contacts, and what it left unused stays idle. */
+static void gather_findings(rtk_world* world, Findings* found)
+{
+    Stepper* stepper = world->stepper;
+    while (stepper->links.count < found->first_kept)
+        stepper->links.items[stepper->links.count++] = stepper->idle_link;
+    stepper->links.count = found->end_kept;
+    ARRAY_TAKE(stepper->reviews, found->reviews);
+    ARRAY_TAKE(stepper->events, found->events);
+    FOR_EACH (pair, found->pairs)
+        propose_pair(world, pair->owner, pair->other);
+    found->pairs.count = 0;
 }
 
 static void finish_resets(rtk_world* world)
@@ -121,6 +149,8 @@ void update_contacts(rtk_world* world)
         merge_new(table, page, added + first, end - first);
     }
     const bool has_resets = id_set_next_page(&world->resetting_shapes, 0) != NO_ID;
+    uint32_t most_links = 0;
+    stepper->stretches.count = 0;
     for (uint32_t page = 0;; page++) {
         page = MIN(id_set_next_page(&world->awake_shapes, page), id_set_next_page(&world->resetting_shapes, page));
         if (page == NO_ID)
@@ -129,8 +159,14 @@ void update_contacts(rtk_world* world)
         if (reused)
             reuse_contacts(world, page);
         bool is_done = !has_resets && reused == id_set_page(&world->awake_shapes, page);
-        if (table_page(table, page)->count > 0 && !is_done)
-            walk_page(world, page, reused);
+        if (table_page(table, page)->count > 0 && !is_done) {
+            ARRAY_PUSH(stepper->stretches) = (Stretch) { page, most_links };
+            most_links += table_edit_page(table, page)->count;
+        }
     }
+    ARRAY_RESERVE(stepper->links, most_links);
+    const uint32_t parts = most_links ? share_out(stepper->threads, stepper->stretches.count, LEAST_SHARED_PAGES, walk_pages, world) : 0;
+    for (uint32_t part = 0; part < parts; part++)
+        gather_findings(world, &stepper->findings.items[part]);
     finish_resets(world);
 }

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { LEAST_SHARED_SEARCHES = 16, LEAST_SHARED_CANDIDATES = 64 };
+
 static const Contact* find_contact(const rtk_world* world, Pair pair)
 {
     const Page* page = table_page(&world->tables[CONTACTS], pair.owner / PAGE_SLOTS);
@@ -47,15 +49,16 @@ void propose_pair(rtk_world* world, uint32_t a, uint32_t b)
 }
 
 typedef struct {
-    rtk_world* world;
-    uint32_t shape;
+    const rtk_world* world;
     bool skips_awake;
+    uint32_t shape;
+    Findings* found;
 } PairSearch;
 
 static void consider_neighbour(void* context, uint32_t neighbour)
 {
     const PairSearch* search = context;
-    rtk_world* world = search->world;
+    const rtk_world* world = search->world;
     /* Two shapes that have both moved find each other, and one finding is enough. */
     if (id_set_has(&world->moved_shapes, neighbour)
             ? neighbour <= search->shape
@@ -63,20 +66,35 @@ static void consider_neighbour(void* context, uint32_t neighbour)
         return;
     Pair pair;
     if (make_pair(world, search->shape, neighbour, &pair) && !find_contact(world, pair))
-        ARRAY_PUSH(world->candidates) = pair;
+        ARRAY_PUSH(search->found->pairs) = pair;
 }
 
-static void search_around_moved_shapes(rtk_world* world, bool skips_awake)
+static void search_around(void* context, Share share)
 {
-    FOR_EACH_ID (id, &world->moved_shapes) {
-        const ShapeCache* shape = shape_cache(world, id);
+    PairSearch search = *(const PairSearch*)context;
+    const rtk_world* world = search.world;
+    search.found = &world->stepper->findings.items[share.part];
+    for (uint32_t i = share.first; i < share.end; i++) {
+        search.shape = world->stepper->searchers.items[i];
+        const ShapeCache* shape = shape_cache(world, search.shape);
         if (!shape->has_proxy || shape->built.sensor)
             continue;
-        PairSearch search = { world, id, skips_awake };
         glue_query(world->glue, MOVING_TREE, shape->fat, consider_neighbour, &search);
         if (shape->body->built.type == RTK_DYNAMIC)
             glue_query(world->glue, STATIC_TREE, shape->fat, consider_neighbour, &search);
     }
+}
+
+static void search_around_moved_shapes(rtk_world* world, bool skips_awake)
+{
+    Stepper* stepper = world->stepper;
+    stepper->searchers.count = 0;
+    FOR_EACH_ID (id, &world->moved_shapes)
+        ARRAY_PUSH(stepper->searchers) = id;
+    const uint32_t parts = share_out(stepper->threads, stepper->searchers.count, LEAST_SHARED_SEARCHES, search_around,
+        &(PairSearch) { .world = world, .skips_awake = skips_awake });
+    for (uint32_t part = 0; part < parts; part++)
+        ARRAY_TAKE(world->candidates, stepper->findings.items[part].pairs);
     id_set_clear(&world->moved_shapes);
 }
 
@@ -97,48 +115,81 @@ static void drop_outdated_candidates(rtk_world* world)
 }
 
 /* Returns whether the pair has stopped being a candidate. */
-static bool try_candidate(rtk_world* world, Pair pair)
+static bool try_candidate(const rtk_world* world, Findings* found, Pair pair)
 {
-    const ShapeCache *owner = shape_cache(world, pair.owner), *other = shape_cache(world, pair.other);
     Contact contact = { .owner = pair.owner, .other = pair.other, .phase = CONTACT_NEW };
-    if (!manifold_update(world, &contact, owner, other))
+    if (!manifold_update(world, &contact, shape_cache(world, pair.owner), shape_cache(world, pair.other)))
         return false;
     /* A restore may have made it a contact behind the candidates' back. */
-    if (find_contact(world, pair))
-        return true;
-    ARRAY_PUSH(world->stepper->new_contacts) = contact;
-    const BodyCache* idle = owner->body->is_awake ? other->body : owner->body;
-    if (idle->is_awake || idle->built.type == RTK_STATIC)
-        return true;
-    ARRAY_PUSH(world->stepper->to_wake) = idle->id;
-    /* Touched by what is told to sleep, it wakes only to fall asleep again with it. */
-    if (id_set_has(&world->sleep_requests, (idle == owner->body ? other : owner)->body->id))
-        id_set_add(&world->sleep_requests, idle->id);
+    if (!find_contact(world, pair))
+        ARRAY_PUSH(found->contacts) = contact;
     return true;
+}
+
+static void take_new_contacts(rtk_world* world, Findings* found)
+{
+    FOR_EACH (contact, found->contacts) {
+        const BodyCache *owner = shape_cache(world, contact->owner)->body, *other = shape_cache(world, contact->other)->body,
+                        *idle = owner->is_awake ? other : owner;
+        if (idle->is_awake || idle->built.type == RTK_STATIC)
+            continue;
+        ARRAY_PUSH(world->stepper->to_wake) = idle->id;
+        /* Touched by what is told to sleep, it wakes only to fall asleep again with it. */
+        if (id_set_has(&world->sleep_requests, (idle == owner ? other : owner)->id))
+            id_set_add(&world->sleep_requests, idle->id);
+    }
+    ARRAY_TAKE(world->stepper->new_contacts, found->contacts);
+}
+
+typedef struct {
+    const rtk_world* world;
+    Pair* pairs;
+} Trial;
+
+static void try_candidates(void* context, Share share)
+{
+    const Trial* trial = context;
+    const rtk_world* world = trial->world;
+    Findings* found = &world->stepper->findings.items[share.part];
+    const bool may_reuse = world->stepper->reuse.is_on;
+    uint32_t kept = found->first_kept = share.first;
+    for (uint32_t i = share.first; i < share.end; i++) {
+        const Pair pair = trial->pairs[i];
+        if (may_reuse && pair_is_reused(world, pair))
+            ARRAY_PUSH(found->pairs) = pair;
+        else if (!try_candidate(world, found, pair))
+            trial->pairs[kept++] = pair;
+    }
+    found->end_kept = kept;
 }
 
 static void try_candidates_from(rtk_world* world, uint32_t first)
 {
-    Reuse* reuse = &world->stepper->reuse;
-    uint32_t kept = first;
-    for (uint32_t i = first; i < world->candidates.count; i++) {
-        Pair pair = world->candidates.items[i];
-        if (reuse->is_on && pair_is_reused(world, pair))
-            ARRAY_PUSH(reuse->waiting) = pair;
-        else if (!try_candidate(world, pair))
-            world->candidates.items[kept++] = pair;
+    Stepper* stepper = world->stepper;
+    if (first == world->candidates.count)
+        return;
+    Trial trial = { world, world->candidates.items + first };
+    const uint32_t parts =
+        share_out(stepper->threads, world->candidates.count - first, LEAST_SHARED_CANDIDATES, try_candidates, &trial);
+    uint32_t kept = 0;
+    for (Findings* found = stepper->findings.items; found < stepper->findings.items + parts; found++) {
+        if (kept < found->first_kept)
+            memmove(trial.pairs + kept, trial.pairs + found->first_kept, (found->end_kept - found->first_kept) * sizeof(Pair));
+        kept += found->end_kept - found->first_kept;
+        ARRAY_TAKE(stepper->reuse.waiting, found->pairs);
+        take_new_contacts(world, found);
     }
-    world->candidates.count = kept;
+    world->candidates.count = first + kept;
 }
 
 /* None of these can wake anything, or join islands that the earlier timeline did not. */
 static void try_waiting_candidates(rtk_world* world)
 {
     Reuse* reuse = &world->stepper->reuse;
-    FOR_EACH (pair, reuse->waiting)
-        if (pair_is_reused(world, *pair) || !try_candidate(world, *pair))
-            ARRAY_PUSH(world->candidates) = *pair;
-    reuse->waiting.count = 0;
+    const uint32_t first = world->candidates.count;
+    ARRAY_TAKE(world->candidates, reuse->waiting);
+    try_candidates_from(world, first);
+    ARRAY_TAKE(world->candidates, reuse->waiting);
 }
 
 static int compare_contacts(const void* a, const void* b)

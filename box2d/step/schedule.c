@@ -46,7 +46,34 @@ static uint32_t movable_index(const BodyCache* body, uint32_t index)
     return body->built.type == RTK_DYNAMIC ? index : 0;
 }
 
-void schedule_contacts(Stepper* stepper)
+static uint32_t fill_lanes(Stepper* stepper)
+{
+    Schedule* schedule = &stepper->schedule;
+    Solver* solver = &stepper->solver;
+    const uint32_t width = stepper->kernels->lanes, total = lay_out_rounds(&schedule->starts, width);
+    solver->batch_count = total / width;
+    solver->batches =
+        scratch_reserve(&stepper->batch_memory, (size_t)solver->batch_count * stepper->kernels->batch_bytes);
+    const Link** lanes = solver->lanes = scratch_reserve(&stepper->lane_memory, total * sizeof(const Link*));
+    ARRAY_RESIZE(stepper->lanes_of_links, stepper->links.count);
+    for (uint32_t i = 0, count = stepper->links.count; i < count; i++)
+        if (schedule->rounds.items[i] != NO_ID) {
+            stepper->lanes_of_links.items[i] = schedule->starts.items[schedule->rounds.items[i]]++;
+            lanes[stepper->lanes_of_links.items[i]] = &stepper->links.items[i];
+        }
+    uint32_t filled = total, lane = 0;
+    schedule->batch_ends.count = 0;
+    FOR_EACH (end, schedule->starts) {
+        if (*end == lane)
+            continue;
+        for (lane = *end; lane & (width - 1); lane++, filled--)
+            lanes[lane] = &stepper->idle_link;
+        ARRAY_PUSH(schedule->batch_ends) = lane / width;
+    }
+    return filled;
+}
+
+uint32_t schedule_contacts(Stepper* stepper)
 {
     Schedule* schedule = &stepper->schedule;
     const uint32_t count = stepper->links.count;
@@ -57,6 +84,10 @@ void schedule_contacts(Stepper* stepper)
     reset_to_zeros(&schedule->levels, stepper->bodies.count);
     uint32_t* taken = schedule->taken.items;
     for (uint32_t i = 0; i < count; i++) {
+        if (links[i].contact == &stepper->idle_contact) {
+            schedule->rounds.items[i] = NO_ID;
+            continue;
+        }
         uint32_t a = movable_index(links[i].a, links[i].index_a), b = movable_index(links[i].b, links[i].index_b);
         uint32_t open = ~(taken[a] | taken[b]);
         if (open == 0) {
@@ -69,21 +100,7 @@ void schedule_contacts(Stepper* stepper)
         taken[b] |= (uint32_t)(b != 0) << colour;
         count_in_round(schedule, i, colour);
     }
-
-    Solver* solver = &stepper->solver;
-    const uint32_t width = stepper->kernels->lanes, total = lay_out_rounds(&schedule->starts, width);
-    solver->batch_count = total / width;
-    solver->batches =
-        scratch_reserve(&stepper->batch_memory, (size_t)solver->batch_count * stepper->kernels->batch_bytes);
-    const Link** lanes = solver->lanes = scratch_reserve(&stepper->lane_memory, total * sizeof(const Link*));
-    ARRAY_RESIZE(stepper->lanes_of_links, count);
-    for (uint32_t i = 0; i < count; i++) {
-        stepper->lanes_of_links.items[i] = schedule->starts.items[schedule->rounds.items[i]]++;
-        lanes[stepper->lanes_of_links.items[i]] = &links[i];
-    }
-    FOR_EACH (end, schedule->starts)
-        for (uint32_t lane = *end; lane & (width - 1); lane++)
-            lanes[lane] = &stepper->idle_link;
+    return fill_lanes(stepper);
 }
 
 /* Joints are solved one at a time, but neighbours in this order do not wait for each other's results. */

@@ -6,6 +6,10 @@
 
 enum { MAX_LANES = 16 };
 
+/* What a contact would write to a body that it cannot move goes to a sink after the last body, so that threads never
+ * write to one place. Each part of a round has a sink, on a cache line of its own. */
+enum { SINK_QUADS = 4 };
+
 typedef float Quad __attribute__((vector_size(16)));
 
 /* A contact that takes part in this step. Body a has the face. */
@@ -42,12 +46,11 @@ typedef struct {
     Softness soft, soft_against_fixed;
 } Solver;
 
-typedef void SolverPass(Solver* solver);
-
+/* Each pass takes the solver, and a share either of its batches or of its bodies in runs of MAX_LANES. */
 typedef struct {
     uint32_t lanes, batch_bytes;
-    SolverPass *prepare, *integrate_velocities, *push_apart, *integrate_positions, *measure_turns, *relax, *bounce,
-        *store;
+    SharedWork *prepare, *push_apart, *relax, *finish_contacts;
+    SharedWork *integrate_velocities, *integrate_positions, *measure_turns, *finish_bodies;
     float (*impulse_in_lane)(const Solver* solver, uint32_t lane); /* along the normal, over the whole step */
     HashFunction* hash; /* XXH3, on the same instruction set */
 } Kernels;

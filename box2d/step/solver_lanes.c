@@ -7,7 +7,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { BOUNCE_ITERATIONS = 6 };
+enum { BOUNCE_ITERATIONS = 6, WIDES_PER_RUN = MAX_LANES * 4 / LANES };
 
 typedef struct {
     Wide arm_a, arm_b; /* the cross product of each body's lever with the normal */
@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     uint32_t a[LANES], b[LANES]; /* in bytes from the start of a body array */
+    uint32_t to_a[LANES], to_b[LANES]; /* the same, or the sink */
     Wide normal_x, normal_y;
     Wide inverse_mass_a, inverse_inertia_a, inverse_mass_b, inverse_inertia_b;
     Wide depth_a, depth_b; /* from each centre of mass to the contact, along the normal */
@@ -40,6 +41,13 @@ typedef struct {
 } Meeting;
 
 #define BODY_AT(array, offset) ((char*)(array) + (offset))
+#define FOR_EACH_BATCH(batch, solver, share)                                                                           \
+    for (Batch *batch = (Batch*)(solver)->batches + (share).first, *end = batch + ((share).end - (share).first); batch < end; batch++)
+
+INLINE const Link* const* links_of(const Solver* solver, const Batch* batch)
+{
+    return solver->lanes + (batch - (const Batch*)solver->batches) * LANES;
+}
 
 INLINE Meeting meet(const Batch* batch, Wide4 a, Wide4 b)
 {
@@ -63,8 +71,8 @@ INLINE void finish(const Batch* batch, Quad* bodies, Meeting* meeting)
     meeting->a.y -= batch->inverse_mass_a * y;
     meeting->b.x += batch->inverse_mass_b * x;
     meeting->b.y += batch->inverse_mass_b * y;
-    SCATTER(BODY_AT(bodies, batch->a[lane]), meeting->a);
-    SCATTER(BODY_AT(bodies, batch->b[lane]), meeting->b);
+    SCATTER(BODY_AT(bodies, batch->to_a[lane]), meeting->a);
+    SCATTER(BODY_AT(bodies, batch->to_b[lane]), meeting->b);
 }
 
 INLINE Wide parting_speed(const Meeting* meeting, const Point* point)
@@ -205,11 +213,21 @@ INLINE void prepare_landing(Batch* batch, WideInt is_landing)
     batch->couple_mass = choose(is_landing & (give > 1e-12f), 1 / wide_max(give, splat(1e-12f)), splat(0));
 }
 
-static void prepare(Solver* solver)
+INLINE void aim_writes(uint32_t* to, const uint32_t* from, Wide inverse_mass, uint32_t sink)
 {
-    for (uint32_t i = 0; i < solver->batch_count; i++) {
-        Batch* batch = (Batch*)solver->batches + i;
-        const Link* const* links = solver->lanes + (size_t)i * LANES;
+    WideInt places;
+    __builtin_memcpy(&places, from, sizeof places);
+    const WideInt is_fixed = inverse_mass == 0;
+    places = (is_fixed & (int32_t)sink) | (~is_fixed & places);
+    __builtin_memcpy(to, &places, sizeof places);
+}
+
+static void prepare(void* context, Share share)
+{
+    const Solver* solver = context;
+    const uint32_t sink = (solver->body_count + SINK_QUADS * share.part) * (uint32_t)sizeof(Quad);
+    FOR_EACH_BATCH (batch, solver, share) {
+        const Link* const* links = links_of(solver, batch);
         FOR_EACH_LANE (lane) {
             batch->a[lane] = links[lane]->index_a * (uint32_t)sizeof(Quad);
             batch->b[lane] = links[lane]->index_b * (uint32_t)sizeof(Quad);
@@ -217,6 +235,8 @@ static void prepare(Solver* solver)
         Wide4 material = GATHER(links[lane]), impulses = GATHER(links[lane]->contact->normal_impulses);
         WideInt has_second = ((WideInt)impulses.w & 0xFF) == 2;
         prepare_geometry(batch, links, material, has_second);
+        aim_writes(batch->to_a, batch->a, batch->inverse_mass_a, sink);
+        aim_writes(batch->to_b, batch->b, batch->inverse_mass_b, sink);
         prepare_bounce(batch, solver, material.w);
         prepare_landing(batch, has_second & (impulses.x + impulses.y == 0));
         batch->friction = material.z;
@@ -235,23 +255,25 @@ static void prepare(Solver* solver)
     }
 }
 
-static void integrate_velocities(Solver* solver)
+static void integrate_velocities(void* context, Share share)
 {
+    const Solver* solver = context;
     Wide *velocity = (Wide*)solver->velocity, *free_velocity = (Wide*)solver->free_velocity;
     const Wide *gain = (const Wide*)solver->gain, *keep = (const Wide*)solver->keep;
-    for (uint32_t i = 0; i < solver->body_count / (LANES / 4); i++) {
+    for (uint32_t i = share.first * WIDES_PER_RUN; i < share.end * WIDES_PER_RUN; i++) {
         Wide warm_start = velocity[i] - free_velocity[i];
         free_velocity[i] = (velocity[i] + gain[i]) * keep[i];
         velocity[i] = free_velocity[i] + warm_start;
     }
 }
 
-static void push_apart(Solver* solver)
+static void push_apart(void* context, Share share)
 {
+    const Solver* solver = context;
     const Softness soft = solver->soft, fixed = solver->soft_against_fixed;
     const float max_push_speed = solver->max_push_speed;
     const float rate = 1 / solver->substep_seconds;
-    for (Batch *batch = solver->batches, *end = batch + solver->batch_count; batch < end; batch++) {
+    FOR_EACH_BATCH (batch, solver, share) {
         Wide bias_rate = choose(batch->is_against_fixed, splat(fixed.bias_rate), splat(soft.bias_rate));
         Wide mass_scale = choose(batch->is_against_fixed, splat(fixed.mass_scale), splat(soft.mass_scale));
         Wide impulse_scale = choose(batch->is_against_fixed, splat(fixed.impulse_scale), splat(soft.impulse_scale));
@@ -274,10 +296,11 @@ static void push_apart(Solver* solver)
     }
 }
 
-static void integrate_positions(Solver* solver)
+static void integrate_positions(void* context, Share share)
 {
+    const Solver* solver = context;
     const float max_speed = solver->max_speed;
-    for (uint32_t i = 0; i < solver->body_count; i += LANES) {
+    for (uint32_t i = share.first * MAX_LANES; i < share.end * MAX_LANES; i += LANES) {
         Wide4 velocity = load_run(solver->velocity + i);
         Wide speed_squared = velocity.x * velocity.x + velocity.y * velocity.y;
         Wide allowed = choose(speed_squared > max_speed * max_speed,
@@ -294,9 +317,10 @@ static void integrate_positions(Solver* solver)
 }
 
 /* By the half angle, which keeps the series short and the cosine - 1 precise. */
-static void measure_turns(Solver* solver)
+static void measure_turns(void* context, Share share)
 {
-    for (uint32_t i = 0; i < solver->body_count; i += LANES) {
+    const Solver* solver = context;
+    for (uint32_t i = share.first * MAX_LANES; i < share.end * MAX_LANES; i += LANES) {
         Wide4 shift = load_run(solver->shift + i);
         Wide x = 0.5f * wide_clamp(shift.z, splat(RTK_PI)), x2 = x * x, x4 = x2 * x2;
         Wide sine = x
@@ -310,10 +334,11 @@ static void measure_turns(Solver* solver)
 }
 
 /* Takes back the speed that pushing apart added, now that it has moved the bodies. */
-static void relax(Solver* solver)
+static void relax(void* context, Share share)
 {
+    const Solver* solver = context;
     const float rate = 1 / solver->substep_seconds;
-    for (Batch *batch = solver->batches, *end = batch + solver->batch_count; batch < end; batch++) {
+    FOR_EACH_BATCH (batch, solver, share) {
         Wide4 a = GATHER(BODY_AT(solver->offset, batch->a[lane])), b = GATHER(BODY_AT(solver->offset, batch->b[lane]));
         Wide parted = ((b.x - a.x) * batch->normal_x + (b.y - a.y) * batch->normal_y)
             + (b.z * batch->core_b - a.z * batch->core_a);
@@ -333,11 +358,8 @@ static void relax(Solver* solver)
     }
 }
 
-static void bounce(Solver* solver)
+INLINE void bounce(const Solver* solver, Batch* batch)
 {
-    for (Batch *batch = solver->batches, *end = batch + solver->batch_count; batch < end; batch++) {
-        if (!batch->bounces)
-            continue;
         Meeting meeting = begin(batch, solver->velocity);
         /* On copies: a bounce is no use as a warm start. The two points take turns until they agree. */
         Point points[2] = { batch->points[0], batch->points[1] };
@@ -353,7 +375,6 @@ static void bounce(Solver* solver)
         }
         finish(batch, solver->velocity, &meeting);
         batch->total_impulse += meeting.normal_impulse;
-    }
 }
 
 static float impulse_in_lane(const Solver* solver, uint32_t lane)
@@ -368,18 +389,25 @@ INLINE Wide settle(Wide value, float limit)
     return choose((value <= limit) & (value >= -limit), (value + 1e-20f) - 1e-20f, splat(0));
 }
 
-static void store(Solver* solver)
+static void finish_contacts(void* context, Share share)
 {
-    for (uint32_t i = 0; i < solver->batch_count; i++) {
-        const Batch* batch = (const Batch*)solver->batches + i;
-        const Link* const* links = solver->lanes + (size_t)i * LANES;
+    const Solver* solver = context;
+    FOR_EACH_BATCH (batch, solver, share) {
+        const Link* const* links = links_of(solver, batch);
+        if (batch->bounces)
+            bounce(solver, batch);
         Wide4 impulses = { settle(batch->points[0].impulse, MAX_IMPULSE), settle(batch->points[1].impulse, MAX_IMPULSE),
             settle(batch->tangent_impulse, MAX_IMPULSE), batch->flags };
         SCATTER(links[lane]->contact->normal_impulses, impulses);
     }
+}
+
+static void finish_bodies(void* context, Share share)
+{
+    const Solver* solver = context;
     Wide *velocity = (Wide*)solver->velocity, *offset = (Wide*)solver->offset;
     const Wide limits = transpose((Wide4) { splat(MAX_SPEED), splat(MAX_SPEED), splat(MAX_SPIN), splat(0) }).x;
-    for (uint32_t i = 0; i < solver->body_count / (LANES / 4); i++) {
+    for (uint32_t i = share.first * WIDES_PER_RUN; i < share.end * WIDES_PER_RUN; i++) {
         velocity[i] = wide_clamp(settle(velocity[i], 1e30f), limits);
         offset[i] = settle(offset[i], MAX_POSITION);
     }
@@ -393,5 +421,4 @@ static uint64_t hash(const void* bytes, size_t size)
 #define PASTE(a, b) a##b
 #define KERNELS_FOR(lanes) PASTE(KERNELS_, lanes)
 
-const Kernels KERNELS_FOR(LANES) = { LANES, sizeof(Batch), prepare, integrate_velocities, push_apart,
-    integrate_positions, measure_turns, relax, bounce, store, impulse_in_lane, hash };
+const Kernels KERNELS_FOR(LANES) = { LANES, sizeof(Batch), prepare, push_apart, relax, finish_contacts, integrate_velocities, integrate_positions, measure_turns, finish_bodies, impulse_in_lane, hash };

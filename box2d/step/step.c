@@ -2,14 +2,15 @@
 #include "box2d/step/stepper.h"
 #include "box2d/world/past.h"
 
-/* Under half a turn, so that a step's rotation is never ambiguous. */
-#define MAX_TURN_PER_STEP (0.95f * RTK_PI)
+/* With fewer awake, handing out the work costs as much as it saves. */
+enum { THREADED_BODIES = 1000, LEAST_SHARED_PAGES = 8 };
 
 Stepper* stepper_create(const Kernels* kernels, uint32_t frame_count)
 {
     Stepper* stepper = NEW(Stepper);
     stepper->kernels = kernels;
     stepper->reuse.precedents = memory_zeroed(frame_count * sizeof(Precedent));
+    ARRAY_RESIZE(stepper->findings, 1);
     stepper->idle_body.motion = &stepper->idle_motion;
     stepper->idle_link =
         (Link) { .contact = &stepper->idle_contact, .a = &stepper->idle_body, .b = &stepper->idle_body };
@@ -18,7 +19,13 @@ Stepper* stepper_create(const Kernels* kernels, uint32_t frame_count)
 
 void stepper_destroy(Stepper* stepper)
 {
-    void* blocks[] = { stepper->bodies.items, stepper->new_contacts.items, stepper->nearby.items,
+    FOR_EACH (found, stepper->findings) {
+        void* lists[] = { found->pairs.items, found->contacts.items, found->reviews.items, found->events.items,
+            found->bullets.items, found->unfitted.items, found->strays.items };
+        for (size_t i = 0; i < COUNT_OF(lists); i++)
+            memory_free(lists[i]);
+    }
+    void* blocks[] = { stepper->findings.items, stepper->stretches.items, stepper->searchers.items, stepper->schedule.batch_ends.items, stepper->bodies.items, stepper->new_contacts.items, stepper->nearby.items,
         stepper->to_wake.items, stepper->links.items, stepper->events.items, stepper->islands.items,
         stepper->bullets.items, stepper->joints.active.items, stepper->joints.bodies.items,
         stepper->joints.positions.items, stepper->joints.velocities.items, stepper->joints.order.items,
@@ -44,109 +51,61 @@ uint32_t world_limit_lanes(rtk_world* world, uint32_t lanes)
     return world->stepper->kernels->lanes;
 }
 
-static void number_awake_bodies(rtk_world* world)
+static void choose_threads(rtk_world* world)
 {
     Stepper* stepper = world->stepper;
-    stepper->bodies.count = 0;
-    ARRAY_PUSH(stepper->bodies) = NULL;
+    uint32_t awake = 0;
+    if (world->threads.count > 1)
+        FOR_EACH_PAGE (page, &world->awake_bodies)
+            awake += (uint32_t)__builtin_popcount(id_set_page(&world->awake_bodies, page));
+    world->ring.threads = stepper->threads = awake >= THREADED_BODIES ? &world->threads : NULL;
+    if (stepper->threads)
+        ARRAY_RESIZE(stepper->findings, MAX_SHARES);
+}
+
+static uint32_t bodies_to_solve(const rtk_world* world, uint32_t page)
+{
+    return id_set_page(&world->awake_bodies, page) & ~id_set_page(&world->stepper->reuse.bodies, page);
+}
+
+static void number_pages(void* context, Share share)
+{
+    const rtk_world* world = context;
+    Stepper* stepper = world->stepper;
     bool has_drowsy_body = false, has_bullet = false;
-    FOR_EACH_PAGE (page, &world->awake_bodies) {
-        table_edit_page(&world->tables[MOTIONS], page);
-        ARRAY_RESERVE(stepper->bodies, stepper->bodies.count + PAGE_SLOTS);
-        BodyCache* first = body_cache(world, page * PAGE_SLOTS);
-        uint32_t count = stepper->bodies.count;
-        FOR_EACH_BIT (slot, id_set_page(&world->awake_bodies, page) & ~id_set_page(&stepper->reuse.bodies, page)) {
+    for (uint32_t i = share.first; i < share.end; i++) {
+        const Stretch stretch = stepper->stretches.items[i];
+        BodyCache* first = body_cache(world, stretch.page * PAGE_SLOTS);
+        uint32_t index = stretch.first;
+        FOR_EACH_BIT (slot, bodies_to_solve(world, stretch.page)) {
             BodyCache* body = first + slot;
-            body->solver_index = count;
-            stepper->bodies.items[count++] = body;
+            body->solver_index = index;
+            stepper->bodies.items[index++] = body;
             has_drowsy_body |= body->motion->rest_seconds >= SECONDS_TO_SLEEP;
             has_bullet |= body->built.bullet;
         }
-        stepper->bodies.count = count;
     }
-    stepper->has_drowsy_body = has_drowsy_body;
-    stepper->has_bullet = has_bullet;
+    stepper->findings.items[share.part].has_drowsy_body = has_drowsy_body;
+    stepper->findings.items[share.part].has_bullet = has_bullet;
 }
 
-static Softness softness(float hertz, float damping_ratio, float seconds)
-{
-    float omega = 2 * RTK_PI * hertz, rate = 2 * damping_ratio + seconds * omega;
-    float stiffness = seconds * omega * rate, impulse_scale = 1 / (1 + stiffness);
-    return (Softness) { .bias_rate = stiffness * impulse_scale * omega / rate,
-        .mass_scale = stiffness * impulse_scale,
-        .impulse_scale = impulse_scale };
-}
-
-static void load_body(Solver* solver, uint32_t index, const BodyCache* body, rtk_vec2 gravity)
-{
-    const Motion* motion = body->motion;
-    const Body* record = &body->built;
-    solver->velocity[index] = solver->free_velocity[index] =
-        (Quad) { motion->velocity.x, motion->velocity.y, motion->spin, 0 };
-    solver->keep[index] = (Quad) { 1, 1, 1, 1 };
-    if (record->type != RTK_DYNAMIC)
-        return;
-    float seconds = solver->substep_seconds;
-    rtk_vec2 acceleration =
-        vec_add_scaled(vec_scale(gravity, record->gravity_scale), motion->force, record->mass.inverse_mass);
-    solver->gain[index] =
-        seconds * (Quad) { acceleration.x, acceleration.y, motion->torque * record->mass.inverse_inertia, 0 };
-    if (record->linear_damping > 0 || record->angular_damping > 0)
-        solver->keep[index] =
-            1 / (1 + seconds * (Quad) { record->linear_damping, record->linear_damping, record->angular_damping, 0 });
-}
-
-static void load_solver(rtk_world* world)
+static void number_awake_bodies(rtk_world* world)
 {
     Stepper* stepper = world->stepper;
-    Solver* solver = &stepper->solver;
-    const Settings* settings = world->settings;
-    float substep_rate = (float)(settings->tick_rate * settings->substeps),
-          hertz = min_float(settings->contact_stiffness, substep_rate / 8);
-    solver->substep_seconds = 1 / substep_rate;
-    solver->max_speed = settings->max_speed;
-    solver->max_push_speed = settings->contact_speed;
-    solver->min_bounce_speed = settings->bounce_speed;
-    solver->max_spin = MAX_TURN_PER_STEP * (float)settings->tick_rate;
-    solver->soft = softness(hertz, settings->contact_damping, solver->substep_seconds);
-    solver->soft_against_fixed = softness(2 * hertz, settings->contact_damping, solver->substep_seconds);
-
-    uint32_t count = solver->body_count = (stepper->bodies.count + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
-    Quad** arrays[] = { &solver->velocity, &solver->free_velocity, &solver->gain, &solver->keep, &solver->shift,
-        &solver->offset };
-    Quad* memory = scratch_reserve(&stepper->body_memory, COUNT_OF(arrays) * count * sizeof(Quad));
-    memset(memory, 0, (COUNT_OF(arrays) - 1) * count * sizeof(Quad));
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        *arrays[i] = memory + i * count;
-    for (uint32_t i = 1; i < stepper->bodies.count; i++)
-        if (stepper->bodies.items[i])
-            load_body(solver, i, stepper->bodies.items[i], settings->gravity);
-}
-
-static void solve(rtk_world* world)
-{
-    Stepper* stepper = world->stepper;
-    const Kernels* kernels = stepper->kernels;
-    Solver* solver = &stepper->solver;
-    load_solver(world);
-    schedule_contacts(stepper);
-    kernels->prepare(solver);
-    prepare_joints(world);
-    for (uint32_t substep = 0; substep < world->settings->substeps; substep++) {
-        kernels->integrate_velocities(solver);
-        solve_joint_velocities(stepper, substep == 0);
-        kernels->push_apart(solver);
-        kernels->integrate_positions(solver);
-        solve_joint_positions(stepper);
-        kernels->measure_turns(solver);
-        kernels->relax(solver);
+    uint32_t count = 1;
+    stepper->stretches.count = 0;
+    FOR_EACH_PAGE (page, &world->awake_bodies) {
+        table_edit_page(&world->tables[MOTIONS], page);
+        ARRAY_PUSH(stepper->stretches) = (Stretch) { page, count };
+        count += (uint32_t)__builtin_popcount(bodies_to_solve(world, page));
     }
-    kernels->bounce(solver);
-    kernels->store(solver);
-    store_joints(stepper);
-    report_hits(world);
-    world->profile.solved_contacts = stepper->links.count;
-    world->profile.solved_joints = stepper->joints.active.count;
+    ARRAY_RESIZE(stepper->bodies, count);
+    const uint32_t parts = share_out(stepper->threads, stepper->stretches.count, LEAST_SHARED_PAGES, number_pages, world);
+    stepper->has_drowsy_body = stepper->has_bullet = false;
+    for (uint32_t part = 0; part < parts; part++) {
+        stepper->has_drowsy_body |= stepper->findings.items[part].has_drowsy_body;
+        stepper->has_bullet |= stepper->findings.items[part].has_bullet;
+    }
 }
 
 static void publish_events(rtk_world* world)
@@ -172,6 +131,7 @@ void world_step(rtk_world* world)
     rtk_profile* profile = &world->profile;
     uint64_t reading = world->clock ? world->clock() : 0;
     *profile = (rtk_profile) { 0 };
+    choose_threads(world);
     move_characters(world);
     end_phase(world, &profile->characters, &reading);
     precedent_begin(world);

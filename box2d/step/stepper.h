@@ -71,11 +71,35 @@ typedef struct {
 typedef struct {
     IdList rounds; /* of each constraint */
     IdList starts; /* of each round */
+    IdList batch_ends; /* of each round of contacts that has any */
     IdList taken, levels; /* by body */
 } Schedule;
 
+/* What one part of a shared loop found. Whoever shared it out takes all of this again. */
+typedef struct {
+    ARRAY(Pair) pairs;
+    ARRAY(Contact) contacts;
+    ARRAY(Review) reviews;
+    ARRAY(rtk_event) events;
+    ARRAY(Bullet) bullets;
+    IdList unfitted, strays;
+    uint32_t first_kept, end_kept; /* of the list that it was given a stretch of */
+    uint32_t swept_bodies;
+    bool has_drowsy_body, has_bullet;
+    char apart[64]; /* from the next part's cache line */
+} Findings;
+
+/* A page to be visited, and where in a step's list its results begin. */
+typedef struct {
+    uint32_t page, first;
+} Stretch;
+
 struct Stepper {
     const Kernels* kernels;
+    const rtk_threads* threads; /* NULL unless this step uses them */
+    ARRAY(Findings) findings;
+    ARRAY(Stretch) stretches;
+    IdList searchers;
     ARRAY(BodyCache*) bodies; /* by solver index; NULL at 0, and for those that fall asleep */
     bool has_drowsy_body, has_bullet;
     ARRAY(Contact) new_contacts;
@@ -138,8 +162,11 @@ void solve_drives(JointWork* work, float seconds);
 /* sleep.c: takes islands that have come to rest, or were told to, out of the bodies and links. */
 void sleep_resting_islands(rtk_world* world);
 
+/* solve.c */
+void solve(rtk_world* world);
+
 /* schedule.c */
-void schedule_contacts(Stepper* stepper);
+uint32_t schedule_contacts(Stepper* stepper); /* returns their number */
 void schedule_joints(rtk_world* world);
 
 /* advance.c: writes the solver's results to the bodies. */

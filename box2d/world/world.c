@@ -216,6 +216,17 @@ bool rtk_world_set_contact_hook(rtk_world* world, rtk_contact_hook* hook, void* 
     return true;
 }
 
+bool rtk_world_set_threads(rtk_world* world, const rtk_threads* threads)
+{
+    if (!is_callers_own(world))
+        return false;
+    if (threads && (!threads->run || threads->count < 1 || threads->count > RTK_MAX_THREADS))
+        return FAIL(world_failure(world), RTK_ERROR_ARGUMENT, "threads need `run`, and a count from 1 to %d", RTK_MAX_THREADS);
+    world->threads = threads ? *threads : (rtk_threads) { 0 };
+    world->ring.threads = NULL;
+    return true;
+}
+
 const rtk_event* rtk_world_events(const rtk_world* world, uint32_t* count)
 {
     const Page* events = world ? table_page(&world->tables[EVENTS], 0) : NULL;

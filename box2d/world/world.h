@@ -50,6 +50,7 @@ struct rtk_world {
      * live body that rewinds at the pose that this gives, or leaves it out if this returns false. */
     bool (*recall)(void* context, rtk_body body, double tick, Pose* pose);
     void* recall_context;
+    rtk_threads threads;
     uint64_t (*clock)(void);
     rtk_profile profile;
     bool is_locked; /* while a caller's function runs inside one of ours */

@@ -11,6 +11,7 @@ static const struct {
 } BENCHMARKS[] = {
     { "physics", "times a tick and a restore beside stock Box2D", command_bench_physics },
     { "rollback", "times a replay of 8 ticks after one player's input changed", command_bench_rollback },
+    { "threads", "times a tick on one thread and on several", command_bench_threads },
     { "server", "times whole ticks over UDP, and finds how many matches a core holds", command_bench_server },
     { "bandwidth", "sizes what clients are sent, beside a delta that zstd compresses", command_bench_bandwidth },
 };

@@ -5,5 +5,6 @@
 
 int command_bench_physics(int argc, char** argv);
 int command_bench_rollback(int argc, char** argv);
+int command_bench_threads(int argc, char** argv);
 int command_bench_server(int argc, char** argv);
 int command_bench_bandwidth(int argc, char** argv);

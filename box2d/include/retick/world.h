@@ -116,6 +116,26 @@ typedef bool rtk_contact_hook(void* context, rtk_world* world, rtk_contact* cont
 /* The hook is code, not state, so give it to every world that loads the snapshot. A game sets rtk_game.contact. */
 RTK_API bool rtk_world_set_contact_hook(rtk_world* world, rtk_contact_hook* hook, void* context);
 
+/* ---- Threads ---- */
+
+/* For one world. */
+#define RTK_MAX_THREADS 16
+
+/* One part of a job. It never waits for another part, and never calls a hook other than the allocator. */
+typedef void rtk_task(void* job, uint32_t part);
+
+/* Your job system, lent to a world. */
+typedef struct rtk_threads {
+    uint32_t count; /* of threads that can work at once, with the caller's */
+    /* Calls task(job, part) once for each part below `parts`, in any order and on any threads, and returns when all
+     * are done. A step calls it about a hundred times, so its threads should spin a little before they sleep. */
+    void (*run)(void* context, rtk_task* task, void* job, uint32_t parts);
+    void* context;
+} rtk_threads;
+
+/* Steps and saves use them while 1,000 bodies or more are awake. No result depends on them. NULL takes them away. */
+RTK_API bool rtk_world_set_threads(rtk_world* world, const rtk_threads* threads);
+
 /* ---- Looking inside ---- */
 
 /* What a world holds, and what its last step cost. */
