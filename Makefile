@@ -8,6 +8,7 @@
 # make test-pages  the dashboard and the pages that diff and replay write, in Chromium
 # make test-install  installs from a clone and from the Debian package, and builds a game against each
 # make test-kills  a hundred kills of a loaded daemon;  make test-leaks  twenty minutes of matches coming and going
+# make test-races  steps on several threads, under ThreadSanitizer
 # make soak       a thousand random matches under random faults
 # make test-platforms  one golden hash on other compilers, processors and systems
 # make fuzz       libFuzzer on every parser, for ten minutes each
@@ -82,7 +83,7 @@ TEST_GAMES := $(patsubst tests/games/%.c,$(BUILD)/tests/games/%.so,$(wildcard te
 TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(sort $(wildcard tests/*/*_test.c)))
 PROGRAMS := $(BUILD)/bin/retickd $(BUILD)/bin/retick
 
-.PHONY: all run test test-namespaces test-pages test-kills test-leaks soak sanitize bench lint format clean
+.PHONY: all run test test-namespaces test-pages test-kills test-leaks test-races soak sanitize bench lint format clean
 all: $(PROGRAMS) $(GAMES) sdk
 
 $(BUILD)/obj/support.a: $(SUPPORT_OBJECTS)
@@ -185,6 +186,10 @@ soak: $(BUILD)/tests/net/soak_test
 sanitize:
 	@$(MAKE) test BUILD=build/sanitize OPTIMIZE='-O1 -g' \
 		SANITIZE='-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer'
+
+test-races:
+	@$(MAKE) build/races/tests/physics/threads_test BUILD=build/races OPTIMIZE='-O1 -g' SANITIZE=-fsanitize=thread
+	@setarch -R build/races/tests/physics/threads_test
 
 bench: all
 	@$(BUILD)/bin/retick bench physics

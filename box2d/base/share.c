@@ -20,3 +20,28 @@ void share_among(const rtk_threads* threads, uint32_t parts, uint32_t count, Sha
 {
     threads->run(threads->context, do_part, &(Job) { work, context, count, parts }, parts);
 }
+
+typedef struct {
+    SharedWork* work;
+    void* context;
+    uint32_t first;
+} Round;
+
+static void do_within_round(void* context, Share share)
+{
+    const Round* round = context;
+    round->work(round->context, (Share) { share.part, round->first + share.first, round->first + share.end });
+}
+
+void share_rounds(const rtk_threads* threads, const IdList* ends, uint32_t least, SharedWork* work, void* context)
+{
+    if (!threads) {
+        work(context, (Share) { 0, 0, ends->count ? ends->items[ends->count - 1] : 0 });
+        return;
+    }
+    Round round = { work, context, 0 };
+    FOR_EACH (end, *ends) {
+        share_out(threads, *end - round.first, least, do_within_round, &round);
+        round.first = *end;
+    }
+}

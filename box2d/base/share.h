@@ -31,3 +31,6 @@ static inline uint32_t share_out(
     share_among(threads, parts, count, work, context);
     return parts;
 }
+
+/* Shares out each stretch of a list in turn, given where each ends. */
+void share_rounds(const rtk_threads* threads, const IdList* ends, uint32_t least, SharedWork* work, void* context);

@@ -124,6 +124,9 @@ typedef struct {
 /* Tells a body's joints its mass, and its place in the arrays of glue_joints_solve. */
 void glue_body_enter_solver(GlueBody* body, uint32_t index, Mass mass);
 
+/* For the solver, which may see other bodies in place of its own. */
+void glue_joint_attach(GlueJoint* joint, GlueBody* a, GlueBody* b);
+
 /* What Box2D needs besides the records. */
 typedef struct {
     float reference_angle; /* in place of the record's, so that it can carry whole turns */

@@ -166,7 +166,16 @@ GlueJoint* glue_joint_create(GlueWorld* world, rtk_joint_type type, GlueBody* a,
 
 void glue_joint_destroy(GlueWorld* world, GlueJoint* joint)
 {
-    world->world.DestroyJoint(as<b2Joint>(joint));
+    auto* it = as<b2Joint>(joint);
+    it->m_bodyA = it->m_edgeB.other;
+    it->m_bodyB = it->m_edgeA.other;
+    world->world.DestroyJoint(it);
+}
+
+void glue_joint_attach(GlueJoint* joint, GlueBody* a, GlueBody* b)
+{
+    as<b2Joint>(joint)->m_bodyA = to_b2(a);
+    as<b2Joint>(joint)->m_bodyB = to_b2(b);
 }
 
 void glue_body_enter_solver(GlueBody* body, uint32_t index, Mass mass)

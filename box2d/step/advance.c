@@ -101,7 +101,8 @@ void advance_bullets(rtk_world* world)
     if (stepper->bullets.count > 0)
         sweep_bullets(world);
     FOR_EACH (bullet, stepper->bullets)
-        place(world, stepper->findings.items, bullet->body, pose_along(bullet->body, &stepper->travels.items[bullet->body->solver_index], 1));
+        place(world, stepper->findings.items, bullet->body,
+            pose_along(bullet->body, &stepper->travels.items[bullet->body->solver_index], 1));
     gather_findings(world, stepper->findings.items);
 }
 

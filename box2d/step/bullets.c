@@ -169,6 +169,7 @@ void sweep_bullets(rtk_world* world)
         if (stepper->bodies.items[i] && !is_bullet(stepper->bodies.items[i]))
             crossing = max_float(crossing, reach_of(stepper->bodies.items[i], &stepper->travels.items[i]));
     proxies_refit(world);
-    share_out(stepper->threads, stepper->bullets.count, LEAST_SHARED_BULLETS, stop_some, &(Volley) { world, min_float(crossing, MAX_CROSSING) });
+    share_out(stepper->threads, stepper->bullets.count, LEAST_SHARED_BULLETS, stop_some,
+        &(Volley) { world, min_float(crossing, MAX_CROSSING) });
     for (int round = 0; round < MAX_ROUNDS && stepper->bullets.count > 1 && stop_at_each_other(world); round++) { }
 }

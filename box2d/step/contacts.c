@@ -34,7 +34,8 @@ static void merge_new(Table* table, uint32_t page, const Contact* added, uint32_
 }
 
 /* Returns whether the shapes still touch. */
-static inline bool refresh(const rtk_world* world, Findings* found, Contact* contact, const ShapeCache* owner, const ShapeCache* other)
+static inline bool refresh(
+    const rtk_world* world, Findings* found, Contact* contact, const ShapeCache* owner, const ShapeCache* other)
 {
     if (contact->phase == CONTACT_NEW) {
         add_event(world, found, RTK_TOUCH, contact);
@@ -165,7 +166,8 @@ void update_contacts(rtk_world* world)
         }
     }
     ARRAY_RESERVE(stepper->links, most_links);
-    const uint32_t parts = most_links ? share_out(stepper->threads, stepper->stretches.count, LEAST_SHARED_PAGES, walk_pages, world) : 0;
+    const uint32_t parts =
+        most_links ? share_out(stepper->threads, stepper->stretches.count, LEAST_SHARED_PAGES, walk_pages, world) : 0;
     for (uint32_t part = 0; part < parts; part++)
         gather_findings(world, &stepper->findings.items[part]);
     finish_resets(world);

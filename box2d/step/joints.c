@@ -1,4 +1,4 @@
-/* Drives Box2D's joints within our sub-steps. They work on arrays of their own, which hold the jointed bodies only. */
+/* Loading Box2D's joints for a step, and storing them after it. */
 #include "box2d/step/stepper.h"
 
 #include <math.h>
@@ -17,20 +17,33 @@ void find_active_joints(rtk_world* world)
             id_set_add(&stepper->joints.ids, *id);
 }
 
-static uint32_t slot_for(JointWork* work, BodyCache* body)
-{
-    if (body->joint_slot < work->bodies.count && work->bodies.items[body->joint_slot].body == body)
-        return body->joint_slot;
-    Mass mass = body->is_awake ? body->built.mass : (Mass) { .center = body->built.mass.center };
-    body->joint_slot = work->bodies.count;
-    ARRAY_PUSH(work->bodies) = (JointedBody) { body->solver_index, body, mass, joint_end_of(body).place };
-    glue_body_enter_solver(body->glue, body->joint_slot, mass);
-    return body->joint_slot;
-}
-
 static bool is_pushable(const BodyCache* body)
 {
     return body->is_awake && body->built.type == RTK_DYNAMIC;
+}
+
+/* Box2D writes even to a body that it cannot move. So each joint gets a stand-in for such a body, and neither threads
+ * nor islands meet there. */
+static uint32_t slot_for(rtk_world* world, BodyCache* body)
+{
+    JointWork* work = &world->stepper->joints;
+    const bool can_push = is_pushable(body);
+    if (can_push && body->joint_slot < work->bodies.count && work->bodies.items[body->joint_slot].body == body)
+        return body->joint_slot;
+    if (!can_push && work->stand_ins_used == work->stand_ins.count)
+        ARRAY_PUSH(work->stand_ins) = glue_body_create(world->glue);
+    GlueBody* glue = can_push ? body->glue : work->stand_ins.items[work->stand_ins_used++];
+    Mass mass = can_push ? body->built.mass : (Mass) { .center = body->built.mass.center };
+    body->joint_slot = work->bodies.count;
+    ARRAY_PUSH(work->bodies) =
+        (JointedBody) { body->solver_index, can_push, body, glue, mass, joint_end_of(body).place };
+    glue_body_enter_solver(glue, body->joint_slot, mass);
+    return body->joint_slot;
+}
+
+static GlueBody* glue_in_slot(const JointWork* work, uint32_t slot)
+{
+    return work->bodies.items[slot].glue;
 }
 
 static bool is_slack(const JointCache* joint)
@@ -38,14 +51,16 @@ static bool is_slack(const JointCache* joint)
     return joint->a->built.disabled || joint->b->built.disabled;
 }
 
-/* Returns the joint's angle, and the reference that makes Box2D's angle for it the same. */
-static float measure_angle(JointWork* work, const JointCache* joint, const Joint* record, float* reference)
+/* Gives its bodies slots, and finds its angle and the reference that makes Box2D's angle for it the same. */
+static void take_ends(rtk_world* world, const JointCache* joint, const Joint* record, ActiveJoint* active)
 {
-    uint32_t slot_a = slot_for(work, joint->a), slot_b = slot_for(work, joint->b);
-    float angle_a = work->bodies.items[slot_a].start.angular, angle_b = work->bodies.items[slot_b].start.angular;
-    float angle = joint_angle_between(record, angle_a, angle_b);
-    *reference = angle_b - angle_a - angle;
-    return angle;
+    const JointWork* work = &world->stepper->joints;
+    active->slot_a = slot_for(world, joint->a);
+    active->slot_b = slot_for(world, joint->b);
+    const float angle_a = work->bodies.items[active->slot_a].start.angular,
+                angle_b = work->bodies.items[active->slot_b].start.angular;
+    active->first_angle = joint_angle_between(record, angle_a, angle_b);
+    active->tuning.reference_angle = angle_b - angle_a - active->first_angle;
 }
 
 static float ease_of_turning(Mass mass, rtk_vec2 anchor)
@@ -75,10 +90,10 @@ static bool load_gear(rtk_world* world, const ActiveJoint* gear, const JointOpti
         const Joint* record = gear_side(world, handle, side ? gear->record->b : gear->record->a);
         if (!record || is_slack(joint_cache(world, handle.id)))
             return false;
-        float reference = 0;
-        measure_angle(&world->stepper->joints, joint_cache(world, handle.id), record, &reference);
-        glue_gear_load(gear->glue, side, joint_cache(world, handle.id)->a->glue, record,
-            joint_options(world, handle.id)->axis, reference);
+        ActiveJoint driven;
+        take_ends(world, joint_cache(world, handle.id), record, &driven);
+        glue_gear_load(gear->glue, side, glue_in_slot(&world->stepper->joints, driven.slot_a), record,
+            joint_options(world, handle.id)->axis, driven.tuning.reference_angle);
     }
     return true;
 }
@@ -92,6 +107,7 @@ static bool load_with_options(rtk_world* world, ActiveJoint* active, const Joint
     const bool has_spring = options.hertz > 0, has_motor = record.max_motor > 0;
     if (record.type == RTK_GEAR && !load_gear(world, active, &options))
         return false;
+    work->has_gear |= record.type == RTK_GEAR;
     if (has_spring)
         tune_spring(work, active, &options);
     if (record.type == RTK_DISTANCE && !record.limit) {
@@ -136,7 +152,8 @@ void prepare_joints(rtk_world* world)
 {
     static const JointOptions no_options;
     JointWork* work = &world->stepper->joints;
-    work->active.count = work->bodies.count = work->drives.count = work->breakable.count = 0;
+    work->active.count = work->bodies.count = work->drives.count = work->breakable.count = work->stand_ins_used = 0;
+    work->has_gear = false;
     FOR_EACH_ID (id, &work->ids) {
         JointCache* joint = joint_cache(world, id);
         if ((!is_pushable(joint->a) && !is_pushable(joint->b)) || is_slack(joint)) {
@@ -144,9 +161,8 @@ void prepare_joints(rtk_world* world)
             continue;
         }
         ActiveJoint active = { .id = id, .glue = joint->glue, .record = table_edit(&world->tables[JOINTS], id) };
-        active.first_angle = measure_angle(work, joint, active.record, &active.tuning.reference_angle);
-        active.slot_a = joint->a->joint_slot;
-        active.slot_b = joint->b->joint_slot;
+        take_ends(world, joint, active.record, &active);
+        glue_joint_attach(joint->glue, glue_in_slot(work, active.slot_a), glue_in_slot(work, active.slot_b));
         if (joint->type == RTK_REVOLUTE && !table_find(&world->tables[JOINT_OPTIONS], id))
             glue_joint_load(joint->glue, active.record, &no_options, active.tuning);
         else if (!load_with_options(world, &active, joint))
@@ -159,78 +175,6 @@ void prepare_joints(rtk_world* world)
         work->positions.items[i] = work->bodies.items[i].start;
     if (work->active.count > 0)
         schedule_joints(world);
-}
-
-static Quad to_quad(Planar planar)
-{
-    return (Quad) { planar.linear.x, planar.linear.y, planar.angular, 0 };
-}
-
-static Planar to_planar(Quad quad)
-{
-    return (Planar) { { quad[0], quad[1] }, quad[2] };
-}
-
-static void run_pass(Stepper* stepper, JointPass pass)
-{
-    JointWork* work = &stepper->joints;
-    glue_joints_solve(work->order.items, work->active.count, pass, stepper->solver.substep_seconds,
-        work->positions.items, work->velocities.items);
-}
-
-static void fetch_velocities(Stepper* stepper)
-{
-    JointWork* work = &stepper->joints;
-    for (uint32_t i = 0; i < work->bodies.count; i++)
-        work->velocities.items[i] = to_planar(stepper->solver.velocity[work->bodies.items[i].solver_index]);
-}
-
-/* Joints warm start themselves, so what they add must not count as the contacts' doing. */
-static void return_velocities(Stepper* stepper)
-{
-    const JointWork* work = &stepper->joints;
-    Solver* solver = &stepper->solver;
-    for (uint32_t i = 0; i < work->bodies.count; i++) {
-        uint32_t index = work->bodies.items[i].solver_index;
-        Quad velocity = to_quad(work->velocities.items[i]);
-        if (index == 0)
-            continue;
-        solver->free_velocity[index] += velocity - solver->velocity[index];
-        solver->velocity[index] = velocity;
-    }
-}
-
-void solve_joint_velocities(Stepper* stepper, bool is_first_substep)
-{
-    if (stepper->joints.active.count == 0)
-        return;
-    fetch_velocities(stepper);
-    run_pass(stepper, JOINTS_BEGIN);
-    begin_drives(&stepper->joints, stepper->solver.substep_seconds, is_first_substep);
-    for (int pass = 0; pass < 2; pass++) {
-        solve_drives(&stepper->joints, stepper->solver.substep_seconds);
-        run_pass(stepper, JOINTS_VELOCITY);
-    }
-    return_velocities(stepper);
-}
-
-void solve_joint_positions(Stepper* stepper)
-{
-    JointWork* work = &stepper->joints;
-    Quad* shift = stepper->solver.shift;
-    if (work->active.count == 0)
-        return;
-    for (uint32_t i = 0; i < work->bodies.count; i++)
-        work->positions.items[i] =
-            to_planar(to_quad(work->bodies.items[i].start) + shift[work->bodies.items[i].solver_index]);
-    run_pass(stepper, JOINTS_POSITION);
-    /* Only the correction is taken, since far from the origin a position is coarser than a shift. */
-    for (uint32_t i = 0; i < work->bodies.count; i++) {
-        const JointedBody* body = &work->bodies.items[i];
-        if (body->solver_index != 0)
-            shift[body->solver_index] +=
-                to_quad(work->positions.items[i]) - (to_quad(body->start) + shift[body->solver_index]);
-    }
 }
 
 void store_joints(Stepper* stepper)

@@ -129,8 +129,8 @@ static bool try_candidate(const rtk_world* world, Findings* found, Pair pair)
 static void take_new_contacts(rtk_world* world, Findings* found)
 {
     FOR_EACH (contact, found->contacts) {
-        const BodyCache *owner = shape_cache(world, contact->owner)->body, *other = shape_cache(world, contact->other)->body,
-                        *idle = owner->is_awake ? other : owner;
+        const BodyCache *owner = shape_cache(world, contact->owner)->body,
+                        *other = shape_cache(world, contact->other)->body, *idle = owner->is_awake ? other : owner;
         if (idle->is_awake || idle->built.type == RTK_STATIC)
             continue;
         ARRAY_PUSH(world->stepper->to_wake) = idle->id;
@@ -174,7 +174,8 @@ static void try_candidates_from(rtk_world* world, uint32_t first)
     uint32_t kept = 0;
     for (Findings* found = stepper->findings.items; found < stepper->findings.items + parts; found++) {
         if (kept < found->first_kept)
-            memmove(trial.pairs + kept, trial.pairs + found->first_kept, (found->end_kept - found->first_kept) * sizeof(Pair));
+            memmove(trial.pairs + kept, trial.pairs + found->first_kept,
+                (found->end_kept - found->first_kept) * sizeof(Pair));
         kept += found->end_kept - found->first_kept;
         ARRAY_TAKE(stepper->reuse.waiting, found->pairs);
         take_new_contacts(world, found);

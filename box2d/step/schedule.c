@@ -51,9 +51,7 @@ static uint32_t fill_lanes(Stepper* stepper)
     Schedule* schedule = &stepper->schedule;
     Solver* solver = &stepper->solver;
     const uint32_t width = stepper->kernels->lanes, total = lay_out_rounds(&schedule->starts, width);
-    solver->batch_count = total / width;
-    solver->batches =
-        scratch_reserve(&stepper->batch_memory, (size_t)solver->batch_count * stepper->kernels->batch_bytes);
+    solver->batches = scratch_reserve(&stepper->batch_memory, (size_t)(total / width) * stepper->kernels->batch_bytes);
     const Link** lanes = solver->lanes = scratch_reserve(&stepper->lane_memory, total * sizeof(const Link*));
     ARRAY_RESIZE(stepper->lanes_of_links, stepper->links.count);
     for (uint32_t i = 0, count = stepper->links.count; i < count; i++)
@@ -103,7 +101,7 @@ uint32_t schedule_contacts(Stepper* stepper)
     return fill_lanes(stepper);
 }
 
-/* Joints are solved one at a time, but neighbours in this order do not wait for each other's results. */
+/* The result is that of solving joints one at a time, but those of a round do not wait for each other. */
 void schedule_joints(rtk_world* world)
 {
     Schedule* schedule = &world->stepper->schedule;
@@ -121,4 +119,6 @@ void schedule_joints(rtk_world* world)
     ARRAY_RESIZE(work->order, work->active.count);
     for (uint32_t i = 0; i < work->active.count; i++)
         work->order.items[schedule->starts.items[schedule->rounds.items[i]]++] = work->active.items[i].glue;
+    work->round_ends.count = 0;
+    ARRAY_TAKE(work->round_ends, schedule->starts);
 }

@@ -53,30 +53,11 @@ static void over_bodies(Stepper* stepper, SharedWork* pass, void* context)
     share_out(stepper->threads, stepper->solver.body_count / MAX_LANES, LEAST_SHARED_BODIES / MAX_LANES, pass, context);
 }
 
-typedef struct {
-    Solver* solver;
-    SharedWork* pass;
-    uint32_t first_batch;
-} Round;
-
-static void run_round(void* context, Share share)
-{
-    const Round* round = context;
-    round->pass(round->solver, (Share) { share.part, round->first_batch + share.first, round->first_batch + share.end });
-}
-
 /* No two contacts of a round move the same body, so a round can be cut anywhere. */
 static void over_contacts(Stepper* stepper, SharedWork* pass)
 {
-    Round round = { &stepper->solver, pass, 0 };
-    if (!stepper->threads) {
-        pass(round.solver, (Share) { 0, 0, round.solver->batch_count });
-        return;
-    }
-    FOR_EACH (end, stepper->schedule.batch_ends) {
-        share_out(stepper->threads, *end - round.first_batch, LEAST_SHARED_CONTACTS / stepper->kernels->lanes, run_round, &round);
-        round.first_batch = *end;
-    }
+    share_rounds(stepper->threads, &stepper->schedule.batch_ends, LEAST_SHARED_CONTACTS / stepper->kernels->lanes, pass,
+        &stepper->solver);
 }
 
 static void load_solver(rtk_world* world)

@@ -39,7 +39,6 @@ typedef struct {
 
     /* In the order of solving. No dynamic body appears twice in one batch. */
     const Link** lanes;
-    uint32_t batch_count;
     void* batches;
 
     float substep_seconds, max_speed, max_spin, max_push_speed, min_bounce_speed;

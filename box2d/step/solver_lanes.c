@@ -42,7 +42,8 @@ typedef struct {
 
 #define BODY_AT(array, offset) ((char*)(array) + (offset))
 #define FOR_EACH_BATCH(batch, solver, share)                                                                           \
-    for (Batch *batch = (Batch*)(solver)->batches + (share).first, *end = batch + ((share).end - (share).first); batch < end; batch++)
+    for (Batch* batch = (Batch*)(solver)->batches + (share).first, *end = batch + ((share).end - (share).first);       \
+         batch < end; batch++)
 
 INLINE const Link* const* links_of(const Solver* solver, const Batch* batch)
 {
@@ -360,21 +361,20 @@ static void relax(void* context, Share share)
 
 INLINE void bounce(const Solver* solver, Batch* batch)
 {
-        Meeting meeting = begin(batch, solver->velocity);
-        /* On copies: a bounce is no use as a warm start. The two points take turns until they agree. */
-        Point points[2] = { batch->points[0], batch->points[1] };
-        for (int i = 0; i < 2; i++) {
-            points[i].mass =
-                choose((batch->bounce_speeds[i] > 0) & (batch->total_impulse > 0), points[i].mass, splat(0));
-            points[i].impulse = splat(0);
-        }
-        for (int turn = 0; turn < 2 * BOUNCE_ITERATIONS; turn++) {
-            Point* point = &points[turn % 2];
-            set_normal_impulse(batch, &meeting, point,
-                point->impulse + point->mass * (batch->bounce_speeds[turn % 2] - parting_speed(&meeting, point)));
-        }
-        finish(batch, solver->velocity, &meeting);
-        batch->total_impulse += meeting.normal_impulse;
+    Meeting meeting = begin(batch, solver->velocity);
+    /* On copies: a bounce is no use as a warm start. The two points take turns until they agree. */
+    Point points[2] = { batch->points[0], batch->points[1] };
+    for (int i = 0; i < 2; i++) {
+        points[i].mass = choose((batch->bounce_speeds[i] > 0) & (batch->total_impulse > 0), points[i].mass, splat(0));
+        points[i].impulse = splat(0);
+    }
+    for (int turn = 0; turn < 2 * BOUNCE_ITERATIONS; turn++) {
+        Point* point = &points[turn % 2];
+        set_normal_impulse(batch, &meeting, point,
+            point->impulse + point->mass * (batch->bounce_speeds[turn % 2] - parting_speed(&meeting, point)));
+    }
+    finish(batch, solver->velocity, &meeting);
+    batch->total_impulse += meeting.normal_impulse;
 }
 
 static float impulse_in_lane(const Solver* solver, uint32_t lane)
@@ -421,4 +421,5 @@ static uint64_t hash(const void* bytes, size_t size)
 #define PASTE(a, b) a##b
 #define KERNELS_FOR(lanes) PASTE(KERNELS_, lanes)
 
-const Kernels KERNELS_FOR(LANES) = { LANES, sizeof(Batch), prepare, push_apart, relax, finish_contacts, integrate_velocities, integrate_positions, measure_turns, finish_bodies, impulse_in_lane, hash };
+const Kernels KERNELS_FOR(LANES) = { LANES, sizeof(Batch), prepare, push_apart, relax, finish_contacts,
+    integrate_velocities, integrate_positions, measure_turns, finish_bodies, impulse_in_lane, hash };

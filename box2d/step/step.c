@@ -25,13 +25,15 @@ void stepper_destroy(Stepper* stepper)
         for (size_t i = 0; i < COUNT_OF(lists); i++)
             memory_free(lists[i]);
     }
-    void* blocks[] = { stepper->findings.items, stepper->stretches.items, stepper->searchers.items, stepper->schedule.batch_ends.items, stepper->bodies.items, stepper->new_contacts.items, stepper->nearby.items,
+    void* blocks[] = { stepper->findings.items, stepper->stretches.items, stepper->searchers.items,
+        stepper->schedule.batch_ends.items, stepper->bodies.items, stepper->new_contacts.items, stepper->nearby.items,
         stepper->to_wake.items, stepper->links.items, stepper->events.items, stepper->islands.items,
         stepper->bullets.items, stepper->joints.active.items, stepper->joints.bodies.items,
         stepper->joints.positions.items, stepper->joints.velocities.items, stepper->joints.order.items,
-        stepper->schedule.rounds.items, stepper->schedule.starts.items, stepper->schedule.taken.items,
-        stepper->schedule.levels.items, stepper->lanes_of_links.items, stepper->reviews.items, stepper->hits.items,
-        stepper->travels.items, stepper->joints.drives.items, stepper->joints.breakable.items };
+        stepper->joints.round_ends.items, stepper->joints.stand_ins.items, stepper->schedule.rounds.items,
+        stepper->schedule.starts.items, stepper->schedule.taken.items, stepper->schedule.levels.items,
+        stepper->lanes_of_links.items, stepper->reviews.items, stepper->hits.items, stepper->travels.items,
+        stepper->joints.drives.items, stepper->joints.breakable.items };
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         memory_free(blocks[i]);
     id_set_free(&stepper->joints.ids);
@@ -100,7 +102,8 @@ static void number_awake_bodies(rtk_world* world)
         count += (uint32_t)__builtin_popcount(bodies_to_solve(world, page));
     }
     ARRAY_RESIZE(stepper->bodies, count);
-    const uint32_t parts = share_out(stepper->threads, stepper->stretches.count, LEAST_SHARED_PAGES, number_pages, world);
+    const uint32_t parts =
+        share_out(stepper->threads, stepper->stretches.count, LEAST_SHARED_PAGES, number_pages, world);
     stepper->has_drowsy_body = stepper->has_bullet = false;
     for (uint32_t part = 0; part < parts; part++) {
         stepper->has_drowsy_body |= stepper->findings.items[part].has_drowsy_body;

@@ -6,7 +6,9 @@
 
 typedef struct {
     uint32_t solver_index;
+    bool is_pushable;
     const BodyCache* body;
+    GlueBody* glue; /* its own, or a stand-in */
     Mass mass; /* as joints may move it */
     Planar start; /* its centre and angle when the step began */
 } JointedBody;
@@ -51,6 +53,10 @@ typedef struct {
     ARRAY(JointedBody) bodies;
     ARRAY(Planar) positions, velocities;
     ARRAY(GlueJoint*) order;
+    IdList round_ends; /* in that order */
+    ARRAY(GlueBody*) stand_ins;
+    uint32_t stand_ins_used;
+    bool has_gear;
 } JointWork;
 
 /* A sensor and a solid shape that are close, and what was found when they were last looked at. */
@@ -149,7 +155,7 @@ void update_contacts(rtk_world* world);
 void review_contacts(rtk_world* world);
 void report_hits(rtk_world* world);
 
-/* joints.c and drives.c */
+/* joints.c, joint_passes.c and drives.c */
 void find_active_joints(rtk_world* world);
 void prepare_joints(rtk_world* world);
 void solve_joint_velocities(Stepper* stepper, bool is_first_substep);

@@ -221,7 +221,8 @@ bool rtk_world_set_threads(rtk_world* world, const rtk_threads* threads)
     if (!is_callers_own(world))
         return false;
     if (threads && (!threads->run || threads->count < 1 || threads->count > RTK_MAX_THREADS))
-        return FAIL(world_failure(world), RTK_ERROR_ARGUMENT, "threads need `run`, and a count from 1 to %d", RTK_MAX_THREADS);
+        return FAIL(
+            world_failure(world), RTK_ERROR_ARGUMENT, "threads need `run`, and a count from 1 to %d", RTK_MAX_THREADS);
     world->threads = threads ? *threads : (rtk_threads) { 0 };
     world->ring.threads = NULL;
     return true;

@@ -17,6 +17,8 @@
         .whole = &(config).client_kbits, .min = MIN_CLIENT_KBITS, .max = MAX_CLIENT_KBITS },                           \
     { "late-window", "MS", "How late an input may come and still count", .whole = &(config).late_window_ms,            \
         .max = MAX_LATE_WINDOW_MS },                                                                                   \
+    { "threads", "N", "How many threads step a match that has 1,000 bodies or more awake", .whole = &(config).threads, \
+        .min = 1, .max = RTK_MAX_THREADS },                                                                            \
     { "bots", "N", "Fill each match up to this many players with bots, which make way for people",                     \
         .whole = &(config).bots, .max = RTK_MAX_PLAYERS }
 // clang-format on

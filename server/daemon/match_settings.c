@@ -13,6 +13,7 @@ static const rtk_field FIELDS[] = {
     SETTING(late_window_ms, 0, MAX_LATE_WINDOW_MS),
     SETTING(client_kbits, MIN_CLIENT_KBITS, MAX_CLIENT_KBITS),
     SETTING(bots, 0, RTK_MAX_PLAYERS),
+    SETTING(threads, 1, RTK_MAX_THREADS),
     SETTING(empty_seconds, 0, MAX_WAIT_SECONDS),
     SETTING(reconnect_seconds, 0, MAX_WAIT_SECONDS),
 };

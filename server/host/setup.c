@@ -17,7 +17,8 @@ static bool take_settings(ServerConfig* config, const rtk_host_desc* desc, rtk_e
 #define TAKE(name, least, most) take_setting(&config->name, #name, desc->name, least, most, error)
     return TAKE(tick_rate, RTK_MIN_TICK_RATE, RTK_MAX_TICK_RATE) && TAKE(send_rate, MIN_SEND_RATE, RTK_MAX_TICK_RATE)
         && TAKE(late_window_ms, 1, MAX_LATE_WINDOW_MS) && TAKE(client_kbits, MIN_CLIENT_KBITS, MAX_CLIENT_KBITS)
-        && TAKE(reconnect_seconds, 1, MAX_WAIT_SECONDS) && TAKE(bots, 0, RTK_MAX_PLAYERS);
+        && TAKE(reconnect_seconds, 1, MAX_WAIT_SECONDS) && TAKE(threads, 1, RTK_MAX_THREADS)
+        && TAKE(bots, 0, RTK_MAX_PLAYERS);
 #undef TAKE
 }
 

@@ -11,6 +11,7 @@ ServerConfig server_defaults(void)
         .reconnect_seconds = 30,
         .send_rate = 60,
         .client_kbits = 1024,
+        .threads = 1,
         .max_matches = 1024,
         .max_connections = 8192 };
 }

@@ -25,6 +25,7 @@ typedef struct {
     uint32_t send_rate; /* a second; the tick rate if that is lower */
     uint32_t client_kbits;
     uint32_t bots; /* fill each match up to this many players */
+    uint32_t threads; /* that share a step, once the world is large enough */
     uint32_t max_matches, max_connections;
     const void* parameters; /* the game's, or NULL; they are read only when a match starts */
     const KeyRing* keys; /* NULL if it takes no tokens */

@@ -295,6 +295,7 @@ void room_tick(Room* room, uint64_t now_us)
     }
     uint64_t due_us = room_next_tick_us(room);
     balance_bots(room);
+    room->match->world->threads = room->threads;
     timeline_advance(&room->timeline);
     log_failed_calls(room);
     const GameEvent* change = take_final_ticks(room, false);

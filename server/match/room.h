@@ -24,6 +24,7 @@ struct Room {
     const ServerConfig* config; /* that one */
     ServerCounts* counts;
     rtk_match* match;
+    rtk_threads threads; /* for the world of each level and build in turn */
     Timeline timeline;
     Journal journal;
     Minutes minutes;

@@ -111,11 +111,16 @@ static Room* open_room(Server* server, const RoomSetup* setup, Recording* record
             server->config.max_matches);
         return NULL;
     }
+    Crew** crew = &server->crews[setup->config.threads];
+    if (setup->config.threads > 1 && !*crew && (*crew = crew_create(setup->config.threads, error)) == NULL)
+        return NULL;
     tell_activity(server, ACTIVITY_STARTING, setup->name, NULL);
     Room* room = recording ? room_revive(recording, file, setup, error) : room_create(setup, error);
     tell_activity(server, ACTIVITY_NONE, NULL, NULL);
     if (!room)
         return NULL;
+    if (*crew)
+        room->threads = crew_threads(*crew);
     stagger(server, room);
     schedule(server, room);
     set_room_count(server, server->room_count + 1);
@@ -346,6 +351,8 @@ void server_destroy(Server* server, uint64_t now_us)
     while (server->first_room)
         server_end_room(server, server->first_room, now_us, RTK_ERROR_NETWORK, "the server is shutting down");
     listener_free(&server->listener);
+    for (size_t i = 0; i < COUNT_OF(server->crews); i++)
+        crew_destroy(server->crews[i]);
     if (server->config.archive)
         archive_drain(server->config.archive);
     log_archive_reports(server);

@@ -3,6 +3,7 @@
 
 #include "proto/link/listener.h"
 #include "proto/record/recording.h"
+#include "server/match/crew.h"
 #include "server/match/room.h"
 
 /* What a supervisor knows of a caller and its match. Zeros are no objection. */
@@ -26,6 +27,7 @@ typedef struct {
     Listener listener;
     ReplayBudget replay_budget;
     ARRAY(SpentToken) spent_tokens;
+    Crew* crews[RTK_MAX_THREADS + 1]; /* by size, once a match has wanted one; matches take turns with them */
 
     Room *first_room, *last_room; /* in the order in which they are due */
     uint32_t room_count;

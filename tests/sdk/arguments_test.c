@@ -140,6 +140,7 @@ TEST(a_bad_host_description_is_refused_by_name)
         { { .late_window_ms = 1001 }, "late_window_ms is 1001" },
         { { .client_kbits = 31 }, "client_kbits is 31" },
         { { .reconnect_seconds = UINT32_MAX }, "reconnect_seconds is 4294967295" },
+        { { .threads = 17 }, "threads is 17" },
         { { .bots = 65 }, "bots is 65" },
         { { .scene = scratch_path("missing.json") }, "missing.json: No such file" },
         { { .scene_text = "" }, "scene_text: line 1" },

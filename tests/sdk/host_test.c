@@ -1,4 +1,5 @@
 /* A match inside a game's own process. */
+#include "box2d/world/world.h"
 #include "proto/link/token.h"
 #include "proto/record/recording.h"
 #include "tests/support/hosts.h"
@@ -297,7 +298,33 @@ TEST(the_sync_test_passes_a_good_game_and_names_a_leak)
     assert_contains(error.message, "secret");
 }
 
-RUN_TESTS(CASE(one_player_plays_with_bots_and_no_socket_or_thread), CASE(a_seed_repeats_a_match_on_bad_links),
+static float sum_of_heights_in_a_heap(uint32_t threads)
+{
+    static char scene[100000];
+    size_t size = (size_t)snprintf(scene, sizeof scene, "{\"bodies\": [");
+    for (int i = 0; i < 1200; i++)
+        size += (size_t)snprintf(scene + size, sizeof scene - size,
+            "{\"position\": [%d, %d], \"shapes\": [{\"circle\": 0.55}]}%s", 50 + i % 40, i / 40, i < 1199 ? "," : "]}");
+    const size_t threads_before = count_own("task");
+    Party party = party_open((rtk_host_desc) { .scene_text = scene, .threads = threads, .seed = 1 });
+    party_run(&party, 20);
+    rtk_world* world = hosts_world(&party);
+    assert_int_equal(count_own("task"), threads_before + threads - 1);
+    assert_int_equal(world->ring.threads != NULL, threads > 1);
+    float sum = 0;
+    for (rtk_body body = { 0 }; body = rtk_body_next(world, body), !RTK_IS_NULL(body);)
+        sum += rtk_body_position(world, body).y;
+    party_close(&party);
+    return sum;
+}
+
+TEST(a_match_that_is_given_threads_uses_them_to_the_same_end)
+{
+    assert_true(sum_of_heights_in_a_heap(1) == sum_of_heights_in_a_heap(3));
+}
+
+RUN_TESTS(CASE(a_match_that_is_given_threads_uses_them_to_the_same_end),
+    CASE(one_player_plays_with_bots_and_no_socket_or_thread), CASE(a_seed_repeats_a_match_on_bad_links),
     CASE(pauses_and_long_frames_lose_nothing), CASE(a_match_outlasts_its_players), CASE(the_host_may_close_first),
     CASE(the_match_can_be_read_but_not_changed), CASE(a_backend_gives_parameters_and_commands_and_gets_the_result),
     CASE(a_backend_kicks_and_ends), CASE(scenes_come_from_files_and_from_memory),

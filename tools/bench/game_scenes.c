@@ -191,7 +191,7 @@ static void tiles(BenchScene* scene, uint32_t scale)
         place_body(scene->world, RTK_DYNAMIC, centred(i / 8, 40 * scale, 12.3f), (float)(i % 8 * STOREY + 12),
             i % 3 ? ball : rtk_box(0.8f, 0.8f));
     for (uint32_t i = 0; i < MAX_SCENE_PLAYERS; i++)
-        add_player(scene, centred(i, MAX_SCENE_PLAYERS, 50), (float)(i * STOREY + 8));
+        place_player(scene, centred(i, MAX_SCENE_PLAYERS, 50), (float)(i * STOREY + 8));
 }
 
 const SceneRecipe GAME_SCENES[GAME_SCENE_COUNT] = {

@@ -14,7 +14,7 @@ static void stack_crates(rtk_world* world, uint32_t columns, uint32_t rows)
 static void drop_players(BenchScene* scene, uint32_t count, float spacing)
 {
     for (uint32_t i = 0; i < count; i++)
-        add_player(scene, centred(i, count, spacing), 8);
+        place_player(scene, centred(i, count, spacing), 8);
 }
 
 void add_player_by_the_wall(BenchScene* scene)
@@ -22,7 +22,7 @@ void add_player_by_the_wall(BenchScene* scene)
     rtk_vec2 place = { 0, 8 };
     for (rtk_body body = { 0 }; body = rtk_body_next(scene->world, body), !RTK_IS_NULL(body);)
         place.x = fmaxf(place.x, rtk_body_position(scene->world, body).x - 2);
-    add_player(scene, place.x, place.y);
+    place_player(scene, place.x, place.y);
 }
 
 static void duel(BenchScene* scene, uint32_t scale)

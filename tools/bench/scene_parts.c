@@ -23,7 +23,7 @@ float centred(uint32_t index, uint32_t count, float spacing)
     return spacing * ((float)index - (float)(count - 1) / 2);
 }
 
-void add_player(BenchScene* scene, float x, float y)
+void place_player(BenchScene* scene, float x, float y)
 {
     scene->player_force = PLAYER_FORCE;
     scene->players[scene->player_count++] = place_body(scene->world, RTK_DYNAMIC, x, y, rtk_circle(PLAYER_RADIUS));

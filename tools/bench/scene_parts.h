@@ -11,4 +11,4 @@ rtk_body enclose(rtk_world* world, float width);
 /* The place of one of `count` things that are spread evenly about zero. */
 float centred(uint32_t index, uint32_t count, float spacing);
 
-void add_player(BenchScene* scene, float x, float y);
+void place_player(BenchScene* scene, float x, float y);

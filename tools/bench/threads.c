@@ -1,7 +1,7 @@
 #include "tools/bench/threads.h"
 
 #include "box2d/base/error.h"
-#include "server/host/crew.h"
+#include "server/match/crew.h"
 #include "tools/bench/timing.h"
 
 enum { TURNS = 21, TURN_TICKS = 10 };
@@ -14,7 +14,8 @@ static double time_ticks(const BenchScene* scene, uint32_t ticks)
     return (wall_clock_us() - start_us) / TURN_TICKS;
 }
 
-bool bench_threads(const BenchScene* alone, const BenchScene* shared, uint32_t count, ThreadTimes* times, rtk_error* error)
+bool bench_threads(
+    const BenchScene* alone, const BenchScene* shared, uint32_t count, ThreadTimes* times, rtk_error* error)
 {
     Crew* crew = crew_create(count, error);
     if (!crew)

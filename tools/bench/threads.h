@@ -10,4 +10,5 @@ typedef struct {
 } ThreadTimes;
 
 /* The two are copies of one scene. Fails if their hashes come to differ. */
-bool bench_threads(const BenchScene* alone, const BenchScene* shared, uint32_t count, ThreadTimes* times, rtk_error* error);
+bool bench_threads(
+    const BenchScene* alone, const BenchScene* shared, uint32_t count, ThreadTimes* times, rtk_error* error);

@@ -10,7 +10,7 @@
  *     rtk_host_close(host);
  *
  * A host and its local clients belong to one thread at a time, and may be closed in any order. A host starts no thread
- * unless it records, and opens no socket unless it listens. */
+ * unless it records or is given `threads`, and opens no socket unless it listens. */
 #ifndef RETICK_HOST_H
 #define RETICK_HOST_H
 
@@ -49,6 +49,7 @@ typedef struct rtk_host_desc {
     uint32_t late_window_ms; /* 100, up to 1,000: how late an input may come and still count */
     uint32_t client_kbits; /* 1,024, from 32 to 4,608: the most to send each client */
     uint32_t reconnect_seconds; /* 30, up to 86,400: how long a lost client's seat is kept */
+    uint32_t threads; /* 1, up to RTK_MAX_THREADS: how many share the step of a large world, the caller's among them */
 
     /* Ways in for other programs, beside the local links. Any or all may be used at once. */
     const char* listen; /* for UDP, as "[::]:7777" for anyone or "127.0.0.1:0" for any free port of this machine */

@@ -1,4 +1,4 @@
-#include "server/host/crew.h"
+#include "server/match/crew.h"
 
 #include "box2d/base/error.h"
 #include "box2d/base/share.h"
@@ -128,7 +128,8 @@ Crew* crew_create(uint32_t count, rtk_error* error)
         *hand = (Hand) { .crew = crew, .number = crew->started };
         const int failure = pthread_create(&hand->thread, NULL, help, hand);
         if (failure) {
-            error_set(error, RTK_ERROR_LIMIT, "cannot start thread %u of %u: %s", hand->number + 1, count, strerror(failure));
+            error_set(
+                error, RTK_ERROR_LIMIT, "cannot start thread %u of %u: %s", hand->number + 1, count, strerror(failure));
             crew_destroy(crew);
             return NULL;
         }
