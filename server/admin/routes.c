@@ -204,8 +204,7 @@ static void answer_result(Call* call)
 
 static void list_results(Call* call)
 {
-    json_t* results = call->supervisor->ledger.results;
-    call_answer(call, OK, json_pack("{s:o}", "results", results ? json_incref(results) : json_array()));
+    call_answer(call, OK, json_pack("{s:o}", "results", ledger_recent_results(&call->supervisor->ledger)));
 }
 
 static void on_ended(void* call, json_t* reply)

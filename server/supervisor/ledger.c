@@ -35,7 +35,9 @@ void ledger_free(Ledger* ledger)
     FOR_EACH (listing, ledger->listings)
         listing_destroy(*listing);
     ARRAY_FREE(ledger->listings);
-    json_decref(ledger->results);
+    FOR_EACH (result, ledger->results)
+        free(result->text);
+    ARRAY_FREE(ledger->results);
 }
 
 static uint32_t place_of(const Ledger* ledger, MatchKey key)
@@ -193,15 +195,35 @@ json_t* ledger_result(const Supervisor* supervisor, const char* id_or_name)
     json_t* result = is_id
         ? json_load_file(path_in(supervisor->folder.text, RESULTS_FOLDER "/%s.json", id_or_name).text, 0, NULL)
         : NULL;
-    for (size_t i = json_array_size(supervisor->ledger.results); !result && i-- > 0;) {
-        json_t* recent = json_array_get(supervisor->ledger.results, i);
-        result = strcmp(json_text_at(recent, is_id ? "id" : "match"), id_or_name) == 0 ? json_incref(recent) : NULL;
+    for (uint32_t i = supervisor->ledger.results.count; !result && i-- > 0;) {
+        const RecentResult* recent = &supervisor->ledger.results.items[i];
+        result = strcmp(is_id ? recent->id : recent->match, id_or_name) == 0 ? json_loads(recent->text, 0, NULL) : NULL;
     }
     const Listing* namesake = ledger_find(&supervisor->ledger, json_text_at(result, "match"));
     if (!namesake || !is_same_match(namesake->about, result))
         return result;
     json_decref(result);
     return NULL;
+}
+
+json_t* ledger_recent_results(const Ledger* ledger)
+{
+    json_t* list = json_array();
+    FOR_EACH (result, ledger->results)
+        json_array_append_new(list, json_loads(result->text, 0, NULL));
+    return list;
+}
+
+static void remember_result(Ledger* ledger, const json_t* about)
+{
+    if (ledger->results.count == MAX_RESULTS) {
+        free(ledger->results.items[0].text);
+        memmove(ledger->results.items, ledger->results.items + 1, --ledger->results.count * sizeof(RecentResult));
+    }
+    RecentResult result = { .text = json_dumps(about, JSON_COMPACT | JSON_REAL_PRECISION(17)) };
+    (void)snprintf(result.id, sizeof result.id, "%s", json_text_at(about, "id"));
+    (void)snprintf(result.match, sizeof result.match, "%s", json_text_at(about, "match"));
+    ARRAY_PUSH(ledger->results) = result;
 }
 
 void ledger_note_read(Ledger* ledger, const char* id)
@@ -262,10 +284,7 @@ void ledger_note_end(Supervisor* supervisor, json_t* about, rtk_error_code code)
     else
         listing->moved_to[0] = '\0';
     save_json(supervisor, RESULTS_FOLDER, json_text_at(about, "id"), about);
-    ledger->results = ledger->results ? ledger->results : json_array();
-    json_array_append(ledger->results, about);
-    if (json_array_size(ledger->results) > MAX_RESULTS)
-        json_array_remove(ledger->results, 0);
+    remember_result(ledger, about);
     forget_file(supervisor, listing);
     listing->fate = json_pack("{s:s, s:i}", "error", json_text_at(about, "outcome"), "code", (int)code);
     listing->ended_us = monotonic_us();

@@ -29,9 +29,15 @@ typedef struct {
     bool is_banned; /* those who would start it anew get its fate too */
 } Listing;
 
+/* As text, which is an eighth of the size. */
+typedef struct {
+    char id[2 * MATCH_ID_BYTES + 1], match[MAX_MATCH_NAME_BYTES + 1];
+    char* text;
+} RecentResult;
+
 typedef struct {
     ARRAY(Listing*) listings; /* in order of key */
-    json_t* results; /* of the latest matches to end, oldest first */
+    ARRAY(RecentResult) results; /* oldest first */
     uint64_t crashes, closures;
 } Ledger;
 
@@ -84,3 +90,6 @@ void ledger_blame(
 
 /* For recovery.c. */
 void ledger_save(Supervisor* supervisor, const Listing* listing);
+
+/* Of the latest matches to end, oldest first. */
+json_t* ledger_recent_results(const Ledger* ledger);

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/file.h>
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
@@ -140,6 +141,8 @@ static void on_rounds(uv_timer_t* timer)
         ledger_client_count(&supervisor->ledger));
     if (round % PRUNE_EVERY_ROUNDS == ROUNDS_PER_SECOND)
         supervisor_prune(supervisor);
+    /* Otherwise it would stay as large as the longest list that it ever made. */
+    malloc_trim(0);
 }
 
 Counts supervisor_counts(const Supervisor* supervisor)
@@ -230,6 +233,8 @@ static bool serve(Supervisor* supervisor, rtk_error* error)
 
 bool supervisor_run(const DaemonSettings* settings, rtk_error* error)
 {
+    /* Each of libuv's threads would keep a heap of its own, which malloc_trim does not shorten. */
+    mallopt(M_ARENA_MAX, 1);
     Supervisor* supervisor = NEW(Supervisor);
     supervisor->settings = settings;
     supervisor->advertised = settings->advertised;
