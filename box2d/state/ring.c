@@ -177,7 +177,7 @@ static Chunk* chunk_for(Ring* ring, uint32_t table, uint32_t number, size_t size
 {
     Page* page = &ring->store->tables[table].pages.items[number];
     Chunk* chunk = page->undone;
-    if (chunk && chunk->tick == tick && holds(chunk, page, size)) {
+    if (chunk && chunk->tick == tick && (page->copied == chunk || holds(chunk, page, size))) {
         page->undone = chunk->older;
         add_to_hash(ring, table, share_of(table, number, chunk));
         return chunk;

@@ -56,6 +56,7 @@ static Page* make_page(Table* table, uint32_t number, uint32_t count)
         ARRAY_RESIZE(table->pages, number + 1);
     Page* page = &table->pages.items[number];
     page->is_as_stepped = false;
+    page->copied = NULL;
     uint32_t needed = table->desc.kind == TABLE_LISTS ? count : MIN(table->desc.id_limit, (uint32_t)PAGE_SLOTS);
     if (needed > page->capacity) {
         page->records = memory_grow(page->records, &page->capacity, needed, table->desc.layout.size);

@@ -45,6 +45,7 @@ typedef struct {
     uint8_t* caches; /* never moves */
     Chunk* saved;
     Chunk* undone; /* by the last rewind, and oldest first */
+    const Chunk* copied; /* a chunk that it is known to equal; any edit clears this */
     uint32_t count; /* every slot from here on is zero */
     uint32_t capacity;
     bool is_as_stepped; /* a step sets this, and any edit clears it */

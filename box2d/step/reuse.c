@@ -202,6 +202,7 @@ void reuse_contacts(rtk_world* world, uint32_t number)
         return;
     if (reused == UINT32_MAX) {
         table_write_list(table, number, earlier->records, earlier->count);
+        table->pages.items[number].copied = earlier;
         return;
     }
     const Contact *ours = (const Contact*)page->records, *theirs = (const Contact*)earlier->records;
