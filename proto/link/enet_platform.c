@@ -6,9 +6,11 @@
 #include <string.h>
 
 _Thread_local EnetCall enet_call;
+_Thread_local uint64_t enet_allocation_count;
 
 void* enet_malloc(size_t size)
 {
+    enet_allocation_count++;
     return memory_allocate(size);
 }
 

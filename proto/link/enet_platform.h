@@ -16,3 +16,6 @@ typedef struct {
 } EnetCall;
 
 extern _Thread_local EnetCall enet_call;
+
+/* For telling ENet's allocations from ours. */
+extern _Thread_local uint64_t enet_allocation_count;

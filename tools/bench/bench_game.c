@@ -3,6 +3,7 @@
 #include "box2d/base/random.h"
 #include "box2d/base/vec.h"
 #include "proto/game/match.h"
+#include "tools/bench/copies.h"
 
 #include <math.h>
 
@@ -85,7 +86,7 @@ static void set_up_scene(rtk_match* match)
         rtk_world_desc desc = rtk_world_describe(scene.world);
         desc.sleeping = recipe->sleeping;
         rtk_world_change(scene.world, &desc);
-        recipe->build(&scene);
+        build_copies(&scene, recipe, game_of(match)->copies);
     }
     Roster* roster = rtk_match_data(match);
     roster->force = scene.player_force;
@@ -105,7 +106,7 @@ static void push_as_in_scene(rtk_match* match, rtk_player player, uint32_t whim,
 
 BenchGame bench_game(const SceneRecipe* recipe, uint32_t player_count)
 {
-    return (BenchGame) { .recipe = recipe,
+    return (BenchGame) { .recipe = recipe, .copies = 1,
         .game = { .name = "bench",
             .max_players = player_count,
             .allows_exact = true,

@@ -9,6 +9,7 @@
 typedef struct {
     rtk_game game;
     const SceneRecipe* recipe; /* NULL plays the server's own scene */
+    uint32_t copies; /* of the recipe */
     bool is_analog; /* bots move both axes on every tick, as a thumb on a stick does */
     uint32_t drifter_count; /* of a large world */
 } BenchGame;

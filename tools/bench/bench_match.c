@@ -1,7 +1,5 @@
 #include "tools/bench/bench_match.h"
 
-#define MATCH_NAME "bench"
-
 enum { STEP_US = 4000, JOIN_LIMIT_SECONDS = 60 };
 
 bool bench_match_open(BenchMatch* match, const BenchMatchDesc* desc, rtk_error* error)
@@ -12,10 +10,11 @@ bool bench_match_open(BenchMatch* match, const BenchMatchDesc* desc, rtk_error* 
     config.schema = match->schema;
     config.levels.first = desc->scene;
     config.client_kbits = desc->client_kbits;
+    config.archive = desc->archive;
     config.bots = desc->client_count < game->max_players ? game->max_players : 0;
     match->sim = match->schema ? sim_create(config, desc->link, 1, error) : NULL;
     for (uint32_t i = 0; match->sim && i < desc->client_count; i++)
-        if (!sim_add_client(match->sim, (rtk_client_desc) { .match = MATCH_NAME, .mode = desc->mode }, error))
+        if (!sim_add_client(match->sim, (rtk_client_desc) { .match = BENCH_MATCH_NAME, .mode = desc->mode }, error))
             return false;
     return match->sim != NULL;
 }
@@ -46,7 +45,7 @@ bool bench_match_tick(BenchMatch* match, rtk_error* error)
         if (!check_clients(sim, error))
             return false;
     }
-    match->room = server_find_room(sim->server, MATCH_NAME);
+    match->room = server_find_room(sim->server, BENCH_MATCH_NAME);
     return true;
 }
 

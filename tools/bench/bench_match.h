@@ -4,6 +4,8 @@
 #include "tools/bench/bench_game.h"
 #include "tools/sim/sim.h"
 
+#define BENCH_MATCH_NAME "bench"
+
 typedef struct {
     const BenchGame* game;
     Scene* scene; /* optional */
@@ -11,6 +13,7 @@ typedef struct {
     uint32_t client_kbits;
     uint32_t client_count; /* the server's bots take the other slots */
     rtk_mode mode;
+    Archive* archive; /* optional */
 } BenchMatchDesc;
 
 typedef struct {

@@ -115,7 +115,7 @@ bool bench_large_world(const LargeWorld* world, LargeWorldResult* result, rtk_er
 {
     BenchGame game = large_world_game(world->body_count, world->player_count);
     game.game.sight_radius = world->sight_radius;
-    BenchMatchDesc desc = { &game, NULL, world->link, world->client_kbits, world->player_count, RTK_THIN };
+    BenchMatchDesc desc = { &game, NULL, world->link, world->client_kbits, world->player_count, RTK_THIN, NULL };
     Watch watch = { 0 };
     bool is_good = bench_match_open(&watch.match, &desc, error) && play(&watch, world, result, error);
     bench_match_close(&watch.match);

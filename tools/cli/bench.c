@@ -15,14 +15,29 @@ static const struct {
     { "bandwidth", "sizes what clients are sent, beside a delta that zstd compresses", command_bench_bandwidth },
 };
 
+static const Survey* const SURVEYS[] = { &QUERY_SURVEY, &CLIENT_SURVEY, &JOIN_SURVEY, &SPAWN_SURVEY, &LOADING_SURVEY,
+    &RECORDING_SURVEY, &ASLEEP_SURVEY, &MEMORY_SURVEY };
+
+enum { MAX_HELP_BYTES = 2048 };
+
+static void add_to_help(char* help, const char* name, const char* summary)
+{
+    size_t used = strlen(help);
+    (void)snprintf(help + used, MAX_HELP_BYTES - used, "  %-10s %s\n", name, summary);
+}
+
 int command_bench(int argc, char** argv)
 {
-    char help[1024] = "Runs a benchmark. Its options follow its name, and each has its own --help.\v";
+    char help[MAX_HELP_BYTES] = "Runs a benchmark. Its options follow its name, and each has its own --help.\v";
     for (size_t i = 0; i < COUNT_OF(BENCHMARKS); i++) {
         if (argc > 1 && strcmp(argv[1], BENCHMARKS[i].name) == 0)
             return BENCHMARKS[i].run(argc - 1, argv + 1);
-        size_t used = strlen(help);
-        (void)snprintf(help + used, sizeof help - used, "  %-10s %s\n", BENCHMARKS[i].name, BENCHMARKS[i].summary);
+        add_to_help(help, BENCHMARKS[i].name, BENCHMARKS[i].summary);
+    }
+    for (size_t i = 0; i < COUNT_OF(SURVEYS); i++) {
+        if (argc > 1 && strcmp(argv[1], SURVEYS[i]->name) == 0)
+            return command_bench_survey(SURVEYS[i], argc - 1, argv + 1);
+        add_to_help(help, SURVEYS[i]->name, SURVEYS[i]->summary);
     }
     const char* name = NULL;
     const CommandLine command = { "retick bench", help, "BENCHMARK", &name, .options = NULL };

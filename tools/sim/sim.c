@@ -100,6 +100,16 @@ static void run_frame(const Sim* sim, SimClient* client)
         client->after_frame(client->hook_context, client);
 }
 
+static void run_server(Sim* sim)
+{
+    if (sim->before_server)
+        sim->before_server(sim->hook_context);
+    server_receive(sim->server, sim->network.now_us);
+    sim->server_wakes_us = server_advance(sim->server, sim->network.now_us);
+    if (sim->after_server)
+        sim->after_server(sim->hook_context);
+}
+
 /* The server wakes for each datagram and each tick, and a client only for its frames, as they do in life. */
 void sim_run(Sim* sim, uint64_t duration_us)
 {
@@ -114,11 +124,9 @@ void sim_run(Sim* sim, uint64_t duration_us)
         network->now_us = CLAMP(next_us, network->now_us, end_us);
         if (next_us > end_us)
             return;
-        if (earliest) {
+        if (earliest)
             run_frame(sim, earliest);
-        } else {
-            server_receive(sim->server, network->now_us);
-            sim->server_wakes_us = server_advance(sim->server, network->now_us);
-        }
+        else
+            run_server(sim);
     }
 }

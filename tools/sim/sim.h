@@ -37,6 +37,11 @@ typedef struct {
     Server* server;
     uint64_t server_wakes_us;
     ARRAY(SimClient*) clients;
+
+    /* Optional. They come around each of the server's turns. */
+    void (*before_server)(void* context);
+    void (*after_server)(void* context);
+    void* hook_context;
 } Sim;
 
 /* The config's transport and seed are set here. */
