@@ -22,6 +22,7 @@ bool evidence_open(Evidence* evidence, const Schema* schema, bool is_exact, cons
     evidence->schema = schema;
     evidence->is_exact = is_exact;
     evidence->recorder.preface.rules = schema->rules;
+    evidence->recorder.abridges = true;
     if (!path)
         return true;
     evidence->file = file_create(path);
@@ -53,7 +54,7 @@ void evidence_write_file(Evidence* evidence)
     Bytes* drafts = fresh_drafts(evidence);
     if (evidence->file && !evidence->has_file_failed && drafts->count > 0) {
         evidence->sealed.count = 0;
-        seal_drafts(&evidence->sealer, drafts, &evidence->sealed);
+        seal_stream(&evidence->sealer, drafts, &evidence->last_keyframe, &evidence->sealed);
         evidence->has_file_failed = !write_bytes(evidence->file, &evidence->sealed);
     }
     drafts->count = 0;
@@ -80,6 +81,7 @@ void evidence_close(Evidence* evidence, const Ring* ring)
     view_recorder_destroy(evidence->view);
     sealer_free(&evidence->sealer);
     ARRAY_FREE(evidence->sealed);
+    ARRAY_FREE(evidence->last_keyframe);
     ARRAY_FREE(evidence->prepared);
     ARRAY_FREE(evidence->handover);
 }

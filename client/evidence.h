@@ -16,7 +16,7 @@ typedef struct {
     FILE* file; /* NULL unless it is recording */
     ViewRecorder* view; /* for a thin client's file */
     Sealer sealer;
-    Bytes sealed;
+    Bytes sealed, last_keyframe;
     bool has_file_failed;
 
     Bytes prepared; /* a thin client's side of its last mismatch, in case the server asks */

@@ -72,6 +72,7 @@ bool predictor_begin_epoch(Predictor* predictor, const Control* epoch, rtk_error
     view_free(&predictor->view);
     view_init(&predictor->view, follower->schema, &follower->evidence.log, follower->label.tick_rate,
         (uint32_t)epoch->epoch.tick);
+    presenter_doubt_all(&predictor->presenter);
     reconciler_suspect_all(&predictor->reconciler);
     return true;
 }

@@ -10,27 +10,58 @@ static const rtk_world* world_of(const Presenter* presenter)
     return presenter->roles->match->world;
 }
 
-/* Between two ticks of the ring. Returns false if the body was not there yet. */
-static bool pose_in_ring(const rtk_world* world, rtk_body body, uint32_t tick, float fraction, Pose* pose)
+static Placement placement_of(Pose pose)
 {
-    const Table *bodies = &world->tables[BODIES], *motions = &world->tables[MOTIONS];
-    const Body *from = table_find_at(bodies, body.id, tick), *to = table_find_at(bodies, body.id, tick + 1);
-    if (!from || from->generation != body.generation)
+    return (Placement) { pose.position, rotation_angle(pose.rotation) };
+}
+
+/* A page of bodies at a time between two ticks of the ring. */
+typedef struct {
+    const Chunk *bodies[2], *motions[2];
+    float fraction;
+} PageBetween;
+
+static PageBetween page_between(const rtk_world* world, uint32_t page, uint32_t tick, float fraction)
+{
+    const Page *bodies = table_page(&world->tables[BODIES], page), *motions = table_page(&world->tables[MOTIONS], page);
+    return (PageBetween) { { page_at(bodies, tick), page_at(bodies, tick + 1) },
+        { page_at(motions, tick), page_at(motions, tick + 1) }, fraction };
+}
+
+/* NULL if it was not there. */
+static const Body* body_in_chunk(const Chunk* chunk, rtk_body body)
+{
+    const Body* record = body.id % PAGE_SLOTS < chunk->count ? (const Body*)chunk->records + body.id % PAGE_SLOTS : NULL;
+    return record && record->generation == body.generation ? record : NULL;
+}
+
+/* Returns false if the body was not there yet. */
+static bool place_in_page(const PageBetween* page, rtk_body body, Placement* placement)
+{
+    const Body *from = body_in_chunk(page->bodies[0], body), *to = body_in_chunk(page->bodies[1], body);
+    if (!from)
         return false;
-    *pose = ((const Motion*)table_find_at(motions, body.id, tick))->pose;
-    if (to && to->generation == body.generation && to->teleports == from->teleports)
-        *pose = pose_between(*pose, ((const Motion*)table_find_at(motions, body.id, tick + 1))->pose, fraction);
+    const Pose* start = &((const Motion*)page->motions[0]->records)[body.id % PAGE_SLOTS].pose;
+    const Pose* end =
+        to && to->teleports == from->teleports ? &((const Motion*)page->motions[1]->records)[body.id % PAGE_SLOTS].pose : start;
+    *placement = placement_of(*start);
+    if (!same_bytes(start, end))
+        *placement = placement_between(*placement, placement_of(*end), page->fraction);
     return true;
 }
 
-static Pose predicted_pose(const Presenter* presenter, const BodyCache* body)
+static Placement predicted_placement(const Presenter* presenter, const BodyCache* body)
 {
-    uint32_t tick = world_of(presenter)->settings->tick;
+    const rtk_world* world = world_of(presenter);
+    uint32_t tick = world->settings->tick;
     double fraction = presenter->predicted_ticks - tick;
-    Pose pose = body->motion->pose;
-    if (body->built.type != RTK_STATIC && fraction < 1 && tick > ring_oldest_tick(&world_of(presenter)->ring))
-        pose_in_ring(world_of(presenter), handle_of_body(body), tick - 1, (float)MAX(fraction, 0), &pose);
-    return pose;
+    Placement placement;
+    if (body->built.type != RTK_STATIC && fraction < 1 && tick > ring_oldest_tick(&world->ring)) {
+        PageBetween page = page_between(world, body->id / PAGE_SLOTS, tick - 1, (float)MAX(fraction, 0));
+        if (place_in_page(&page, handle_of_body(body), &placement))
+            return placement;
+    }
+    return placement_of(body->motion->pose);
 }
 
 /* An exact client's ring starts again when it is sent a snapshot. */
@@ -39,13 +70,12 @@ static double ring_time(const Presenter* presenter)
     return MAX(presenter->interpolated_ticks, ring_oldest_tick(&world_of(presenter)->ring));
 }
 
-static bool interpolated_pose(const Presenter* presenter, rtk_body body, Pose* pose)
+/* At the interpolated time. It is empty for a thin client, which has that in its view. */
+static PageBetween shown_page(const Presenter* presenter, uint32_t page)
 {
-    const View* view = presenter->roles->view;
-    if (view)
-        return view_pose_at(view, body, presenter->interpolated_ticks, pose);
     double ticks = ring_time(presenter);
-    return pose_in_ring(world_of(presenter), body, (uint32_t)ticks, (float)(ticks - floor(ticks)), pose);
+    return page_between(
+        world_of(presenter), presenter->roles->view ? NO_ID : page, (uint32_t)ticks, (float)(ticks - floor(ticks)));
 }
 
 /* What the client spawned itself is predicted before its role has been settled, or the server has spoken of it. */
@@ -57,22 +87,22 @@ static bool is_shown_predicted(const Presenter* presenter, rtk_body body, const 
             && !id_set_has(&roles->others, body.id));
 }
 
-static Placement placement_of(Pose pose)
+/* Without its offset. Returns false if it is not to be drawn yet. */
+static bool place(
+    const Presenter* presenter, const BodyCache* body, bool is_predicted, const PageBetween* shown, Placement* placement)
 {
-    return (Placement) { pose.position, rotation_angle(pose.rotation) };
+    const View* view = presenter->roles->view;
+    if (!is_predicted && body->built.type != RTK_STATIC)
+        return view ? view_placement_at(view, handle_of_body(body), presenter->interpolated_ticks, placement)
+                    : place_in_page(shown, handle_of_body(body), placement);
+    *placement = predicted_placement(presenter, body);
+    return true;
 }
 
-/* Without its offset. Returns false if it is not to be drawn yet. */
-static bool place(const Presenter* presenter, const BodyCache* body, const IdSet* predicted, Placement* placement)
+static bool place_alone(const Presenter* presenter, const BodyCache* body, const IdSet* predicted, Placement* placement)
 {
-    Pose pose = body->motion->pose;
-    bool is_there = true;
-    if (is_shown_predicted(presenter, handle_of_body(body), predicted))
-        pose = predicted_pose(presenter, body);
-    else if (body->built.type != RTK_STATIC)
-        is_there = interpolated_pose(presenter, handle_of_body(body), &pose);
-    *placement = placement_of(pose);
-    return is_there;
+    PageBetween shown = shown_page(presenter, body->id / PAGE_SLOTS);
+    return place(presenter, body, is_shown_predicted(presenter, handle_of_body(body), predicted), &shown, placement);
 }
 
 static Sighting sighting_of(const Presenter* presenter, const BodyCache* body)
@@ -102,7 +132,7 @@ static void note_placement(Presenter* presenter, uint32_t id)
 {
     const BodyCache* body = live_body(presenter, id);
     Placement at;
-    if (body && place(presenter, body, &presenter->was_predicted, &at)) {
+    if (body && place_alone(presenter, body, &presenter->was_predicted, &at)) {
         Sighting sighting = sighting_of(presenter, body);
         sighting.placement = with_offset(presenter, sighting.body, at);
         ARRAY_PUSH(presenter->before) = sighting;
@@ -112,6 +142,7 @@ static void note_placement(Presenter* presenter, uint32_t id)
 
 void presenter_before_correction(Presenter* presenter)
 {
+    stirring_take_note(&presenter->stirring, presenter->roles);
     presenter->before.count = 0;
     FOR_EACH_ID (id, &presenter->was_predicted)
         note_placement(presenter, id);
@@ -144,7 +175,7 @@ void presenter_after_correction(Presenter* presenter)
         const BodyCache* body = find_again(presenter, before);
         Placement now;
         if (!body || body->built.teleports != before->teleports
-            || !place(presenter, body, &presenter->roles->predicted, &now))
+            || !place_alone(presenter, body, &presenter->roles->predicted, &now))
             continue;
         if (body->id >= presenter->offsets.count)
             ARRAY_RESIZE(presenter->offsets, body->id + 1);
@@ -175,39 +206,77 @@ static void add_pose(
 {
     Persona persona = body_persona(presenter->roles->match, body, tick);
     at = with_offset(presenter, body, at);
-    ARRAY_PUSH(presenter->poses) =
+    if (!RTK_IS_NULL(persona.entity))
+        stirring_note_entity(&presenter->stirring, persona.entity, body);
+    ARRAY_PUSH(presenter->list.fresh) =
         (rtk_pose) { body, persona.entity, persona.identity, type, at.position, angle_wrap(at.angle), is_predicted };
 }
 
 /* An exact client's world has already lost it, but the time at which it is shown has not come to that yet. */
-static void add_if_lingering(Presenter* presenter, uint32_t id, const Body* then, uint32_t tick)
+static void add_if_lingering(Presenter* presenter, uint32_t id, const PageBetween* shown)
 {
+    const Body* then = (const Body*)shown->bodies[0]->records + id % PAGE_SLOTS;
     rtk_body body = { id, then->generation };
-    Pose pose;
-    if (generation_is_live(body.generation) && !rtk_body_exists(world_of(presenter), body)
-        && !is_shown_predicted(presenter, body, &presenter->roles->predicted)
-        && interpolated_pose(presenter, body, &pose))
-        add_pose(presenter, body, tick, (rtk_body_type)then->type, placement_of(pose), false);
+    Placement at;
+    if (generation_is_live(body.generation) && !table_holds(&world_of(presenter)->tables[BODIES], id, body.generation)
+        && !is_shown_predicted(presenter, body, &presenter->roles->predicted) && place_in_page(shown, body, &at))
+        add_pose(presenter, body, (uint32_t)ring_time(presenter), (rtk_body_type)then->type, at, false);
+}
+
+static void list_page(Presenter* presenter, uint32_t page)
+{
+    const Roles* roles = presenter->roles;
+    const PageBetween shown = shown_page(presenter, page);
+    uint32_t count = MAX(table_page(&world_of(presenter)->tables[BODIES], page)->count, shown.bodies[0]->count);
+    for (uint32_t id = page * PAGE_SLOTS; id < page * PAGE_SLOTS + count; id++) {
+        if (id % PAGE_SLOTS < shown.bodies[0]->count)
+            add_if_lingering(presenter, id, &shown);
+        const BodyCache* body = live_body(presenter, id);
+        bool is_predicted = body && is_shown_predicted(presenter, handle_of_body(body), &roles->predicted);
+        Placement at;
+        if (body && place(presenter, body, is_predicted, &shown, &at))
+            add_pose(presenter, handle_of_body(body), PRESENT, true_body_type(roles, id), at, is_predicted);
+    }
+    pose_list_end_page(&presenter->list, page);
+}
+
+void presenter_doubt_all(Presenter* presenter)
+{
+    stirring_add_all(&presenter->stirring, presenter->roles);
+}
+
+/* Their poses go by roles and offsets too. */
+static void add_predicted_pages(Presenter* presenter)
+{
+    const Roles* roles = presenter->roles;
+    IdSet* pages = &presenter->stirring.pages;
+    FOR_EACH_PAGE (page, &roles->predicted)
+        id_set_add(pages, page);
+    FOR_EACH_PAGE (page, &presenter->smoothed)
+        id_set_add(pages, page);
+    uint32_t page_count = roles->player == RTK_NOBODY ? 0 : world_of(presenter)->tables[BODIES].pages.count;
+    for (uint32_t nth = 0, page = 0; page = range_page(range_of_player(roles->player), nth), page < page_count; nth++)
+        id_set_add(pages, page);
 }
 
 void presenter_list(Presenter* presenter)
 {
     const Roles* roles = presenter->roles;
-    const Table* bodies = &world_of(presenter)->tables[BODIES];
-    uint32_t tick = (uint32_t)ring_time(presenter);
-    presenter->poses.count = 0;
-    for (uint32_t page = 0; page < bodies->pages.count; page++) {
-        const Chunk* then = page_at(table_page(bodies, roles->view ? NO_ID : page), tick);
-        for (uint32_t slot = 0; slot < MAX(table_page(bodies, page)->count, then->count); slot++) {
-            const BodyCache* body = live_body(presenter, page * PAGE_SLOTS + slot);
-            Placement at;
-            if (slot < then->count)
-                add_if_lingering(presenter, page * PAGE_SLOTS + slot, (const Body*)then->records + slot, tick);
-            if (body && place(presenter, body, &roles->predicted, &at))
-                add_pose(presenter, handle_of_body(body), PRESENT, true_body_type(roles, body->id), at,
-                    is_shown_predicted(presenter, handle_of_body(body), &roles->predicted));
-        }
+    IdSet* pages = &presenter->stirring.pages;
+    if (presenter->listed_ticks == 0 || presenter->interpolated_ticks < presenter->listed_ticks
+        || roles->player != presenter->listed_player)
+        presenter_doubt_all(presenter);
+    presenter->listed_ticks = presenter->interpolated_ticks;
+    presenter->listed_player = roles->player;
+    stirring_take_note(&presenter->stirring, roles);
+    add_predicted_pages(presenter);
+    FOR_EACH_ID (page, pages) {
+        list_page(presenter, page);
+        if (!(id_set_page(&roles->predicted, page) | id_set_page(&presenter->smoothed, page))
+            && page_is_at_rest(roles, page, (uint32_t)presenter->interpolated_ticks))
+            id_set_remove(pages, page);
     }
+    pose_list_commit(&presenter->list);
 }
 
 static uint32_t lingering_shapes(const Presenter* presenter, rtk_body body, rtk_shape_desc* shapes, uint32_t capacity)
@@ -242,13 +311,15 @@ uint32_t presenter_shapes(const Presenter* presenter, rtk_body body, rtk_shape_d
     return count;
 }
 
-bool presenter_server_pose(const Presenter* presenter, rtk_body body, uint32_t confirmed_tick, Pose* pose)
+bool presenter_server_pose(const Presenter* presenter, rtk_body body, uint32_t confirmed_tick, Placement* placement)
 {
     const View* view = presenter->roles->view;
     if (!generation_is_live(body.generation))
         return false;
-    return view ? RTK_SAME(view_body(view, body.id), body) && view_pose_at(view, body, view->tick, pose)
-                : pose_in_ring(world_of(presenter), body, confirmed_tick, 0, pose);
+    if (view)
+        return RTK_SAME(view_body(view, body.id), body) && view_placement_at(view, body, view->tick, placement);
+    PageBetween page = page_between(world_of(presenter), body.id / PAGE_SLOTS, confirmed_tick, 0);
+    return place_in_page(&page, body, placement);
 }
 
 void presenter_list_predicted(const Presenter* presenter, Viewpoint* viewpoint)
@@ -270,5 +341,6 @@ void presenter_free(Presenter* presenter)
     id_set_free(&presenter->smoothed);
     ARRAY_FREE(presenter->offsets);
     ARRAY_FREE(presenter->before);
-    ARRAY_FREE(presenter->poses);
+    pose_list_free(&presenter->list);
+    stirring_free(&presenter->stirring);
 }

@@ -2,14 +2,8 @@
  * server's states. When a correction or a change of role moves that, the jump becomes an offset that fades. */
 #pragma once
 
-#include "client/roles.h"
-
-#include <retick/client.h>
-
-typedef struct {
-    rtk_vec2 position;
-    float angle;
-} Placement;
+#include "client/pose_list.h"
+#include "client/stirring.h"
 
 typedef struct {
     rtk_body body;
@@ -25,7 +19,11 @@ typedef struct {
     IdSet was_predicted, smoothed;
     ARRAY(Sighting) offsets; /* by id */
     ARRAY(Sighting) before;
-    ARRAY(rtk_pose) poses;
+
+    PoseList list;
+    Stirring stirring;
+    double listed_ticks; /* the interpolated time that the list is of */
+    rtk_player listed_player;
 } Presenter;
 
 void presenter_free(Presenter* presenter);
@@ -36,14 +34,17 @@ void presenter_after_correction(Presenter* presenter);
 
 void presenter_fade(Presenter* presenter, float seconds);
 
-/* Fills `poses`. */
+/* Brings `list` up to date, at a cost that follows what has moved. */
 void presenter_list(Presenter* presenter);
+
+/* Has the next listing work out every pose afresh. */
+void presenter_doubt_all(Presenter* presenter);
 
 /* As rtk_client_shapes. */
 uint32_t presenter_shapes(const Presenter* presenter, rtk_body body, rtk_shape_desc* shapes, uint32_t capacity);
 
 /* As the server has it at the latest tick of the view, or at an exact client's `confirmed_tick`. */
-bool presenter_server_pose(const Presenter* presenter, rtk_body body, uint32_t confirmed_tick, Pose* pose);
+bool presenter_server_pose(const Presenter* presenter, rtk_body body, uint32_t confirmed_tick, Placement* placement);
 
 /* Of the bodies that rewind, the ones that are shown predicted, the nearest first. */
 void presenter_list_predicted(const Presenter* presenter, Viewpoint* viewpoint);

@@ -57,8 +57,8 @@ const rtk_pose* rtk_client_poses(rtk_client* client, uint32_t* count)
         client->has_poses = true;
     }
     if (count)
-        *count = presenter ? presenter->poses.count : 0;
-    return presenter ? presenter->poses.items : NULL;
+        *count = presenter ? presenter->list.poses.count : 0;
+    return presenter ? presenter->list.poses.items : NULL;
 }
 
 uint32_t rtk_client_shapes(rtk_client* client, rtk_body body, rtk_shape_desc* shapes, uint32_t capacity)
@@ -71,10 +71,10 @@ bool rtk_client_server_pose(rtk_client* client, rtk_body body, rtk_body_pose* po
 {
     STANDARD_FLOAT_MODE;
     const Predictor* level = shown_level(client);
-    Pose found;
+    Placement found;
     if (!level || !pose || !presenter_server_pose(&level->presenter, body, level->confirmed_tick, &found))
         return false;
-    *pose = (rtk_body_pose) { body, found.position, rotation_angle(found.rotation) };
+    *pose = (rtk_body_pose) { body, found.position, angle_wrap(found.angle) };
     return true;
 }
 

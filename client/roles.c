@@ -106,9 +106,11 @@ static void reach_own_bodies(Search* search)
     if (!RTK_IS_NULL(true_player_body(roles, roles->player)))
         reach_body(search, true_player_body(roles, roles->player).id);
     uint32_t page_count = MAX(local->pages.count, roles->view ? roles->view->tracks.streams[BODY_STREAM].count : 0);
-    for (uint32_t nth = 0, page = 0; page = range_page(range_of_player(roles->player), nth), page < page_count; nth++)
-        for (uint32_t id = page * PAGE_SLOTS; id < (page + 1) * PAGE_SLOTS; id++)
+    for (uint32_t nth = 0, page = 0; page = range_page(range_of_player(roles->player), nth), page < page_count; nth++) {
+        bool is_used = table_page(local, page)->count > 0 || (roles->view && tracks_page(&roles->view->tracks, BODY_STREAM, page));
+        for (uint32_t id = page * PAGE_SLOTS; is_used && id < (page + 1) * PAGE_SLOTS; id++)
             reach_body(search, id);
+    }
     FOR_EACH (id, roles->chosen)
         reach_body(search, *id);
 }
@@ -131,10 +133,7 @@ static void settle_roles(Roles* roles, uint32_t server_tick)
             id_set_remove(&roles->predicted, id);
             id_set_add(&roles->changed, id);
         }
-    FOR_EACH_PAGE (page, &roles->near)
-        id_set_add_mask(&roles->changed, page, id_set_page(&roles->near, page) & ~id_set_page(&roles->was_near, page));
-    FOR_EACH_PAGE (page, &roles->was_near)
-        id_set_add_mask(&roles->changed, page, id_set_page(&roles->was_near, page) & ~id_set_page(&roles->near, page));
+    id_set_add_differences(&roles->changed, &roles->near, &roles->was_near);
 }
 
 void roles_update(Roles* roles, rtk_player player, uint32_t server_tick)

@@ -13,7 +13,7 @@ typedef enum {
 
 typedef struct {
     rtk_match* match;
-    const View* view; /* NULL for an exact client, whose own world is as true */
+    View* view; /* NULL for an exact client, whose own world is as true */
     rtk_player player;
 
     IdSet predicted, near;

@@ -27,6 +27,14 @@ void id_set_add_all(IdSet* set, const IdSet* more)
         id_set_add_mask(set, page, more->masks[page]);
 }
 
+void id_set_add_differences(IdSet* set, const IdSet* a, const IdSet* b)
+{
+    FOR_EACH_PAGE (page, a)
+        id_set_add_mask(set, page, a->masks[page] & ~id_set_page(b, page));
+    FOR_EACH_PAGE (page, b)
+        id_set_add_mask(set, page, b->masks[page] & ~id_set_page(a, page));
+}
+
 IdSet* id_sets_create(uint32_t count)
 {
     return memory_zeroed(count * sizeof(IdSet));

@@ -18,6 +18,9 @@ void id_set_clear(IdSet* set);
 void id_set_free(IdSet* set);
 void id_set_add_all(IdSet* set, const IdSet* more);
 
+/* Adds the ids that are in one of the two, but not in both. */
+void id_set_add_differences(IdSet* set, const IdSet* a, const IdSet* b);
+
 IdSet* id_sets_create(uint32_t count);
 void id_sets_destroy(IdSet* sets, uint32_t count);
 

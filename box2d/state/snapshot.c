@@ -26,17 +26,24 @@ uint64_t store_schema_hash(const Store* store)
     return hash;
 }
 
+/* Which pages to write. */
+typedef struct {
+    uint32_t tick;
+    TableFilter* wants; /* NULL for all */
+    const uint32_t* since; /* NULL for those that are not empty; otherwise those that changed after that tick */
+} Selection;
+
 /* With no buffer it only measures. */
-static size_t write_chunks(const Store* store, uint32_t tick, TableFilter* wants, uint8_t* buffer)
+static size_t write_chunks(const Store* store, Selection selection, uint8_t* buffer)
 {
     size_t size = sizeof(Header);
     for (uint32_t t = 0; t < store->table_count; t++) {
         const Table* table = &store->tables[t];
-        uint32_t page_count = !wants || wants(t) ? table->pages.count : 0;
+        uint32_t page_count = !selection.wants || selection.wants(t) ? table->pages.count : 0;
         for (uint32_t page = 0; page < page_count; page++) {
-            const Chunk* chunk = page_at(&table->pages.items[page], tick);
+            const Chunk* chunk = page_at(&table->pages.items[page], selection.tick);
             size_t bytes = (size_t)chunk->count * table->desc.layout.size;
-            if (bytes == 0)
+            if (selection.since ? chunk->tick <= *selection.since : bytes == 0)
                 continue;
             if (buffer) {
                 ChunkHeader header = { (uint16_t)t, (uint16_t)page, chunk->count };
@@ -49,32 +56,97 @@ static size_t write_chunks(const Store* store, uint32_t tick, TableFilter* wants
     return size;
 }
 
+static void write_with_header(const Ring* ring, Selection selection, uint8_t* buffer)
+{
+    Header header = { .simulation_version = SIMULATION_VERSION,
+        .schema_hash = store_schema_hash(ring->store),
+        .state_hash = ring_frame(ring, selection.tick)->hash };
+    memcpy(header.magic, MAGIC, sizeof MAGIC);
+    memcpy(buffer, &header, sizeof header);
+    write_chunks(ring->store, selection, buffer);
+}
+
 size_t snapshot_write(const Ring* ring, uint32_t tick, void* buffer, size_t capacity)
 {
-    size_t size = write_chunks(ring->store, tick, NULL, NULL);
-    if (buffer && size <= capacity) {
-        Header header = { .simulation_version = SIMULATION_VERSION,
-            .schema_hash = store_schema_hash(ring->store),
-            .state_hash = ring_frame(ring, tick)->hash };
-        memcpy(header.magic, MAGIC, sizeof MAGIC);
-        memcpy(buffer, &header, sizeof header);
-        write_chunks(ring->store, tick, NULL, buffer);
-    }
+    const Selection all = { .tick = tick };
+    size_t size = write_chunks(ring->store, all, NULL);
+    if (buffer && size <= capacity)
+        write_with_header(ring, all, buffer);
     return size;
 }
 
 void snapshot_append(Bytes* to, const Ring* ring, uint32_t tick)
 {
-    size_t size = snapshot_write(ring, tick, NULL, 0);
-    snapshot_write(ring, tick, bytes_append(to, NULL, size), size);
+    const Selection all = { .tick = tick };
+    write_with_header(ring, all, bytes_append(to, NULL, write_chunks(ring->store, all, NULL)));
 }
 
 void snapshot_append_part(Bytes* to, const Ring* ring, uint32_t tick, TableFilter* wants)
 {
-    uint8_t* part = bytes_append(to, NULL, write_chunks(ring->store, tick, wants, NULL));
+    const Selection some = { tick, wants, NULL };
+    uint8_t* part = bytes_append(to, NULL, write_chunks(ring->store, some, NULL));
     memset(part, 0, sizeof(Header));
-    write_chunks(ring->store, tick, wants, part);
+    write_chunks(ring->store, some, part);
 }
+
+/* ---- Abridging ---- */
+
+/* It comes first, so that chunks can be walked with no store at hand. */
+typedef struct {
+    uint16_t record_sizes[MAX_TABLES];
+} Key;
+
+bool snapshot_append_abridged(Bytes* to, const Ring* ring, uint32_t tick, uint32_t since, size_t max_size)
+{
+    const Selection changed = { tick, NULL, &since };
+    size_t size = write_chunks(ring->store, changed, NULL);
+    if (sizeof(Key) + size > max_size)
+        return false;
+    Key key = { 0 };
+    for (uint32_t t = 0; t < ring->store->table_count; t++)
+        key.record_sizes[t] = (uint16_t)ring->store->tables[t].desc.layout.size;
+    bytes_append(to, &key, sizeof key);
+    write_with_header(ring, changed, bytes_append(to, NULL, size));
+    return true;
+}
+
+/* The chunk at the front of some. */
+typedef struct {
+    uint32_t place; /* in the order of a snapshot; UINT32_MAX if none is left */
+    size_t size; /* with its header */
+} Front;
+
+static Front front_of(const Key* key, const uint8_t* at, const uint8_t* end)
+{
+    ChunkHeader header;
+    if (at == end)
+        return (Front) { UINT32_MAX, 0 };
+    memcpy(&header, at, sizeof header);
+    return (Front) { (uint32_t)header.table << 16 | header.page,
+        sizeof header + (size_t)header.count * key->record_sizes[header.table] };
+}
+
+void snapshot_append_filled_in(
+    Bytes* to, const uint8_t* abridged, size_t abridged_size, const uint8_t* earlier, size_t earlier_size)
+{
+    Key key;
+    memcpy(&key, abridged, sizeof key);
+    ARRAY_RESERVE(*to, to->count + (uint32_t)(abridged_size + earlier_size));
+    bytes_append(to, abridged + sizeof key, sizeof(Header));
+    const uint8_t *changed = abridged + sizeof key + sizeof(Header), *changed_end = abridged + abridged_size;
+    const uint8_t *kept = earlier + sizeof(Header), *kept_end = earlier + earlier_size;
+    while (changed < changed_end || kept < kept_end) {
+        Front new = front_of(&key, changed, changed_end), old = front_of(&key, kept, kept_end);
+        if (old.place < new.place)
+            bytes_append(to, kept, old.size);
+        else if (new.size > sizeof(ChunkHeader))
+            bytes_append(to, changed, new.size);
+        kept += old.place <= new.place ? old.size : 0;
+        changed += new.place <= old.place ? new.size : 0;
+    }
+}
+
+/* ---- Reading ---- */
 
 static bool check_header(const Store* store, const Header* header, rtk_error* error)
 {

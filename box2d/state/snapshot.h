@@ -27,6 +27,14 @@ typedef bool TableFilter(uint32_t table);
 /* Of some tables only, and with a header of zeros: it can be looked at, but not loaded. */
 void snapshot_append_part(Bytes* to, const Ring* ring, uint32_t tick, TableFilter* wants);
 
+/* Of only the pages that changed after an earlier tick, which no rollback has since rewritten. Returns false, and
+ * appends nothing, if that comes to over `max_size`. */
+bool snapshot_append_abridged(Bytes* to, const Ring* ring, uint32_t tick, uint32_t since, size_t max_size);
+
+/* The whole snapshot that an abridged one stands for, given that of the earlier tick. Both are trusted. */
+void snapshot_append_filled_in(
+    Bytes* to, const uint8_t* abridged, size_t abridged_size, const uint8_t* earlier, size_t earlier_size);
+
 /* Fills an empty store, checking the framing, the hash and every field. References between records are the caller's
  * to check. */
 bool snapshot_read(Store* store, HashFunction* hash, const void* snapshot, size_t size, rtk_error* error);

@@ -20,11 +20,18 @@ uint32_t range_page(uint32_t range, uint32_t nth)
                       : nth * STRIPE_PAGES + MATCH_PAGES + range - 1;
 }
 
+/* Where a range's nth page comes, if the ranges are laid end to end. */
+static uint32_t place_by_range(uint32_t range, uint32_t nth)
+{
+    return (range == 0 ? 0 : MATCH_PAGES + range - 1) * (MAX_PAGES / STRIPE_PAGES) + nth;
+}
+
 static void note_page_may_be_open(Table* table, uint32_t page)
 {
     uint32_t range = range_of_id(page * PAGE_SLOTS), stripe = page / STRIPE_PAGES;
     uint32_t nth = range == 0 ? stripe * MATCH_PAGES + page % STRIPE_PAGES : stripe;
-    table->first_open_page[range] = MIN(table->first_open_page[range], nth);
+    if (nth < table->filled_pages[range])
+        id_set_add(&table->reopened, place_by_range(range, nth));
 }
 
 void store_init(Store* store, const TableDesc* descs, uint32_t count)
@@ -34,6 +41,13 @@ void store_init(Store* store, const TableDesc* descs, uint32_t count)
         store->tables[i].desc = descs[i];
         store->tables[i].has_slack = layout_has_slack(&descs[i].layout);
     }
+}
+
+void store_init_plain(Store* store, const TableDesc* descs, uint32_t count)
+{
+    store_init(store, descs, count);
+    for (uint32_t i = 0; i < count; i++)
+        store->tables[i].desc.cache_size = 0;
 }
 
 void store_free(Store* store)
@@ -46,6 +60,7 @@ void store_free(Store* store)
         ARRAY_FREE(table->pages);
         id_set_free(&table->edited);
         id_set_free(&table->changed);
+        id_set_free(&table->reopened);
     }
     memory_free(store->tables);
 }
@@ -127,15 +142,25 @@ static bool is_free(const Table* table, uint32_t id)
             && memory_is_zero(generation + 1, table->desc.layout.size - sizeof *generation));
 }
 
+/* The first of a range's pages, from its nth on, that may have room. */
+static uint32_t next_open_page(const Table* table, uint32_t range, uint32_t nth)
+{
+    uint32_t reopened = id_set_next(&table->reopened, place_by_range(range, nth)) - place_by_range(range, 0);
+    return MIN(reopened, MAX(nth, table->filled_pages[range]));
+}
+
 uint32_t table_find_free(Table* table, uint32_t range, uint32_t skipped)
 {
     uint32_t found = 0;
-    for (uint32_t nth = table->first_open_page[range]; range_page(range, nth) < MAX_PAGES; nth++) {
+    for (uint32_t nth = 0; nth = next_open_page(table, range, nth), range_page(range, nth) < MAX_PAGES; nth++) {
         uint32_t first = range_page(range, nth) * PAGE_SLOTS;
         for (uint32_t id = first; id < first + PAGE_SLOTS; id++)
             if (is_free(table, id) && found++ == skipped)
                 return id;
-        table->first_open_page[range] += found == 0;
+        if (found == 0) {
+            id_set_remove(&table->reopened, place_by_range(range, nth));
+            table->filled_pages[range] = MAX(table->filled_pages[range], nth + 1);
+        }
     }
     return NO_ID;
 }

@@ -56,7 +56,8 @@ typedef struct {
     ARRAY(Page) pages;
     IdSet edited; /* page numbers, since the last save */
     IdSet changed; /* those whose newest chunk was replaced; whoever follows the state takes them out */
-    uint32_t first_open_page[RANGE_COUNT]; /* counted within each range; the earlier ones are full */
+    uint32_t filled_pages[RANGE_COUNT]; /* how many of each range's first pages have been found full */
+    IdSet reopened; /* those of them that may have room again, by range and then by page */
 } Table;
 
 typedef struct {
@@ -65,6 +66,10 @@ typedef struct {
 } Store;
 
 void store_init(Store* store, const TableDesc* descs, uint32_t count);
+
+/* With no caches beside its records. */
+void store_init_plain(Store* store, const TableDesc* descs, uint32_t count);
+
 void store_free(Store* store);
 
 /* Makes the page if it is new, and notes the change. */

@@ -92,6 +92,12 @@ bool ray_passes(Bounds bounds, rtk_vec2 from, rtk_vec2 to)
     return passage.enters <= passage.leaves;
 }
 
+float ray_entry(Bounds bounds, rtk_vec2 from, rtk_vec2 to)
+{
+    Passage passage = passage_through(bounds, from, to);
+    return passage.enters <= passage.leaves ? (float)passage.enters : 2;
+}
+
 static rtk_vec2 point_along(rtk_vec2 from, rtk_vec2 to, double fraction)
 {
     return vec((float)((double)from.x + fraction * ((double)to.x - (double)from.x)),

@@ -22,5 +22,8 @@ bool cast_outline(const ShapeCache* shape, Outline outline, Pose start, rtk_vec2
 /* Whether a ray could strike anything within these bounds. */
 bool ray_passes(Bounds bounds, rtk_vec2 from, rtk_vec2 to);
 
+/* The fraction before which it could not, which is over 1 if it never could. */
+float ray_entry(Bounds bounds, rtk_vec2 from, rtk_vec2 to);
+
 /* A ray that starts inside strikes at 0, with no normal. */
 bool cast_ray(const ShapeCache* shape, rtk_vec2 from, rtk_vec2 to, Strike* strike);

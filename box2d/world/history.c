@@ -116,12 +116,10 @@ bool world_load(rtk_world* world, const void* snapshot, size_t size)
 {
     STANDARD_FLOAT_MODE;
     TableDesc descs[MAX_TABLES];
-    for (uint32_t t = 0; t < world->store.table_count; t++) {
+    for (uint32_t t = 0; t < world->store.table_count; t++)
         descs[t] = world->tables[t].desc;
-        descs[t].cache_size = 0;
-    }
     Store incoming;
-    store_init(&incoming, descs, world->store.table_count);
+    store_init_plain(&incoming, descs, world->store.table_count);
     rtk_error error;
     bool is_valid =
         snapshot_read(&incoming, world->ring.hash, snapshot, size, &error) && world_check_references(&incoming, &error);

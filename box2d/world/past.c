@@ -36,14 +36,14 @@ const PastBody* find_past_body(const PastFrame* frame, rtk_body body)
 
 /* ---- Writing ---- */
 
-static void append(Table* table, uint32_t page, const void* records, uint32_t count)
-{
-    size_t size = table->desc.layout.size;
-    uint32_t start = table_page(table, page)->count;
-    memcpy((uint8_t*)table_resize_list(table, page, start + count) + start * size, records, count * size);
-}
+/* Where the next of each kind of record goes. */
+typedef struct {
+    PastBody* body;
+    PastShape* shape;
+    rtk_vec2* point;
+} Cursor;
 
-static void remember_body(rtk_world* world, uint32_t page, const BodyCache* body)
+static void remember_body(const rtk_world* world, const BodyCache* body, Cursor* next)
 {
     PastBody past = { .body = handle_of_body(body),
         .pose = body->motion->pose,
@@ -54,28 +54,45 @@ static void remember_body(rtk_world* world, uint32_t page, const BodyCache* body
         const Shape* record = &shape->built;
         if (record->disabled)
             continue;
-        PastShape kept = { { *id, record->generation }, record->radius, record->kind, record->point_count,
+        *next->shape++ = (PastShape) { { *id, record->generation }, record->radius, record->kind, record->point_count,
             record->layer, record->sensor };
-        append(&world->tables[PAST_SHAPES], page, &kept, 1);
-        append(&world->tables[PAST_POINTS], page, shape->points, record->point_count);
+        for (uint32_t i = 0; i < record->point_count; i++)
+            *next->point++ = shape->points[i];
         past.shape_count++;
         past.point_count += record->point_count;
         past.reach = max_float(past.reach, shape->swing + record->radius);
     }
-    append(&world->tables[PAST_BODIES], page, &past, 1);
+    *next->body++ = past;
+}
+
+/* A page that stays empty is not marked as edited. */
+static void* resize_page(rtk_world* world, uint32_t table, uint32_t page, uint32_t count)
+{
+    return count > 0 || table_page(&world->tables[table], page)->count > 0
+        ? table_resize_list(&world->tables[table], page, count)
+        : NULL;
 }
 
 void remember_tick(rtk_world* world)
 {
     if (world->recall || world->settings->rewind_ticks == 0)
         return;
-    uint32_t page = page_of_tick(world->settings, world->settings->tick);
-    for (uint32_t table = PAST_BODIES; table <= PAST_POINTS; table++)
-        if (table_page(&world->tables[table], page)->count > 0)
-            table_resize_list(&world->tables[table], page, 0);
+    uint32_t page = page_of_tick(world->settings, world->settings->tick), bodies = 0, shapes = 0, points = 0;
+    FOR_EACH_ID (id, &world->rewinding_bodies) {
+        const BodyCache* body = body_cache(world, id);
+        bodies += !body->built.disabled;
+        FOR_EACH (shape, body->shapes) {
+            const Shape* record = &shape_cache(world, *shape)->built;
+            bool is_kept = !body->built.disabled && !record->disabled;
+            shapes += is_kept;
+            points += is_kept ? record->point_count : 0U;
+        }
+    }
+    Cursor next = { resize_page(world, PAST_BODIES, page, bodies), resize_page(world, PAST_SHAPES, page, shapes),
+        resize_page(world, PAST_POINTS, page, points) };
     FOR_EACH_ID (id, &world->rewinding_bodies)
         if (!body_cache(world, id)->built.disabled)
-            remember_body(world, page, body_cache(world, id));
+            remember_body(world, body_cache(world, id), &next);
 }
 
 /* ---- Checking ---- */

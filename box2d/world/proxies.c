@@ -8,6 +8,7 @@
 /* A proxy leaves room for this much idle shuffling, and for this many ticks of its body's motion. */
 #define IDLE_SLACK 0.03f
 #define TICKS_AHEAD 6.0f
+#define MAX_PLACED_SLACK 0.6f
 
 enum { FREE_OVERLAPS = 250000, OVERLAPS_PER_SHAPE = 32 };
 
@@ -63,16 +64,25 @@ static Guard exact_guard(Pose pose)
     return (Guard) { .positions = bounds_around(pose.position, 0), .rotation = pose.rotation };
 }
 
+/* A thin client puts far bodies in their places without a velocity, so they get more room each time that they leave. */
+static float idle_slack(const BodyCache* body)
+{
+    if (body->is_awake || body->built.type != RTK_KINEMATIC)
+        return IDLE_SLACK;
+    float last_width = body->guard.positions.upper.x - body->guard.positions.lower.x;
+    return CLAMP(1.5f * last_width, IDLE_SLACK, MAX_PLACED_SLACK);
+}
+
 static Guard roomy_guard(const rtk_world* world, const BodyCache* body)
 {
     const Motion* motion = body->motion;
     float seconds = TICKS_AHEAD * world_tick_seconds(world);
     rtk_vec2 travel = vec_scale(motion->velocity, seconds);
     float turn = fabsf(motion->spin) * seconds, offset = vec_length(body->built.mass.center);
-    float slack = IDLE_SLACK + 0.15f * vec_length(travel) + min_float(turn, 2) * offset;
+    float idle = idle_slack(body), slack = idle + 0.15f * vec_length(travel) + min_float(turn, 2) * offset;
     Bounds path = bounds_union(
         bounds_around(motion->pose.position, slack), bounds_around(vec_add(motion->pose.position, travel), slack));
-    float gap = turn + IDLE_SLACK / max_float(body->swing + offset, 1e-3f);
+    float gap = turn + idle / max_float(body->swing + offset, 1e-3f);
     /* Past half a radian the bounding circle is the tighter limit, and that allows any rotation. */
     return (Guard) {
         .positions = path, .rotation = motion->pose.rotation, .rotation_gap_squared = gap < 0.5f ? square(gap) : 5

@@ -14,6 +14,8 @@ typedef struct {
     Pose start;
     rtk_vec2 end;
     Bounds region; /* nothing outside it can be found */
+    Corridor corridor; /* nor outside this */
+    Bounds around; /* of a shape that is cast, about its origin, with room for rounding */
     bool is_ray, wants_only_nearest;
     Ranking found;
     rtk_vec2 points[RTK_MAX_POLYGON_POINTS];
@@ -116,7 +118,7 @@ static uint32_t search(Query* query)
     const rtk_world* world = query->world;
     /* The past comes first, since a hit in it shortens a ray's way through the trees. */
     if (query->filter.past)
-        visit_past_shapes(world, query->filter.past, &(PastSearch) { is_near, query->test, query });
+        visit_past_shapes(world, query->filter.past, &(PastSearch) { query->corridor, is_near, query->test, query });
     for (Tree tree = STATIC_TREE; tree <= (query->filter.sensors ? SENSOR_TREE : MOVING_TREE); tree++) {
         if (query->is_ray)
             glue_query_ray(
@@ -131,9 +133,18 @@ static uint32_t search(Query* query)
 
 static bool cast_shape(const Query* query, const ShapeCache* shape, Strike* strike)
 {
-    *strike = measure_gap(shape, query->outline, query->start);
-    if (strike->first_gap > STARTS_INSIDE_GAP)
-        return cast_outline(shape, query->outline, query->start, vec_sub(query->end, query->start.position), strike);
+    Bounds bounds = outline_bounds(outline_of(shape), shape->motion->pose);
+    float earliest = ray_entry((Bounds) { vec_sub(bounds.lower, query->around.upper), vec_sub(bounds.upper, query->around.lower) },
+        query->start.position, query->end);
+    if (earliest > still_to_search(query))
+        return false;
+    if (earliest == 0)
+        *strike = measure_gap(shape, query->outline, query->start);
+    if (earliest > 0 || strike->first_gap > STARTS_INSIDE_GAP) {
+        /* Rounding must not bring it nearer than it was ruled out by, or the order of the search would matter. */
+        bool is_hit = cast_outline(shape, query->outline, query->start, vec_sub(query->end, query->start.position), strike);
+        return is_hit && strike->fraction >= earliest;
+    }
     strike->normal = vec(0, 0);
     return true;
 }
@@ -168,9 +179,14 @@ static uint32_t cast(rtk_world* world, CastKind kind, const rtk_shape_desc* shap
     query.found = (Ranking) { capacity || hits ? hits : &nearest, sizeof nearest, capacity ? *capacity : 1, 0,
         hit_is_before, &query };
     Bounds path = bounds_around(ray->from, 0);
-    if (kind == OF_SHAPE)
+    query.corridor = (Corridor) { ray->from, ray->to, 0 };
+    if (kind == OF_SHAPE) {
         path = bounds_union(outline_bounds(query.outline, query.start),
             outline_bounds(query.outline, (Pose) { ray->to, query.start.rotation }));
+        query.corridor.radius = outline_swing(query.outline, vec(0, 0)) + query.outline.radius;
+        query.around = bounds_pad(outline_bounds(query.outline, (Pose) { .rotation = query.start.rotation }),
+            corridor_slack(query.corridor));
+    }
     query.region = bounds_pad(path, STARTS_INSIDE_GAP);
     /* Box2D's ray needs a direction. */
     query.is_ray = kind == OF_RAY && vec_length(vec_sub(ray->to, ray->from)) >= 1e-6f;
@@ -213,6 +229,8 @@ static uint32_t find_overlaps(Query* query, rtk_overlap* found, uint32_t capacit
     query->found = (Ranking) { found, sizeof *found, capacity, 0, overlap_is_before, query };
     query->test = try_overlap;
     query->region = bounds_pad(outline_bounds(query->outline, query->start), TOUCHING_GAP);
+    rtk_vec2 middle = vec_lerp(query->region.lower, query->region.upper, 0.5f);
+    query->corridor = (Corridor) { middle, middle, vec_length(vec_sub(query->region.upper, middle)) };
     return search(query);
 }
 

@@ -77,23 +77,36 @@ static void visit_if_near(const PastSearch* search, const Shape* record, const r
 
 /* ---- From the world's own past ---- */
 
-/* They hold the body however it is turned, with room for rounding. */
-static Bounds loose_bounds(rtk_vec2 position, float reach)
+/* A corridor, made ready to be asked about every body that rewinds. */
+typedef struct {
+    rtk_vec2 middle, along;
+    float half_length, radius;
+} Sieve;
+
+static Sieve sieve_of(Corridor corridor)
 {
-    return bounds_around(position, reach * 1.002f + 1e-6f * (fabsf(position.x) + fabsf(position.y)));
+    rtk_vec2 way = vec_sub(corridor.to, corridor.from);
+    float length = vec_length(way);
+    return (Sieve) { vec_lerp(corridor.from, corridor.to, 0.5f), length > SKIN / 2 ? vec_scale(way, 1 / length) : vec(1, 0),
+        length / 2, corridor.radius + corridor_slack(corridor) };
+}
+
+/* However it is turned. */
+static bool could_reach(const Sieve* sieve, rtk_vec2 position, float reach)
+{
+    rtk_vec2 offset = vec_sub(position, sieve->middle);
+    float limit = sieve->radius + 1.002f * reach;
+    return max_float(fabsf(vec_dot(offset, sieve->along)) - sieve->half_length, fabsf(vec_dot(offset, vec_left(sieve->along)))) <= limit;
 }
 
 /* False if it is not near, which is known before the dearer work of turning it. */
-static bool place_if_near(
-    const PastSearch* search, const PastBody* before, const PastBody* after, float fraction, Pose* pose)
+static bool place_if_near(const Sieve* sieve, const PastBody* before, const PastBody* after, float fraction, Pose* pose)
 {
     bool glides = before && before->teleports == after->teleports;
-    *pose = before ? before->pose : after->pose;
-    rtk_vec2 position = glides ? vec_lerp(pose->position, after->pose.position, fraction) : pose->position;
-    if (!search->is_near(search->context, loose_bounds(position, after->reach)))
+    const Pose* first = before ? &before->pose : &after->pose;
+    if (!could_reach(sieve, glides ? vec_lerp(first->position, after->pose.position, fraction) : first->position, after->reach))
         return false;
-    if (glides)
-        *pose = pose_between(before->pose, after->pose, fraction);
+    *pose = glides ? pose_between(*first, after->pose, fraction) : *first;
     return true;
 }
 
@@ -117,6 +130,7 @@ static void visit_remembered(const rtk_world* world, const rtk_past* past, const
 {
     const PastFrame upper = past_frame(world, upper_tick(past)),
                     lower = past->fraction > 0 ? past_frame(world, past->tick) : (PastFrame) { 0 };
+    const Sieve sieve = sieve_of(search->corridor);
     for (uint32_t i = 0, next_lower = 0, shape = 0, point = 0; i < upper.body_count; i++) {
         const PastBody* body = &upper.bodies[i];
         /* Both are in order of id, so one pass pairs them. */
@@ -125,7 +139,7 @@ static void visit_remembered(const rtk_world* world, const rtk_past* past, const
         bool was_there = next_lower < lower.body_count && RTK_SAME(lower.bodies[next_lower].body, body->body);
         Pose pose;
         if (body->shape_count > 0
-            && place_if_near(search, was_there ? &lower.bodies[next_lower] : NULL, body, past->fraction, &pose)
+            && place_if_near(&sieve, was_there ? &lower.bodies[next_lower] : NULL, body, past->fraction, &pose)
             && is_still_rewound(world, past, body->body))
             visit_body(search, body, upper.shapes + shape, upper.points + point, pose);
         shape += body->shape_count;

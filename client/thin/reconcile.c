@@ -6,6 +6,7 @@ void reconciler_init(Reconciler* reconciler, View* view, const Roles* roles, rtk
 {
     *reconciler = (Reconciler) { view, roles, match, match->world,
         .suspects = memory_zeroed(view->schema->streams.count * sizeof(Suspects)) };
+    lookout_init(&reconciler->lookout, view->schema);
 }
 
 void reconciler_free(Reconciler* reconciler)
@@ -14,6 +15,7 @@ void reconciler_free(Reconciler* reconciler)
         id_set_free(&reconciler->suspects[stream].ids);
         ARRAY_FREE(reconciler->suspects[stream].disputed_since);
     }
+    lookout_free(&reconciler->lookout);
     memory_free(reconciler->suspects);
     ARRAY_FREE(reconciler->differences);
     ARRAY_FREE(reconciler->sleepers);
@@ -22,6 +24,8 @@ void reconciler_free(Reconciler* reconciler)
 void reconciler_suspect_all(Reconciler* reconciler)
 {
     rtk_world* world = reconciler->world;
+    lookout_free(&reconciler->lookout);
+    lookout_init(&reconciler->lookout, reconciler->view->schema);
     for (Table* table = world->tables; table < world->tables + world->store.table_count; table++)
         for (uint32_t page = 0; page < table->pages.count; page++)
             id_set_put(&table->changed, page, table->pages.items[page].records != NULL);
@@ -172,17 +176,12 @@ static void clear_suspicion(Reconciler* reconciler, Unit unit)
 static void gather_suspects(Reconciler* reconciler, uint32_t number)
 {
     const View* view = reconciler->view;
-    const Stream* stream = &view->schema->streams.items[number];
-    const Store* store = &reconciler->world->store;
     if (number == BODY_STREAM || number == MOTION_STREAM)
         FOR_EACH_ID (id, &reconciler->roles->changed)
             if (tracks_find(&view->tracks, number, id))
                 id_set_add(&view->news[number], id);
     id_set_add_all(&reconciler->suspects[number].ids, &view->news[number]);
-    for (uint32_t page = stream_next_changed_page(stream, store, 0); page != NO_ID;
-         page = stream_next_changed_page(stream, store, page + 1))
-        id_set_add_mask(&reconciler->suspects[number].ids, page,
-            (uint32_t)low_bits(UINT32_MAX, MIN(stream->id_limit, (uint32_t)PAGE_SLOTS)));
+    id_set_add_all(&reconciler->suspects[number].ids, lookout_changed_units(&reconciler->lookout, number));
 }
 
 /* A page that changed after the view's tick has to be compared again when the view gets there. */
@@ -201,6 +200,7 @@ void reconciler_compare(Reconciler* reconciler)
 {
     reconciler->differences.count = 0;
     reconciler->needs_replay = false;
+    lookout_look(&reconciler->lookout, &reconciler->world->store, reconciler->view->tick);
     for (uint32_t stream = 0; stream < reconciler->view->schema->streams.count; stream++) {
         gather_suspects(reconciler, stream);
         FOR_EACH_ID (id, &reconciler->suspects[stream].ids) {

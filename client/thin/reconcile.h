@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/roles.h"
+#include "proto/wire/lookout.h"
 
 /* The units of a stream that are not known to agree. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     rtk_match* match;
     rtk_world* world;
 
+    Lookout lookout;
     Suspects* suspects; /* for each stream */
     ARRAY(Unit) differences; /* in an order in which they can be written */
     IdList sleepers;

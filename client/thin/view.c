@@ -1,8 +1,5 @@
 #include "client/thin/view.h"
 
-/* Where the field tables put these. */
-enum { WORD_OF_BODY_TYPE = 1, WORD_OF_PLAYERS_BODY = 1 };
-
 void view_init(View* view, const Schema* schema, ViewLog* log, uint32_t tick_rate, uint32_t tick)
 {
     *view = (View) {
@@ -18,6 +15,7 @@ void view_free(View* view)
         return;
     tracks_free(&view->tracks);
     id_sets_destroy(view->news, view->schema->streams.count);
+    id_set_free(&view->stirred_pages);
     ARRAY_FREE(view->speeds);
     ARRAY_FREE(view->decoded.units);
     ARRAY_FREE(view->decoded.words);
@@ -43,6 +41,8 @@ static void hear_unit(View* view, const DecodedUnit* decoded, uint32_t tick)
     uint32_t last_heard = track ? track->heard.latest : 0;
     if (decoded->has_speeds)
         hear_speeds(view, unit.id, tick, words + POSE_WORDS);
+    if (unit.stream == BODY_STREAM || unit.stream == MOTION_STREAM)
+        id_set_add(&view->stirred_pages, unit.id / PAGE_SLOTS);
     if (!tracks_hear(&view->tracks, unit, tick, words))
         return;
     id_set_add(&view->news[unit.stream], unit.id);
@@ -123,7 +123,22 @@ static Pose pose_of(const View* view, const Version* version)
     return unit.motion.pose;
 }
 
-bool view_pose_at(const View* view, rtk_body body, double ticks, Pose* pose)
+static Placement placement_of(const View* view, const Version* version)
+{
+    const WordRule* rules = view->schema->streams.items[MOTION_STREAM].packer.rules;
+    return (Placement) { { word_as_float(&rules[WORD_X], version->words[WORD_X]),
+                             word_as_float(&rules[WORD_Y], version->words[WORD_Y]) },
+        word_as_float(&rules[WORD_ANGLE], version->words[WORD_ANGLE]) };
+}
+
+/* The versions that a body was between at some time. */
+typedef struct {
+    const Version *from, *to; /* the second is NULL if it stood at the first */
+    float fraction;
+    bool has_appeared;
+} Leg;
+
+static inline Leg leg_at(const View* view, rtk_body body, double ticks)
 {
     const Track* track = tracks_find(&view->tracks, MOTION_STREAM, body.id);
     uint32_t found = track_search(track, (uint32_t)ticks), back = MIN(found, track->count - 1U);
@@ -131,31 +146,34 @@ bool view_pose_at(const View* view, rtk_body body, double ticks, Pose* pose)
         back--;
     const Version *from = track_version(track, back), *to = track_version(track, back - (back > 0));
     double leaves = MIN(from->leaves, to->tick - 1);
-    *pose = pose_of(view, from);
-    if (from != to && ticks > leaves && is_continuous(from, to))
-        *pose = pose_between(*pose, pose_of(view, to), (float)((ticks - leaves) / (to->tick - leaves)));
+    bool has_left = from != to && ticks > leaves && is_continuous(from, to);
     /* What came with the epoch was there before, and so was one whose earlier versions have been pushed out. */
-    return back == found || from->tick <= view->first_tick + view->tracks.tick_rate
-        || (back + 1 == track->count && track->count >= RECENT_SPAN);
+    return (Leg) { from, has_left ? to : NULL, has_left ? (float)((ticks - leaves) / (to->tick - leaves)) : 0,
+        back == found || from->tick <= view->first_tick + view->tracks.tick_rate
+            || (back + 1 == track->count && track->count >= RECENT_SPAN) };
+}
+
+bool view_pose_at(const View* view, rtk_body body, double ticks, Pose* pose)
+{
+    Leg leg = leg_at(view, body, ticks);
+    *pose = pose_of(view, leg.from);
+    if (leg.to)
+        *pose = pose_between(*pose, pose_of(view, leg.to), leg.fraction);
+    return leg.has_appeared;
+}
+
+bool view_placement_at(const View* view, rtk_body body, double ticks, Placement* placement)
+{
+    Leg leg = leg_at(view, body, ticks);
+    *placement = placement_of(view, leg.from);
+    if (leg.to)
+        *placement = placement_between(*placement, placement_of(view, leg.to), leg.fraction);
+    return leg.has_appeared;
 }
 
 void view_read(const View* view, uint32_t stream, uint32_t id, void* record)
 {
     unpack_words(view->schema->streams.items[stream].packer, view_words(view, stream, id), record);
-}
-
-rtk_body view_body(const View* view, uint32_t id)
-{
-    uint32_t generation = view_generation(view, BODY_STREAM, id);
-    bool is_whole =
-        generation_is_live(generation) && view_words(view, MOTION_STREAM, id)[WORD_GENERATION] == generation;
-    return is_whole ? (rtk_body) { id, generation } : (rtk_body) { 0 };
-}
-
-rtk_body_type view_body_type(const View* view, uint32_t id)
-{
-    uint32_t type = view_words(view, BODY_STREAM, id)[WORD_OF_BODY_TYPE];
-    return (rtk_body_type)MIN(type, (uint32_t)RTK_DYNAMIC);
 }
 
 bool view_has_player(const View* view, rtk_player player)

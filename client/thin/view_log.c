@@ -42,15 +42,17 @@ void view_log_clear(ViewLog* log)
 
 void view_log_trim(ViewLog* log, const Tracks* tracks)
 {
-    if (log->ended_tick - log->began_tick < HALF_SECONDS * tracks->tick_rate
-        && log->halves[1].count - log->began_count < MAX_HALF_WORDS)
+    /* To start a half costs all of the view, so that waits until as much has changed. */
+    uint32_t added = log->halves[1].count - log->began_count;
+    if (added < log->began_count
+        || (log->ended_tick - log->began_tick < HALF_SECONDS * tracks->tick_rate && added < MAX_HALF_WORDS))
         return;
     IdList spare = log->halves[0];
     log->halves[0] = log->halves[1];
     log->halves[1] = (IdList) { spare.items, 0, spare.capacity };
     for (uint32_t stream = 0; stream < tracks->schema->streams.count; stream++)
         for (uint32_t page = 0; page < tracks->streams[stream].count; page++)
-            for (uint32_t id = page * PAGE_SLOTS; tracks->streams[stream].items[page] && id < (page + 1) * PAGE_SLOTS;
+            for (uint32_t id = page * PAGE_SLOTS; tracks_page(tracks, stream, page) && id < (page + 1) * PAGE_SLOTS;
                  id++)
                 if (tracks_find(tracks, stream, id))
                     view_log_add(log, tracks->schema, (Unit) { stream, id }, tracks_newest(tracks, stream, id));
@@ -81,6 +83,8 @@ void view_log_play_new(ViewLog* log, ViewRecorder* recorder)
 
 void view_log_play_all(const ViewLog* log, uint32_t from_tick, ViewRecorder* recorder)
 {
+    uint32_t longest = 2 * HALF_SECONDS * recorder->recorder.preface.label.tick_rate;
+    from_tick = MAX(from_tick, log->ended_tick - MIN(log->ended_tick, longest));
     play(&log->halves[0], 0, from_tick, recorder);
     play(&log->halves[1], 0, from_tick, recorder);
 }

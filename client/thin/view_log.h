@@ -28,5 +28,5 @@ void view_log_trim(ViewLog* log, const Tracks* tracks);
 
 void view_log_play_new(ViewLog* log, ViewRecorder* recorder);
 
-/* Records the ticks from that one on. */
+/* Records the ticks from that one on, and ten seconds at most. */
 void view_log_play_all(const ViewLog* log, uint32_t from_tick, ViewRecorder* recorder);

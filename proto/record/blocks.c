@@ -3,6 +3,7 @@
 #include "box2d/base/bytes.h"
 #include "box2d/base/error.h"
 #include "box2d/base/hash.h"
+#include "box2d/state/snapshot.h"
 #include "proto/wire/compress.h"
 
 #include <zstd_errors.h>
@@ -17,7 +18,7 @@ static const struct {
     uint32_t plain_bytes, max_unpacked_bytes;
 } PACKING[1 << KIND_BITS] = {
     [BLOCK_HEADER] = { 0, 16 << 20 },
-    [BLOCK_KEYFRAME] = { 12, 1 << 30 },
+    [BLOCK_KEYFRAME] = { KEYFRAME_PREFIX_BYTES, 1 << 30 },
     [BLOCK_PATCH] = { 4, 1 << 30 },
 };
 
@@ -36,6 +37,15 @@ void draft_add(Bytes* drafts, Block block)
 {
     uint32_t start = draft_begin(drafts, block.kind);
     bytes_append(drafts, block.bytes, block.size);
+    draft_end(drafts, start);
+}
+
+void draft_add_filled_in(Bytes* drafts, Block abridged, Block whole)
+{
+    uint32_t start = draft_begin(drafts, BLOCK_KEYFRAME);
+    bytes_append(drafts, abridged.bytes, KEYFRAME_PREFIX_BYTES);
+    snapshot_append_filled_in(drafts, abridged.bytes + KEYFRAME_PREFIX_BYTES, abridged.size - KEYFRAME_PREFIX_BYTES,
+        whole.bytes + KEYFRAME_PREFIX_BYTES, whole.size - KEYFRAME_PREFIX_BYTES);
     draft_end(drafts, start);
 }
 
@@ -65,6 +75,7 @@ void sealer_free(Sealer* sealer)
 {
     ZSTD_freeCCtx(sealer->compressor);
     sealer->compressor = NULL;
+    ARRAY_FREE(sealer->filled_in);
 }
 
 void seal_opening(Bytes* to)
@@ -87,22 +98,43 @@ static bool append_packed(Sealer* sealer, Block block, Bytes* to)
     return !ZSTD_isError(size);
 }
 
+static void seal_block(Sealer* sealer, Block block, Bytes* to)
+{
+    uint32_t start = to->count;
+    bytes_append(to, NULL, HEAD_BYTES);
+    bool is_packed = PACKING[block.kind].max_unpacked_bytes > 0;
+    if (!is_packed)
+        bytes_append(to, block.bytes, block.size);
+    if ((is_packed && !append_packed(sealer, block, to)) || to->count - start - HEAD_BYTES > MAX_BLOCK_BYTES) {
+        to->count = start;
+        return;
+    }
+    store_u32(to->items + start, (to->count - start - HEAD_BYTES) << KIND_BITS | block.kind);
+    uint32_t checksum = (uint32_t)hash_bytes(to->items + start, to->count - start, 0);
+    bytes_append(to, &checksum, sizeof checksum);
+}
+
 void seal_drafts(Sealer* sealer, const Bytes* drafts, Bytes* to)
 {
     Block block;
+    for (uint32_t at = 0; draft_next(drafts, &at, &block);)
+        if (block.kind != DRAFT_ABRIDGED_KEYFRAME)
+            seal_block(sealer, block, to);
+}
+
+void seal_stream(Sealer* sealer, const Bytes* drafts, Bytes* last_keyframe, Bytes* to)
+{
+    Block block;
     for (uint32_t at = 0; draft_next(drafts, &at, &block);) {
-        uint32_t start = to->count;
-        bytes_append(to, NULL, HEAD_BYTES);
-        bool is_packed = PACKING[block.kind].max_unpacked_bytes > 0;
-        if (!is_packed)
-            bytes_append(to, block.bytes, block.size);
-        if ((is_packed && !append_packed(sealer, block, to)) || to->count - start - HEAD_BYTES > MAX_BLOCK_BYTES) {
-            to->count = start;
-            continue;
+        if (block.kind == BLOCK_KEYFRAME) {
+            last_keyframe->count = 0;
+            bytes_append(last_keyframe, block.bytes, block.size);
+        } else if (block.kind == DRAFT_ABRIDGED_KEYFRAME) {
+            sealer->filled_in.count = 0;
+            draft_add_filled_in(&sealer->filled_in, block, (Block) { BLOCK_KEYFRAME, last_keyframe->count, last_keyframe->items });
+            draft_next(&sealer->filled_in, &(uint32_t) { 0 }, &block);
         }
-        store_u32(to->items + start, (to->count - start - HEAD_BYTES) << KIND_BITS | block.kind);
-        uint32_t checksum = (uint32_t)hash_bytes(to->items + start, to->count - start, 0);
-        bytes_append(to, &checksum, sizeof checksum);
+        seal_block(sealer, block, to);
     }
 }
 

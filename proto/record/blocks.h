@@ -13,6 +13,7 @@ enum {
     OPENING_BYTES = 12,
     END_BLOCK_BYTES = 8,
     DRAFT_HEAD_BYTES = 8,
+    KEYFRAME_PREFIX_BYTES = 12, /* its tick and hash */
     MAX_BLOCK_BYTES = (1 << 28) - 1
 };
 
@@ -27,6 +28,8 @@ typedef enum {
     BLOCK_END,
     BLOCK_SEAT, /* these two let a server carry on with the match */
     BLOCK_OUTCOME,
+    /* Never in a file: a keyframe with only the pages that differ from the last whole one among its drafts. */
+    DRAFT_ABRIDGED_KEYFRAME = 15,
 } BlockKind;
 
 typedef struct {
@@ -42,6 +45,9 @@ uint32_t draft_begin(Bytes* drafts, BlockKind kind);
 void draft_end(Bytes* drafts, uint32_t start);
 void draft_add(Bytes* drafts, Block block);
 
+/* The keyframe that an abridged one stands for. */
+void draft_add_filled_in(Bytes* drafts, Block abridged, Block whole);
+
 /* Moves `at` past it. Returns false at the end. */
 bool draft_next(const Bytes* drafts, uint32_t* at, Block* block);
 
@@ -50,6 +56,7 @@ uint32_t drafts_sound_size(const uint8_t* bytes, uint32_t size);
 
 typedef struct {
     struct ZSTD_CCtx_s* compressor;
+    Bytes filled_in;
 } Sealer;
 
 void sealer_free(Sealer* sealer);
@@ -57,8 +64,12 @@ void sealer_free(Sealer* sealer);
 /* What a file starts with. */
 void seal_opening(Bytes* to);
 
-/* Appends them as a file holds them. One that is too large for any file is left out. */
+/* Appends them as a file holds them. One that is abridged, or too large for any file, is left out. */
 void seal_drafts(Sealer* sealer, const Bytes* drafts, Bytes* to);
+
+/* The same for the next of a recorder's drafts, of which none has been missed since a header. It fills in abridged
+ * keyframes, and for that keeps the last whole one from call to call. */
+void seal_stream(Sealer* sealer, const Bytes* drafts, Bytes* last_keyframe, Bytes* to);
 
 /* ---- Reading ---- */
 

@@ -11,10 +11,15 @@ typedef struct {
     Preface preface;
     bool is_view;
     bool is_streamed; /* to a file, so that `fresh` is kept */
+    bool abridges; /* its keyframes, where little has changed; `fresh` is then for seal_stream */
     Bytes fresh; /* whoever writes them empties it */
 
-    Bytes tape, tapes_header; /* the second is the one that was in force when the tape starts */
-    uint32_t cut, cut_tick; /* where the tape will start when it is next shortened */
+    /* What is kept is the older tape and then the tape. A cut drops the first, and nothing is moved. */
+    Bytes older_tape, tape;
+    uint32_t cut_tick;
+    Bytes tapes_header; /* that was in force when the older tape starts */
+    Bytes retired_tape; /* the last that was dropped with a whole keyframe, from which later ones may be abridged */
+    uint32_t whole_tick, whole_size; /* of the latest whole keyframe */
 
     bool has_row;
     uint32_t tick, keyframe_tick; /* the latest of each */

@@ -5,8 +5,6 @@
 
 #include <stdio.h>
 
-enum { KEYFRAME_PREFIX_BYTES = 12 };
-
 static const StoredTick* last_tick(const Recording* recording)
 {
     return recording->ticks.count ? &recording->ticks.items[recording->ticks.count - 1] : NULL;

@@ -18,14 +18,11 @@ static void create_tables(ViewRecorder* view)
 {
     const Rules* rules = view->schema->rules;
     TableDesc tables[MAX_TABLES];
-    for (uint32_t table = 0; table < rules->table_count; table++) {
-        tables[table] = rules->tables[table];
-        tables[table].cache_size = 0;
-    }
+    memcpy(tables, rules->tables, sizeof tables);
     memcpy(view->motion_fields, tables[MOTIONS].layout.fields, sizeof view->motion_fields);
     tables[MOTIONS].layout = (rtk_layout)RTK_LAYOUT(Pose, view->motion_fields);
     tables[POINTS] = (TableDesc) { "points of shape", TABLE_SLOTS, RTK_LAYOUT(Points, POINTS_FIELDS), MAX_IDS, 0 };
-    store_init(&view->store, tables, rules->table_count);
+    store_init_plain(&view->store, tables, rules->table_count);
     ring_init(&view->ring, &view->store, 1, hash_chunk);
     view->has_begun = false;
 }

@@ -75,9 +75,9 @@ void unpack_words(Packer packer, const uint32_t* words, void* record)
         const WordRule* rule = &packer.rules[i];
         uint8_t* value = (uint8_t*)record + rule->offset;
         if (rule->kind == WORD_STEPS) {
-            store_float(value, (float)((int32_t)words[i] / rule->steps_per_unit));
+            store_float(value, word_as_float(rule, words[i]));
         } else if (rule->kind == WORD_TURN) {
-            Rotation rotation = rotation_from_angle((float)((int32_t)words[i] / rule->steps_per_unit));
+            Rotation rotation = rotation_from_angle(word_as_float(rule, words[i]));
             memcpy(value, &rotation, sizeof rotation);
         } else if (rule->kind == WORD_BOOL) {
             *value = words[i] != 0;

@@ -33,6 +33,12 @@ typedef struct {
 
 void pack_words(Packer packer, const void* record, uint32_t* words);
 
+/* Of a float or a turn. */
+static inline float word_as_float(const WordRule* rule, uint32_t word)
+{
+    return (float)((int32_t)word / rule->steps_per_unit);
+}
+
 /* Leaves the rest of the record alone. */
 void unpack_words(Packer packer, const uint32_t* words, void* record);
 

@@ -26,10 +26,9 @@ static void add_streams(Schema* schema, uint32_t table, Audience audience)
         word_rules_add(&schema->words, &desc->layout, audience);
     if (table == SHAPES)
         word_rules_add(&schema->words, &(rtk_layout)RTK_LAYOUT(ShapeUnit, SHAPE_UNIT_FIELDS), FOR_ALL);
-    uint32_t second_table = table == MOTIONS ? BODIES : table == SHAPES ? POINTS : table;
     for (; first < schema->words.count; first += MAX_UNIT_WORDS) {
         uint32_t count = MIN(schema->words.count - first, (uint32_t)MAX_UNIT_WORDS);
-        ARRAY_PUSH(schema->streams) = (Stream) { table, second_table, desc->id_limit, audience,
+        ARRAY_PUSH(schema->streams) = (Stream) { table, desc->id_limit, audience,
             table == MOTIONS ? POSE_WORDS : count, { NULL, count } };
     }
 }
@@ -125,18 +124,6 @@ void stream_read(const Stream* stream, const Store* store, uint32_t id, uint32_t
     pack_words(stream->packer, &record, words);
     if (stream->table == MOTIONS)
         words[WORD_ANGLE] = (uint32_t)low_bits(words[WORD_ANGLE], ANGLE_BITS);
-}
-
-uint32_t stream_page_size(const Stream* stream, const Store* store, uint32_t page, uint32_t tick)
-{
-    return page_at(table_page(&store->tables[stream->table == MOTIONS ? BODIES : stream->table], page), tick)->count;
-}
-
-uint32_t stream_next_changed_page(const Stream* stream, const Store* store, uint32_t page)
-{
-    uint32_t first = id_set_next(&store->tables[stream->table].changed, page);
-    uint32_t second = id_set_next(&store->tables[stream->second_table].changed, page);
-    return MIN(first, second);
 }
 
 static void round_trip(const rtk_layout* layout, Packer packer, void* record)

@@ -50,7 +50,6 @@ typedef union {
 
 typedef struct {
     uint32_t table;
-    uint32_t second_table; /* that it also reads; the same if there is none */
     uint32_t id_limit;
     Audience audience;
     uint32_t kept_words; /* in each version */
@@ -78,12 +77,6 @@ void schema_destroy(Schema* schema);
 
 /* A unit as it was at a tick in the ring. */
 void stream_read(const Stream* stream, const Store* store, uint32_t id, uint32_t tick, uint32_t* words);
-
-/* How many ids of a page had a record then; those after them were all zeros. */
-uint32_t stream_page_size(const Stream* stream, const Store* store, uint32_t page, uint32_t tick);
-
-/* The first page at or after `page` that is among its tables' changed ones, or NO_ID. */
-uint32_t stream_next_changed_page(const Stream* stream, const Store* store, uint32_t page);
 
 /* Each makes its argument valid, and such that it crosses the wire unchanged. */
 void input_settle(const Schema* schema, void* input);

@@ -32,12 +32,6 @@ uint32_t track_search(const Track* track, uint32_t tick)
     return back;
 }
 
-const uint32_t* tracks_newest(const Tracks* tracks, uint32_t stream, uint32_t id)
-{
-    const Track* track = tracks_find(tracks, stream, id);
-    return track ? track_version(track, 0)->words : ZERO_WORDS;
-}
-
 /* Half a second of changes on every tick, and no fewer than a straggler needs. An older baseline only costs a larger
  * delta. */
 static bool may_grow(const Tracks* tracks, const Track* track)

@@ -31,11 +31,16 @@ typedef struct {
 void tracks_init(Tracks* tracks, const Schema* schema, uint32_t tick_rate);
 void tracks_free(Tracks* tracks);
 
+/* NULL if none of its units has a version. */
+static inline Track* tracks_page(const Tracks* tracks, uint32_t stream, uint32_t page)
+{
+    return page < tracks->streams[stream].count ? tracks->streams[stream].items[page] : NULL;
+}
+
 /* NULL if the unit has no version, in which case it is all zeros. */
 static inline Track* tracks_find(const Tracks* tracks, uint32_t stream, uint32_t id)
 {
-    const TrackPages* pages = &tracks->streams[stream];
-    Track* page = id / PAGE_SLOTS < pages->count ? pages->items[id / PAGE_SLOTS] : NULL;
+    Track* page = tracks_page(tracks, stream, id / PAGE_SLOTS);
     return page && page[id % PAGE_SLOTS].count > 0 ? &page[id % PAGE_SLOTS] : NULL;
 }
 
@@ -56,7 +61,11 @@ static inline const Version* track_at(const Track* track, uint32_t tick)
 }
 
 /* The newest version's words, or zeros. */
-const uint32_t* tracks_newest(const Tracks* tracks, uint32_t stream, uint32_t id);
+static inline const uint32_t* tracks_newest(const Tracks* tracks, uint32_t stream, uint32_t id)
+{
+    const Track* track = tracks_find(tracks, stream, id);
+    return track ? track_version(track, 0)->words : ZERO_WORDS;
+}
 
 /* The tick is later than that of any version that the unit has. */
 Track* tracks_add(Tracks* tracks, Unit unit, uint32_t tick, const uint32_t* words);

@@ -24,6 +24,7 @@ struct ArchiveFile {
     /* The writer's. */
     bool is_skipping, was_reported, was_opened;
     off_t size;
+    Bytes last_keyframe;
     char path[];
 };
 
@@ -116,7 +117,7 @@ static void write_drafts(Archive* archive, ArchiveFile* file, const Bytes* draft
     archive->sealed.count = 0;
     if (file->size == 0)
         seal_opening(&archive->sealed);
-    seal_drafts(&archive->sealer, drafts, &archive->sealed);
+    seal_stream(&archive->sealer, drafts, &file->last_keyframe, &archive->sealed);
     int descriptor = open_to_append(file);
     if (descriptor >= 0 && write_all(descriptor, &archive->sealed)) {
         file->size += archive->sealed.count;
@@ -153,8 +154,10 @@ static void do_job(Archive* archive, Job* job)
     else
         append(archive, job->file, &job->drafts);
     ARRAY_FREE(job->drafts);
-    if (job->kind == JOB_FINISH)
+    if (job->kind == JOB_FINISH) {
+        ARRAY_FREE(job->file->last_keyframe);
         memory_free(job->file);
+    }
 }
 
 static void* run_writer(void* context)

@@ -24,7 +24,7 @@ void minutes_open(Room* room, const char* file, size_t size, const uint32_t* las
                                          : name.text,
             file ? size : 0);
     minutes->recorder = (Recorder) {
-        .is_streamed = minutes->file != NULL, .has_row = last_tick != NULL, .tick = last_tick ? *last_tick : 0
+        .is_streamed = minutes->file != NULL, .abridges = true, .has_row = last_tick != NULL, .tick = last_tick ? *last_tick : 0
     };
     minutes_begin_epoch(room);
 }

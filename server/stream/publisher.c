@@ -6,6 +6,7 @@ void publisher_init(Publisher* publisher, const Schema* schema, rtk_match* match
     *publisher = (Publisher) {
         .match = match, .news = id_sets_create(count), .known = id_sets_create(count), .bodiless = id_sets_create(count)
     };
+    lookout_init(&publisher->lookout, schema);
     tracks_init(&publisher->tracks, schema, match->world->settings->tick_rate);
 }
 
@@ -22,6 +23,7 @@ void publisher_free(Publisher* publisher)
     id_set_free(&publisher->always_predicted);
     ARRAY_FREE(publisher->spots);
     ARRAY_FREE(publisher->columns);
+    lookout_free(&publisher->lookout);
     tracks_free(&publisher->tracks);
 }
 
@@ -63,11 +65,8 @@ static void publish_page(Publisher* publisher, uint32_t number, uint32_t page)
     const Schema* schema = publisher->tracks.schema;
     const Stream* stream = &schema->streams.items[number];
     const Store* store = &publisher->match->world->store;
-    /* A rollback can take back a record that was sent, so the units that have versions are looked at too. */
-    uint64_t slots = low_bits(UINT32_MAX, stream_page_size(stream, store, page, publisher->tick))
-        | id_set_page(&publisher->known[number], page);
     uint32_t changed = 0, words[MAX_WORDS];
-    FOR_EACH_BIT (slot, slots) {
+    FOR_EACH_BIT (slot, id_set_page(lookout_changed_units(&publisher->lookout, number), page)) {
         Unit unit = { number, page * PAGE_SLOTS + (uint32_t)slot };
         stream_read(stream, store, unit.id, publisher->tick, words);
         if (number == MOTION_STREAM)
@@ -93,17 +92,28 @@ static void sort_body(Publisher* publisher, uint32_t id)
             && RTK_IS_NULL(rtk_body_entity(publisher->match, (rtk_body) { id, body->generation })));
 }
 
-static void find_unindexed(Publisher* publisher)
+static void check_if_indexed(Publisher* publisher, uint32_t id)
 {
     const rtk_world* world = publisher->match->world;
-    id_set_clear(&publisher->unindexed);
-    FOR_EACH_ID (id, &publisher->bodies) {
-        const BodyCache* body = body_cache(world, id);
-        bool has_proxy = false;
-        FOR_EACH (shape, body->shapes)
-            has_proxy |= !shape_cache(world, *shape)->built.disabled;
-        if (!has_proxy || body->built.disabled)
-            id_set_add(&publisher->unindexed, id);
+    const BodyCache* body = id_set_has(&publisher->bodies, id) ? body_cache(world, id) : NULL;
+    bool has_proxy = false;
+    for (uint32_t i = 0; body && !body->built.disabled && i < body->shapes.count && !has_proxy; i++)
+        has_proxy = !shape_cache(world, body->shapes.items[i])->built.disabled;
+    id_set_put(&publisher->unindexed, id, body && !has_proxy);
+}
+
+static void find_unindexed(Publisher* publisher)
+{
+    FOR_EACH_ID (id, &publisher->news[BODY_STREAM])
+        check_if_indexed(publisher, id);
+    /* The body that a shape is on, and the one that it was on. */
+    FOR_EACH_ID (id, &publisher->news[SHAPE_STREAM]) {
+        const Track* track = tracks_find(&publisher->tracks, SHAPE_STREAM, id);
+        for (uint32_t back = 0; back < MIN(track->count, 2U); back++) {
+            ShapeUnit unit;
+            unpack_words(publisher->tracks.schema->streams.items[SHAPE_STREAM].packer, track_version(track, back)->words, &unit);
+            check_if_indexed(publisher, unit.shape.body.id);
+        }
     }
 }
 
@@ -114,8 +124,7 @@ static void sort_news(Publisher* publisher)
         sort_body(publisher, id);
     FOR_EACH_ID (id, &publisher->news[schema->first_streams[BODY_ENTITIES]])
         sort_body(publisher, id);
-    if (schema->rules->game->sight_radius > 0
-        && MIN(id_set_next(&publisher->news[BODY_STREAM], 0), id_set_next(&publisher->news[SHAPE_STREAM], 0)) != NO_ID)
+    if (schema->rules->game->sight_radius > 0)
         find_unindexed(publisher);
     FOR_EACH_ID (id, &publisher->news[schema->first_streams[SHOWINGS]]) {
         const Showing* showing = table_read(&publisher->match->world->tables[SHOWINGS], id);
@@ -134,11 +143,10 @@ void publish(Publisher* publisher)
     const Schema* schema = publisher->tracks.schema;
     rtk_world* world = publisher->match->world;
     publisher->tick = world->settings->tick;
+    lookout_look(&publisher->lookout, &world->store, publisher->tick);
     for (uint32_t number = 0; number < schema->streams.count; number++) {
-        const Stream* stream = &schema->streams.items[number];
         id_set_clear(&publisher->news[number]);
-        for (uint32_t page = stream_next_changed_page(stream, &world->store, 0); page != NO_ID;
-             page = stream_next_changed_page(stream, &world->store, page + 1))
+        FOR_EACH_PAGE (page, lookout_changed_units(&publisher->lookout, number))
             publish_page(publisher, number, page);
     }
     sort_news(publisher);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "proto/game/match.h"
+#include "proto/wire/lookout.h"
 #include "proto/wire/tracks.h"
 
 /* What ranking a body takes, in one place. */
@@ -26,6 +27,7 @@ typedef struct {
 
 typedef struct {
     rtk_match* match;
+    Lookout lookout;
     Tracks tracks; /* a track's `heard` has the ticks of its versions */
     uint32_t tick;
     IdSet* news; /* for each stream, the units that this tick changed */

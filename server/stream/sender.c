@@ -62,15 +62,16 @@ static void choose_speeds(Holdings* holdings, IdSet* with_speeds)
     id_set_clear(with_speeds);
     if (sight->player >= NOT_YET_PLAYING)
         return;
-    FOR_EACH_PAGE (page, &motions->shown) {
-        uint32_t candidates = id_set_page(&motions->shown, page)
-            & (id_set_page(&motions->pending, page) | id_set_page(&publisher->moving, page));
+    id_set_add_all(with_speeds, &motions->pending);
+    id_set_add_all(with_speeds, &publisher->moving);
+    FOR_EACH_PAGE (page, with_speeds) {
+        uint32_t candidates = id_set_page(with_speeds, page) & id_set_page(&motions->shown, page);
         uint32_t chosen = is_made_by(page * PAGE_SLOTS, sight->player) ? candidates : 0;
         if (sight->has_eye && candidates)
             chosen |= candidates
                 & (id_set_page(&publisher->always_predicted, page)
                     | spots_within(publisher, page, sight->eye.position, SPEEDS_DISTANCE + spot_reach(&sight->eye)));
-        id_set_add_mask(with_speeds, page, chosen);
+        id_set_remove_mask(with_speeds, page, ~chosen);
         holdings_make_pending(holdings, MOTION_STREAM, page, chosen);
     }
 }

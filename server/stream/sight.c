@@ -147,8 +147,7 @@ void sight_update(Sight* sight, rtk_player player, rtk_player followed)
     sight->before = before;
     find_bodies(sight);
     id_set_clear(&sight->turned);
-    for (uint32_t page = 0; page < MAX(before.mask_count, sight->bodies.mask_count); page++)
-        id_set_add_mask(&sight->turned, page, id_set_page(&before, page) ^ id_set_page(&sight->bodies, page));
+    id_set_add_differences(&sight->turned, &before, &sight->bodies);
     forget_displaced(sight);
     FOR_EACH_ID (id, &sight->turned)
         note_glimpse(sight, id);

@@ -38,12 +38,33 @@ static Conditions random_link(Soak* soak)
     return link;
 }
 
+/* The client keeps its poses from frame to frame, and works out only those that may have changed. */
+static void expect_fresh_poses(void* context, SimClient* client)
+{
+    (void)context;
+    uint32_t count = 0;
+    const rtk_pose* kept = client->next_frame_us % 3 ? rtk_client_poses(client->client, &count) : NULL;
+    if (!kept)
+        return;
+    Presenter fresh = client->client->play->predictor->presenter;
+    fresh.list = (PoseList) { 0 };
+    fresh.stirring = (Stirring) { 0 };
+    presenter_doubt_all(&fresh);
+    presenter_list(&fresh);
+    assert_int_equal(count, fresh.list.poses.count);
+    for (uint32_t i = 0; i < count; i++)
+        assert_memory_equal(&kept[i], &fresh.list.poses.items[i], offsetof(rtk_pose, predicted) + sizeof(bool));
+    pose_list_free(&fresh.list);
+    stirring_free(&fresh.stirring);
+}
+
 static void add_random_client(Soak* soak, bool may_watch)
 {
     rtk_client_desc desc = { .mode = one_in(soak, 2) ? RTK_EXACT : RTK_THIN };
     desc.spectates = may_watch && one_in(soak, 4);
     desc.input_delay_ms = (uint32_t)at_times(soak, 4, 150);
     SimClient* client = add_client_with(soak->sim, desc);
+    client->after_frame = expect_fresh_poses;
     client->frame_us = 5000 + (uint64_t)at_times(soak, 1, 40000);
     client->frame_jitter_percent = at_times(soak, 2, 80);
     client->clock_rate = 0.99 + at_times(soak, 1, 0.02f);

@@ -6,8 +6,8 @@
 
 #define SIGHT_RADIUS 25.0f
 
-/* Long enough for a keyframe, and for whatever else is done now and then. */
-enum { TICKS = 2 * KEYFRAME_SECONDS * 60, SETTLE_TICKS = 300 };
+/* The first keyframe has all that settled, so timing starts after it. It is long enough for two more. */
+enum { SETTLE_TICKS = KEYFRAME_SECONDS * 60, TICKS = 2 * KEYFRAME_SECONDS * 60 };
 
 static bool time_world(Sounding* sounding, rtk_error* error)
 {
@@ -15,7 +15,7 @@ static bool time_world(Sounding* sounding, rtk_error* error)
     if (!scene.world)
         return false;
     sounding->size = count_bodies(scene.world);
-    play_ticks(&scene, SETTLE_TICKS);
+    play_ticks(&scene, repeats(sounding, SETTLE_TICKS));
     Samples steps = { 0 }, saves = { 0 }, restores = { 0 };
     for (uint32_t tick = 0; tick < repeats(sounding, TICKS); tick++) {
         push_players(&scene);
@@ -55,7 +55,7 @@ static bool time_case(Sounding* sounding, const Case* it, Archive* archive, rtk_
     BenchMatchDesc desc = timed_match_desc(&game, 1, it->mode);
     desc.archive = archive;
     MatchTimes times;
-    if (!time_match(desc, SETTLE_TICKS, repeats(sounding, TICKS), &times, error))
+    if (!time_match(desc, repeats(sounding, SETTLE_TICKS), repeats(sounding, TICKS), &times, error))
         return false;
     ADD_FIGURE(sounding, it->tick, times.tick.median);
     ADD_FIGURE(sounding, it->worst_tick, times.tick.worst);
