@@ -23,12 +23,12 @@ void tracks_free(Tracks* tracks)
 
 uint32_t track_search(const Track* track, uint32_t tick)
 {
-    /* A unit has at most one version a tick, so it is no further back than this; if it never rests, exactly there. */
-    uint32_t newest = track_version(track, 0)->tick, back = tick >= newest ? 0 : MIN(newest - tick, track->count - 1U);
-    if (track_version(track, back)->tick > tick)
-        return track->count;
-    while (back > 0 && track_version(track, back - 1)->tick <= tick)
-        back--;
+    /* A unit has at most one version a tick, so if it has not rested the place is known. */
+    uint32_t newest = track_version(track, 0)->tick, age = newest - MIN(tick, newest), back = 0;
+    if (age < track->count && track_version(track, age > 0)->tick + 1 == newest && track_version(track, age)->tick == tick)
+        return age;
+    while (back < track->count && track_version(track, back)->tick > tick)
+        back++;
     return back;
 }
 
