@@ -28,6 +28,24 @@ void expect_client_equals_server(const Sim* sim, const SimClient* client)
         expect_view_equals_server(&seat_of(sim, client)->sender.holdings, &predictor->view);
 }
 
+void expect_fresh_poses(const SimClient* client)
+{
+    uint32_t count = 0;
+    const rtk_pose* kept = rtk_client_poses(client->client, &count);
+    if (!rtk_client_match(client->client))
+        return;
+    Presenter fresh = client->client->play->predictor->presenter;
+    fresh.list = (PoseList) { 0 };
+    fresh.stirring = (Stirring) { 0 };
+    presenter_doubt_all(&fresh);
+    presenter_list(&fresh);
+    assert_int_equal(count, fresh.list.poses.count);
+    for (uint32_t i = 0; i < count; i++)
+        assert_memory_equal(&kept[i], &fresh.list.poses.items[i], offsetof(rtk_pose, predicted) + sizeof(bool));
+    pose_list_free(&fresh.list);
+    stirring_free(&fresh.stirring);
+}
+
 static void expect_same_ids(const rtk_match* server, const rtk_match* local, rtk_player player)
 {
     uint32_t first = range_page(range_of_player(player), 0) * PAGE_SLOTS;

@@ -1,6 +1,22 @@
 #include "tools/bench/survey.h"
 
+#include "box2d/world/world.h"
+
 #include <math.h>
+
+void play_ticks(const BenchScene* scene, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        bench_scene_tick(scene, NO_ID);
+}
+
+uint32_t count_bodies(const rtk_world* world)
+{
+    uint32_t count = 0;
+    FOR_EACH_LIVE (id, &world->tables[BODIES])
+        count++;
+    return count;
+}
 
 static double clock_cost_us(void)
 {

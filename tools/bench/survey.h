@@ -3,6 +3,7 @@
 
 #include "box2d/base/error.h"
 #include "box2d/base/memory.h"
+#include "tools/bench/reference_scenes.h"
 #include "tools/bench/timing.h"
 
 enum { MAX_FIGURES = 32 };
@@ -42,6 +43,9 @@ static inline uint32_t repeats(const Sounding* sounding, uint32_t usual)
 {
     return sounding->is_quick ? (usual + 19) / 20 : usual;
 }
+
+void play_ticks(const BenchScene* scene, uint32_t count);
+uint32_t count_bodies(const rtk_world* world);
 
 /* As stopwatch_us, less what reading the clock costs, which is as much as some things that are timed. */
 double lap_us(Stopwatch watch);

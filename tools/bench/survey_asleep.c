@@ -1,5 +1,3 @@
-#include "box2d/world/world.h"
-#include "tools/bench/copies.h"
 #include "tools/bench/physics.h"
 #include "tools/bench/scratch_archive.h"
 #include "tools/bench/timed_match.h"
@@ -11,14 +9,14 @@ enum { SETTLE_TICKS = KEYFRAME_SECONDS * 60, TICKS = 2 * KEYFRAME_SECONDS * 60 }
 
 static bool time_world(Sounding* sounding, rtk_error* error)
 {
-    BenchScene scene = scene_of_copies(&REFERENCE_SCENES[SCENE_QUIET], sounding->scale, error);
+    BenchScene scene = bench_scene_open(&REFERENCE_SCENES[SCENE_QUIET], sounding->scale, error);
     if (!scene.world)
         return false;
     sounding->size = count_bodies(scene.world);
     play_ticks(&scene, repeats(sounding, SETTLE_TICKS));
     Samples steps = { 0 }, saves = { 0 }, restores = { 0 };
     for (uint32_t tick = 0; tick < repeats(sounding, TICKS); tick++) {
-        push_players(&scene);
+        rtk_body_apply_force(scene.world, scene.players[0], bench_player_force(&scene, 0, rtk_world_tick(scene.world)));
         TIME_INTO(steps, rtk_world_step(scene.world));
         TIME_INTO(saves, rtk_world_save(scene.world));
         if (tick % (2 * BENCH_RESTORE_DEPTH) == 0) {
@@ -29,7 +27,7 @@ static bool time_world(Sounding* sounding, rtk_error* error)
     ADD_FIGURE(sounding, "step", summarise(&steps).median);
     ADD_FIGURE(sounding, "save and hash", summarise(&saves).median);
     ADD_FIGURE(sounding, "restore of 8 ticks", summarise(&restores).median);
-    rtk_world_destroy(scene.world);
+    bench_scene_close(&scene);
     return true;
 }
 
@@ -50,7 +48,7 @@ static const Case CASES[] = {
 static bool time_case(Sounding* sounding, const Case* it, Archive* archive, rtk_error* error)
 {
     BenchGame game = bench_game(&REFERENCE_SCENES[SCENE_QUIET], 1);
-    game.copies = sounding->scale;
+    game.scale = sounding->scale;
     game.game.sight_radius = it->sight_radius;
     BenchMatchDesc desc = timed_match_desc(&game, 1, it->mode);
     desc.archive = archive;

@@ -21,7 +21,7 @@ static bool time_case(Sounding* sounding, const Case* it, rtk_error* error)
 {
     BenchGame game = it->is_brawl ? bench_game(&REFERENCE_SCENES[SCENE_BRAWL], PLAYERS_EACH)
                                   : large_world_game(DRIFTERS * sounding->scale, PLAYERS_EACH);
-    game.copies = sounding->scale;
+    game.scale = sounding->scale;
     /* A bot is never guessed wrong, so an exact client needs another client to be corrected by. */
     BenchMatchDesc desc = timed_match_desc(&game, it->mode == RTK_EXACT ? 2 : 1, it->mode);
     MatchTimes times;
@@ -46,5 +46,5 @@ static bool measure_frames(Sounding* sounding, rtk_error* error)
 
 const Survey CLIENT_SURVEY = { "client", "times a real client's frame, thin and exact, with and without a replay",
     "Times rtk_client_update and rtk_client_poses at 60 frames a second and a round trip of 100 ms, with 8 players and "
-    "no sight radius. Brawl grows by copies that come to rest. The drifters never stop.",
+    "no sight radius. Brawl grows by crates that mostly come to rest. The drifters never stop.",
     "drifters", measure_frames };

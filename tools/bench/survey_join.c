@@ -1,4 +1,3 @@
-#include "tools/bench/copies.h"
 #include "tools/bench/timed_match.h"
 
 enum { SETTLE_TICKS = 300 };
@@ -38,7 +37,7 @@ static bool time_case(Sounding* sounding, BenchMatch* match, const Case* it, rtk
 static bool measure(Sounding* sounding, rtk_error* error)
 {
     BenchGame game = bench_game(&REFERENCE_SCENES[SCENE_QUIET], 1);
-    game.copies = sounding->scale;
+    game.scale = sounding->scale;
     game.game.max_spectators = 1;
     bool is_good = true;
     for (size_t i = 0; is_good && i < COUNT_OF(CASES); i++) {

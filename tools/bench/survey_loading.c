@@ -1,6 +1,5 @@
 #include "box2d/base/random.h"
 #include "server/scene/scene.h"
-#include "tools/bench/copies.h"
 #include "tools/bench/survey.h"
 
 #include <jansson.h>

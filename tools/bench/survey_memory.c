@@ -1,5 +1,4 @@
 #include "proto/link/enet_platform.h"
-#include "tools/bench/copies.h"
 #include "tools/bench/timed_match.h"
 
 #include <stdlib.h>
@@ -60,10 +59,10 @@ static void after_server(void* context)
 
 static const struct {
     rtk_mode mode;
-    const char *held, *allocating;
+    const char *held, *ring, *allocating;
 } CASES[] = {
-    { RTK_THIN, "thin: memory", "thin: ticks that allocate" },
-    { RTK_EXACT, "exact: memory", "exact: ticks that allocate" },
+    { RTK_THIN, "thin: memory", "thin: the ring's part", "thin: ticks that allocate" },
+    { RTK_EXACT, "exact: memory", "exact: the ring's part", "exact: ticks that allocate" },
 };
 
 static bool watch(Sounding* sounding, size_t number, BenchMatch* match, Ledger* ledger, rtk_error* error)
@@ -83,8 +82,10 @@ static bool watch(Sounding* sounding, size_t number, BenchMatch* match, Ledger* 
     }
     if (!is_good)
         return false;
-    sounding->size = count_bodies(match->room->match->world);
+    const rtk_world* world = match->room->match->world;
+    sounding->size = count_bodies(world);
     ADD_FIGURE(sounding, CASES[number].held, (double)ledger->bytes / 1e6, "MB", true);
+    ADD_FIGURE(sounding, CASES[number].ring, (double)world->ring.allocated_bytes / 1e6, "MB", true);
     ADD_FIGURE(sounding, CASES[number].allocating, 100.0 * allocating_ticks / ticks, "%");
     return true;
 }
@@ -92,7 +93,7 @@ static bool watch(Sounding* sounding, size_t number, BenchMatch* match, Ledger* 
 static bool measure(Sounding* sounding, rtk_error* error)
 {
     BenchGame game = bench_game(&REFERENCE_SCENES[SCENE_BRAWL], PLAYERS_EACH);
-    game.copies = sounding->scale;
+    game.scale = sounding->scale;
     Ledger ledger = { 0 };
     bool is_good = rtk_set_allocator(&(rtk_allocator) { &ledger, allocate, release }, error);
     for (size_t i = 0; is_good && i < COUNT_OF(CASES); i++) {

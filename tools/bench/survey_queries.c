@@ -1,6 +1,5 @@
 #include "box2d/base/random.h"
 #include "box2d/world/past.h"
-#include "tools/bench/copies.h"
 #include "tools/bench/stock_extras.h"
 #include "tools/bench/survey.h"
 #include "tools/bench/twin.h"
@@ -52,7 +51,7 @@ static void overlap_stock_box(const Range* range, rtk_ray ray)
     stock_overlap_box(range->twin.world, ray.from, box_corner(ray));
 }
 
-/* From open places among the crates of the first copy, in any direction. */
+/* From open places among the crates in the middle, in any direction. */
 static void aim(Range* range, Random* random)
 {
     for (rtk_ray* shot = range->shots; shot < range->shots + SHOTS; shot++) {
@@ -98,7 +97,7 @@ static QueryTimes time_queries(Range* range, uint32_t rounds)
     Random random = random_stream(1, 0);
     play_ticks(&range->scene, REWIND_TICKS + 1);
     for (uint32_t round = 0; round < rounds; round++) {
-        play_ticks(&range->scene, 1);
+        bench_scene_tick(&range->scene, NO_ID);
         TIME_INTO(remembering, remember_tick(world));
         range->past = (rtk_past) { .tick = rtk_world_tick(world) - REWIND_TICKS, .fraction = 0.5f };
         aim(range, &random);
@@ -142,7 +141,7 @@ static void add_figures(Sounding* sounding, Range* range)
 
 static bool measure(Sounding* sounding, rtk_error* error)
 {
-    BenchScene scene = scene_of_copies(&REFERENCE_SCENES[SCENE_BRAWL], sounding->scale, error);
+    BenchScene scene = bench_scene_open(&REFERENCE_SCENES[SCENE_BRAWL], sounding->scale, error);
     if (!scene.world)
         return false;
     play_ticks(&scene, scene.settle_ticks);
@@ -155,7 +154,7 @@ static bool measure(Sounding* sounding, rtk_error* error)
         add_figures(sounding, range);
     twin_close(&range->twin);
     memory_free(range);
-    rtk_world_destroy(scene.world);
+    bench_scene_close(&scene);
     return has_twin;
 }
 
