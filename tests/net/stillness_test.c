@@ -1,6 +1,5 @@
 /* In a large world that mostly sleeps, work follows what changes, and yet no change is missed. */
 #include "proto/record/replay.h"
-#include "server/scene/file.h"
 #include "tests/support/agreement.h"
 #include "tests/support/scratch.h"
 
@@ -180,8 +179,7 @@ static void expect_replay(const uint8_t* bytes, size_t size, const Rules* rules,
 
 static void expect_file_replays(const char* name, const Rules* rules, uint32_t least_keyframes)
 {
-    Text file = { 0 };
-    assert_true(file_read(scratch_path(name), 1 << 24, &file, NULL));
+    Text file = read_whole(scratch_path(name));
     expect_replay((const uint8_t*)file.items, file.count, rules, least_keyframes);
     ARRAY_FREE(file);
 }
