@@ -2,6 +2,7 @@
 #include "box2d/world/geometry.h"
 #include "box2d/world/proxies.h"
 #include "box2d/world/rewind.h"
+#include "box2d/world/tree_cast.h"
 
 #define STARTS_INSIDE_GAP 1e-3f
 
@@ -15,8 +16,8 @@ typedef struct {
     rtk_vec2 end;
     Bounds region; /* nothing outside it can be found */
     Corridor corridor; /* nor outside this */
-    Bounds around; /* of a shape that is cast, about its origin, with room for rounding */
-    bool is_ray, wants_only_nearest;
+    TreeCast way; /* of a cast */
+    bool is_ray, is_shape_cast, wants_only_nearest;
     Ranking found;
     rtk_vec2 points[RTK_MAX_POLYGON_POINTS];
 } Query;
@@ -60,7 +61,7 @@ static bool begin(Query* query, rtk_world* world, const rtk_filter* filter, rtk_
     if (filter && filter->past && !check_past_time(world, filter->past, &error))
         return world_refuse(world, &error);
     query->world = world;
-    query->is_ray = query->wants_only_nearest = false;
+    query->is_ray = query->is_shape_cast = query->wants_only_nearest = false;
     query->filter = filter ? *filter : (rtk_filter) { 0 };
     query->ignore = (rtk_body) { 0 };
     query->outline = (Outline) { query->points, 0, 0 };
@@ -85,25 +86,12 @@ static bool take_shape(Query* query, rtk_world* world, const rtk_shape_desc* des
 
 /* ---- Searching ---- */
 
-/* Box2D ends its search at a fraction of zero, which could hide a tie. */
-static float still_to_search(const Query* query)
-{
-    bool is_full = query->wants_only_nearest && query->found.count > 0;
-    return is_full ? max_float(((const rtk_hit*)query->found.items)->fraction, 1e-9f) : 1;
-}
-
 static void try_live(void* context, uint32_t id)
 {
     Query* query = context;
     const ShapeCache* shape = shape_cache(query->world, id);
     if (!query->filter.past || !is_rewound(query->filter.past, shape->body))
         query->test(query, shape, id);
-}
-
-static float try_live_on_ray(void* context, uint32_t id)
-{
-    try_live(context, id);
-    return still_to_search(context);
 }
 
 static bool is_near(const void* context, Bounds bounds)
@@ -120,9 +108,8 @@ static uint32_t search(Query* query)
     if (query->filter.past)
         visit_past_shapes(world, query->filter.past, &(PastSearch) { query->corridor, is_near, query->test, query });
     for (Tree tree = STATIC_TREE; tree <= (query->filter.sensors ? SENSOR_TREE : MOVING_TREE); tree++) {
-        if (query->is_ray)
-            glue_query_ray(
-                world->glue, tree, query->start.position, query->end, still_to_search(query), try_live_on_ray, query);
+        if (query->is_ray || query->is_shape_cast)
+            tree_cast(world->glue, tree, &query->way);
         else
             visit_shapes_within(world, tree, query->region, try_live, query);
     }
@@ -134,9 +121,9 @@ static uint32_t search(Query* query)
 static bool cast_shape(const Query* query, const ShapeCache* shape, Strike* strike)
 {
     Bounds bounds = outline_bounds(outline_of(shape), shape->motion->pose);
-    float earliest = ray_entry((Bounds) { vec_sub(bounds.lower, query->around.upper), vec_sub(bounds.upper, query->around.lower) },
+    float earliest = ray_entry((Bounds) { vec_sub(bounds.lower, query->way.around.upper), vec_sub(bounds.upper, query->way.around.lower) },
         query->start.position, query->end);
-    if (earliest > still_to_search(query))
+    if (earliest > query->way.fraction || !bounds_overlap(query->region, bounds))
         return false;
     if (earliest == 0)
         *strike = measure_gap(shape, query->outline, query->start);
@@ -153,12 +140,14 @@ static void try_cast(void* context, const ShapeCache* shape, uint32_t id)
 {
     Query* query = context;
     Strike strike;
-    if (is_wanted(query, shape)
-        && (query->outline.count ? cast_shape(query, shape, &strike)
-                                 : cast_ray(shape, query->start.position, query->end, &strike)))
-        ranking_add(&query->found,
-            &(rtk_hit) {
-                shape->built.body, { id, shape->built.generation }, strike.point, strike.normal, strike.fraction });
+    if (!is_wanted(query, shape)
+        || !(query->is_shape_cast ? cast_shape(query, shape, &strike)
+                                  : cast_ray(shape, query->start.position, query->end, &strike)))
+        return;
+    ranking_add(&query->found,
+        &(rtk_hit) { shape->built.body, { id, shape->built.generation }, strike.point, strike.normal, strike.fraction });
+    if (query->wants_only_nearest)
+        query->way.fraction = min_float(query->way.fraction, strike.fraction);
 }
 
 typedef enum { OF_RAY, OF_SHAPE } CastKind;
@@ -180,15 +169,17 @@ static uint32_t cast(rtk_world* world, CastKind kind, const rtk_shape_desc* shap
         hit_is_before, &query };
     Bounds path = bounds_around(ray->from, 0);
     query.corridor = (Corridor) { ray->from, ray->to, 0 };
+    query.way = (TreeCast) { ray->from, ray->to, .fraction = 1, try_live, &query };
+    query.is_shape_cast = kind == OF_SHAPE;
     if (kind == OF_SHAPE) {
         path = bounds_union(outline_bounds(query.outline, query.start),
             outline_bounds(query.outline, (Pose) { ray->to, query.start.rotation }));
         query.corridor.radius = outline_swing(query.outline, vec(0, 0)) + query.outline.radius;
-        query.around = bounds_pad(outline_bounds(query.outline, (Pose) { .rotation = query.start.rotation }),
+        query.way.around = bounds_pad(outline_bounds(query.outline, (Pose) { .rotation = query.start.rotation }),
             corridor_slack(query.corridor));
     }
     query.region = bounds_pad(path, STARTS_INSIDE_GAP);
-    /* Box2D's ray needs a direction. */
+    /* A ray with no direction is a point. */
     query.is_ray = kind == OF_RAY && vec_length(vec_sub(ray->to, ray->from)) >= 1e-6f;
     return search(&query);
 }

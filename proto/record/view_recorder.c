@@ -19,7 +19,7 @@ static void create_tables(ViewRecorder* view)
     const Rules* rules = view->schema->rules;
     TableDesc tables[MAX_TABLES];
     memcpy(tables, rules->tables, sizeof tables);
-    memcpy(view->motion_fields, tables[MOTIONS].layout.fields, sizeof view->motion_fields);
+    memcpy(view->motion_fields, rules->tables[MOTIONS].layout.fields, sizeof view->motion_fields);
     tables[MOTIONS].layout = (rtk_layout)RTK_LAYOUT(Pose, view->motion_fields);
     tables[POINTS] = (TableDesc) { "points of shape", TABLE_SLOTS, RTK_LAYOUT(Points, POINTS_FIELDS), MAX_IDS, 0 };
     store_init_plain(&view->store, tables, rules->table_count);

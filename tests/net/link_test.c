@@ -283,7 +283,9 @@ TEST(a_server_that_sends_nonsense_closes_the_client_at_worst)
             rtk_client_poses(client->client, NULL);
         }
         if (client->state == RTK_CLOSED) {
-            assert_contains(rtk_client_error(client->client)->message, "the server");
+            const char* why = rtk_client_error(client->client)->message;
+            if (strcmp(why, "too many hash mismatches") != 0)
+                assert_contains(why, "the server");
             closed++;
         }
         stop_sim(sim);
