@@ -48,9 +48,10 @@ bool field_is_float(const rtk_field* field)
 /* Sign-extended if the type is signed. */
 static uint64_t read_integer(const rtk_field* field, const void* scalar)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, scalar, field_scalar_size(field));
-    uint64_t sign = (uint64_t)TYPES[field->type].is_signed << (8 * field_scalar_size(field) - 1);
+    uint32_t size = field_scalar_size(field);
+    const uint8_t* bytes = scalar;
+    uint64_t bits = size == 1 ? *bytes : size == 2 ? bytes[0] | (uint64_t)bytes[1] << 8 : size == 4 ? load_u32(bytes) : load_u64(bytes);
+    uint64_t sign = (uint64_t)TYPES[field->type].is_signed << (8 * size - 1);
     return (bits ^ sign) - sign;
 }
 

@@ -4,22 +4,6 @@
 
 #include <string.h>
 
-/* Ranges are interleaved so that page directories stay short however ids are spread. In each stripe the first
- * pages are the match's, and then each player has one. */
-enum { MATCH_PAGES = 64, STRIPE_PAGES = MATCH_PAGES + PLAYER_RANGES };
-
-uint32_t range_of_id(uint32_t id)
-{
-    uint32_t place = id / PAGE_SLOTS % STRIPE_PAGES;
-    return place < MATCH_PAGES ? 0 : 1 + place - MATCH_PAGES;
-}
-
-uint32_t range_page(uint32_t range, uint32_t nth)
-{
-    return range == 0 ? nth / MATCH_PAGES * STRIPE_PAGES + nth % MATCH_PAGES
-                      : nth * STRIPE_PAGES + MATCH_PAGES + range - 1;
-}
-
 /* Where a range's nth page comes, if the ranges are laid end to end. */
 static uint32_t place_by_range(uint32_t range, uint32_t nth)
 {

@@ -138,7 +138,19 @@ uint32_t table_next_live(const Table* table, uint32_t id);
 #define FOR_EACH_LIVE(id, table)                                                                                       \
     for (uint32_t id = table_next_live(table, 0); id != NO_ID; id = table_next_live(table, id + 1))
 
-uint32_t range_of_id(uint32_t id);
+/* Ranges are interleaved so that page directories stay short however ids are spread. In each stripe the first
+ * pages are the match's, and then each player has one. */
+enum { MATCH_PAGES = 64, STRIPE_PAGES = MATCH_PAGES + PLAYER_RANGES };
+
+static inline uint32_t range_of_id(uint32_t id)
+{
+    uint32_t place = id / PAGE_SLOTS % STRIPE_PAGES;
+    return place < MATCH_PAGES ? 0 : 1 + place - MATCH_PAGES;
+}
 
 /* The number of a range's nth page, which is MAX_PAGES or more once the range is used up. */
-uint32_t range_page(uint32_t range, uint32_t nth);
+static inline uint32_t range_page(uint32_t range, uint32_t nth)
+{
+    return range == 0 ? nth / MATCH_PAGES * STRIPE_PAGES + nth % MATCH_PAGES
+                      : nth * STRIPE_PAGES + MATCH_PAGES + range - 1;
+}

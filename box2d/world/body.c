@@ -1,7 +1,6 @@
 /* Making, changing and removing bodies. */
 #include "box2d/world/level.h"
 
-#include <stdio.h>
 
 BodyCache* body_from_handle(rtk_world* world, rtk_body handle)
 {
@@ -112,7 +111,8 @@ static bool read_desc(rtk_world* world, const rtk_body_desc* desc, Body* record,
         return FAIL(world_failure(world), RTK_ERROR_LIMIT, "the name \"%.20s...\" is longer than %d bytes", desc->name,
             RTK_MAX_NAME_BYTES);
     *name = (Name) { 0 };
-    (void)snprintf(name->text, sizeof name->text, "%s", desc->name ? desc->name : "");
+    if (desc->name)
+        memcpy(name->text, desc->name, strlen(desc->name));
     if (record->generation == 0 || record->type != desc->type || record->fixed_rotation != desc->fixed_rotation) {
         record->mass = (Mass) { .inverse_mass = desc->type == RTK_DYNAMIC ? 1 : 0 };
         record->has_own_mass = false;

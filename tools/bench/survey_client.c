@@ -27,11 +27,10 @@ static bool time_case(Sounding* sounding, const Case* it, rtk_error* error)
     MatchTimes times;
     if (!time_match(desc, SETTLE_TICKS, repeats(sounding, TICKS), &times, error))
         return false;
-    bool grows = !it->is_brawl;
-    ADD_FIGURE(sounding, it->calm, times.calm_update.median, NULL, grows, "the server's tick", times.tick.median);
+    ADD_FIGURE(sounding, it->calm, times.calm_update.median, NULL, true, "the server's tick", times.tick.median);
     ADD_FIGURE(
-        sounding, it->replaying, times.replaying_update.median, NULL, grows, "the server's tick", times.tick.median);
-    ADD_FIGURE(sounding, it->poses, times.poses.median, NULL, grows);
+        sounding, it->replaying, times.replaying_update.median, NULL, true, "the server's tick", times.tick.median);
+    ADD_FIGURE(sounding, it->poses, times.poses.median, .follows_size = true);
     return true;
 }
 
@@ -46,5 +45,5 @@ static bool measure_frames(Sounding* sounding, rtk_error* error)
 
 const Survey CLIENT_SURVEY = { "client", "times a real client's frame, thin and exact, with and without a replay",
     "Times rtk_client_update and rtk_client_poses at 60 frames a second and a round trip of 100 ms, with 8 players and "
-    "no sight radius. Brawl grows by crates that mostly come to rest. The drifters never stop.",
+    "no sight radius. Brawl grows as the drifters do, though many of its crates come to rest. The drifters never stop.",
     "drifters", measure_frames };
