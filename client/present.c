@@ -5,6 +5,9 @@
 #define HALF_LIFE_SECONDS 0.075f
 #define SNAP_DISTANCE 6.0f /* sliding further than this would look worse than a jump */
 
+/* Of a view, to where the interpolated time is. */
+enum { USUAL_VERSIONS_BACK = 5 };
+
 static const rtk_world* world_of(const Presenter* presenter)
 {
     return presenter->roles->match->world;
@@ -31,7 +34,8 @@ static PageBetween page_between(const rtk_world* world, uint32_t page, uint32_t 
 /* NULL if it was not there. */
 static const Body* body_in_chunk(const Chunk* chunk, rtk_body body)
 {
-    const Body* record = body.id % PAGE_SLOTS < chunk->count ? (const Body*)chunk->records + body.id % PAGE_SLOTS : NULL;
+    const Body* record =
+        body.id % PAGE_SLOTS < chunk->count ? (const Body*)chunk->records + body.id % PAGE_SLOTS : NULL;
     return record && record->generation == body.generation ? record : NULL;
 }
 
@@ -42,8 +46,9 @@ static bool place_in_page(const PageBetween* page, rtk_body body, Placement* pla
     if (!from)
         return false;
     const Pose* start = &((const Motion*)page->motions[0]->records)[body.id % PAGE_SLOTS].pose;
-    const Pose* end =
-        to && to->teleports == from->teleports ? &((const Motion*)page->motions[1]->records)[body.id % PAGE_SLOTS].pose : start;
+    const Pose* end = to && to->teleports == from->teleports
+        ? &((const Motion*)page->motions[1]->records)[body.id % PAGE_SLOTS].pose
+        : start;
     *placement = placement_of(*start);
     if (!same_bytes(start, end))
         *placement = placement_between(*placement, placement_of(*end), page->fraction);
@@ -88,8 +93,8 @@ static bool is_shown_predicted(const Presenter* presenter, rtk_body body, const 
 }
 
 /* Without its offset. Returns false if it is not to be drawn yet. */
-static bool place(
-    const Presenter* presenter, const BodyCache* body, bool is_predicted, const PageBetween* shown, Placement* placement)
+static bool place(const Presenter* presenter, const BodyCache* body, bool is_predicted, const PageBetween* shown,
+    Placement* placement)
 {
     const View* view = presenter->roles->view;
     if (!is_predicted && body->built.type != RTK_STATIC)
@@ -227,6 +232,10 @@ static void list_page(Presenter* presenter, uint32_t page)
 {
     const Roles* roles = presenter->roles;
     const PageBetween shown = shown_page(presenter, page);
+    if (roles->view) {
+        tracks_prefetch(&roles->view->tracks, BODY_STREAM, page, UINT32_MAX, 1);
+        tracks_prefetch(&roles->view->tracks, MOTION_STREAM, page, UINT32_MAX, USUAL_VERSIONS_BACK);
+    }
     uint32_t count = MAX(table_page(&world_of(presenter)->tables[BODIES], page)->count, shown.bodies[0]->count);
     for (uint32_t id = page * PAGE_SLOTS; id < page * PAGE_SLOTS + count; id++) {
         if (id % PAGE_SLOTS < shown.bodies[0]->count)

@@ -107,7 +107,8 @@ static void reach_own_bodies(Search* search)
         reach_body(search, true_player_body(roles, roles->player).id);
     uint32_t page_count = MAX(local->pages.count, roles->view ? roles->view->tracks.streams[BODY_STREAM].count : 0);
     for (uint32_t nth = 0, page = 0; page = range_page(range_of_player(roles->player), nth), page < page_count; nth++) {
-        bool is_used = table_page(local, page)->count > 0 || (roles->view && tracks_page(&roles->view->tracks, BODY_STREAM, page));
+        bool is_used =
+            table_page(local, page)->count > 0 || (roles->view && tracks_page(&roles->view->tracks, BODY_STREAM, page));
         for (uint32_t id = page * PAGE_SLOTS; is_used && id < (page + 1) * PAGE_SLOTS; id++)
             reach_body(search, id);
     }

@@ -6,7 +6,8 @@
 /* A zeroed one has listed nothing. */
 typedef struct {
     IdSet pages;
-    IdList listed_bodies[RTK_MAX_KINDS]; /* by an entity's slot: the id, plus one, of the body that it was last listed with */
+    IdList listed_bodies[RTK_MAX_KINDS]; /* by an entity's slot: the id, plus one, of the body that it was last listed
+                                            with */
 } Stirring;
 
 void stirring_free(Stirring* stirring);

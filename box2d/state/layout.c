@@ -50,7 +50,10 @@ static uint64_t read_integer(const rtk_field* field, const void* scalar)
 {
     uint32_t size = field_scalar_size(field);
     const uint8_t* bytes = scalar;
-    uint64_t bits = size == 1 ? *bytes : size == 2 ? bytes[0] | (uint64_t)bytes[1] << 8 : size == 4 ? load_u32(bytes) : load_u64(bytes);
+    uint64_t bits = size == 1 ? *bytes
+        : size == 2           ? bytes[0] | (uint64_t)bytes[1] << 8
+        : size == 4           ? load_u32(bytes)
+                              : load_u64(bytes);
     uint64_t sign = (uint64_t)TYPES[field->type].is_signed << (8 * size - 1);
     return (bits ^ sign) - sign;
 }

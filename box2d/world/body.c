@@ -1,7 +1,6 @@
 /* Making, changing and removing bodies. */
 #include "box2d/world/level.h"
 
-
 BodyCache* body_from_handle(rtk_world* world, rtk_body handle)
 {
     return world_holds(world, BODIES, handle.id, handle.generation) ? body_cache(world, handle.id) : NULL;

@@ -121,7 +121,8 @@ static uint32_t search(Query* query)
 static bool cast_shape(const Query* query, const ShapeCache* shape, Strike* strike)
 {
     Bounds bounds = outline_bounds(outline_of(shape), shape->motion->pose);
-    float earliest = ray_entry((Bounds) { vec_sub(bounds.lower, query->way.around.upper), vec_sub(bounds.upper, query->way.around.lower) },
+    float earliest = ray_entry(
+        (Bounds) { vec_sub(bounds.lower, query->way.around.upper), vec_sub(bounds.upper, query->way.around.lower) },
         query->start.position, query->end);
     if (earliest > query->way.fraction || !bounds_overlap(query->region, bounds))
         return false;
@@ -129,7 +130,8 @@ static bool cast_shape(const Query* query, const ShapeCache* shape, Strike* stri
         *strike = measure_gap(shape, query->outline, query->start);
     if (earliest > 0 || strike->first_gap > STARTS_INSIDE_GAP) {
         /* Rounding must not bring it nearer than it was ruled out by, or the order of the search would matter. */
-        bool is_hit = cast_outline(shape, query->outline, query->start, vec_sub(query->end, query->start.position), strike);
+        bool is_hit =
+            cast_outline(shape, query->outline, query->start, vec_sub(query->end, query->start.position), strike);
         return is_hit && strike->fraction >= earliest;
     }
     strike->normal = vec(0, 0);
@@ -145,7 +147,8 @@ static void try_cast(void* context, const ShapeCache* shape, uint32_t id)
                                   : cast_ray(shape, query->start.position, query->end, &strike)))
         return;
     ranking_add(&query->found,
-        &(rtk_hit) { shape->built.body, { id, shape->built.generation }, strike.point, strike.normal, strike.fraction });
+        &(rtk_hit) {
+            shape->built.body, { id, shape->built.generation }, strike.point, strike.normal, strike.fraction });
     if (query->wants_only_nearest)
         query->way.fraction = min_float(query->way.fraction, strike.fraction);
 }
@@ -175,8 +178,8 @@ static uint32_t cast(rtk_world* world, CastKind kind, const rtk_shape_desc* shap
         path = bounds_union(outline_bounds(query.outline, query.start),
             outline_bounds(query.outline, (Pose) { ray->to, query.start.rotation }));
         query.corridor.radius = outline_swing(query.outline, vec(0, 0)) + query.outline.radius;
-        query.way.around = bounds_pad(outline_bounds(query.outline, (Pose) { .rotation = query.start.rotation }),
-            corridor_slack(query.corridor));
+        query.way.around = bounds_pad(
+            outline_bounds(query.outline, (Pose) { .rotation = query.start.rotation }), corridor_slack(query.corridor));
     }
     query.region = bounds_pad(path, STARTS_INSIDE_GAP);
     /* A ray with no direction is a point. */

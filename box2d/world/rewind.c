@@ -87,8 +87,9 @@ static Sieve sieve_of(Corridor corridor)
 {
     rtk_vec2 way = vec_sub(corridor.to, corridor.from);
     float length = vec_length(way);
-    return (Sieve) { vec_lerp(corridor.from, corridor.to, 0.5f), length > SKIN / 2 ? vec_scale(way, 1 / length) : vec(1, 0),
-        length / 2, corridor.radius + corridor_slack(corridor) };
+    return (Sieve) { vec_lerp(corridor.from, corridor.to, 0.5f),
+        length > SKIN / 2 ? vec_scale(way, 1 / length) : vec(1, 0), length / 2,
+        corridor.radius + corridor_slack(corridor) };
 }
 
 /* However it is turned. */
@@ -96,7 +97,9 @@ static bool could_reach(const Sieve* sieve, rtk_vec2 position, float reach)
 {
     rtk_vec2 offset = vec_sub(position, sieve->middle);
     float limit = sieve->radius + 1.002f * reach;
-    return max_float(fabsf(vec_dot(offset, sieve->along)) - sieve->half_length, fabsf(vec_dot(offset, vec_left(sieve->along)))) <= limit;
+    return max_float(fabsf(vec_dot(offset, sieve->along)) - sieve->half_length,
+               fabsf(vec_dot(offset, vec_left(sieve->along))))
+        <= limit;
 }
 
 /* False if it is not near, which is known before the dearer work of turning it. */
@@ -104,7 +107,8 @@ static bool place_if_near(const Sieve* sieve, const PastBody* before, const Past
 {
     bool glides = before && before->teleports == after->teleports;
     const Pose* first = before ? &before->pose : &after->pose;
-    if (!could_reach(sieve, glides ? vec_lerp(first->position, after->pose.position, fraction) : first->position, after->reach))
+    if (!could_reach(
+            sieve, glides ? vec_lerp(first->position, after->pose.position, fraction) : first->position, after->reach))
         return false;
     *pose = glides ? pose_between(*first, after->pose, fraction) : *first;
     return true;

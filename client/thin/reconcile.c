@@ -196,6 +196,21 @@ static void forget_compared_pages(const Reconciler* reconciler)
         }
 }
 
+static void compare_page(Reconciler* reconciler, uint32_t stream, uint32_t page)
+{
+    uint32_t slots = id_set_page(&reconciler->suspects[stream].ids, page);
+    tracks_prefetch(&reconciler->view->tracks, stream, page, slots, 1);
+    FOR_EACH_BIT (slot, slots) {
+        Unit unit = { stream, page * PAGE_SLOTS + (uint32_t)slot };
+        if (agrees(reconciler, unit)) {
+            clear_suspicion(reconciler, unit);
+        } else if (view_is_current(reconciler, unit) && is_ready(reconciler, unit)) {
+            ARRAY_PUSH(reconciler->differences) = unit;
+            reconciler->needs_replay |= could_change_prediction(reconciler, unit);
+        }
+    }
+}
+
 void reconciler_compare(Reconciler* reconciler)
 {
     reconciler->differences.count = 0;
@@ -203,15 +218,8 @@ void reconciler_compare(Reconciler* reconciler)
     lookout_look(&reconciler->lookout, &reconciler->world->store, reconciler->view->tick);
     for (uint32_t stream = 0; stream < reconciler->view->schema->streams.count; stream++) {
         gather_suspects(reconciler, stream);
-        FOR_EACH_ID (id, &reconciler->suspects[stream].ids) {
-            Unit unit = { stream, id };
-            if (agrees(reconciler, unit)) {
-                clear_suspicion(reconciler, unit);
-            } else if (view_is_current(reconciler, unit) && is_ready(reconciler, unit)) {
-                ARRAY_PUSH(reconciler->differences) = unit;
-                reconciler->needs_replay |= could_change_prediction(reconciler, unit);
-            }
-        }
+        FOR_EACH_PAGE (page, &reconciler->suspects[stream].ids)
+            compare_page(reconciler, stream, page);
     }
     forget_compared_pages(reconciler);
 }

@@ -131,7 +131,8 @@ void seal_stream(Sealer* sealer, const Bytes* drafts, Bytes* last_keyframe, Byte
             bytes_append(last_keyframe, block.bytes, block.size);
         } else if (block.kind == DRAFT_ABRIDGED_KEYFRAME) {
             sealer->filled_in.count = 0;
-            draft_add_filled_in(&sealer->filled_in, block, (Block) { BLOCK_KEYFRAME, last_keyframe->count, last_keyframe->items });
+            draft_add_filled_in(
+                &sealer->filled_in, block, (Block) { BLOCK_KEYFRAME, last_keyframe->count, last_keyframe->items });
             draft_next(&sealer->filled_in, &(uint32_t) { 0 }, &block);
         }
         seal_block(sealer, block, to);

@@ -202,7 +202,8 @@ void recorder_copy_recent(const Recorder* recorder, uint32_t from_tick, bool wit
             whole = block.kind == BLOCK_KEYFRAME ? block : whole;
             bool is_keyframe = block.kind == BLOCK_KEYFRAME || block.kind == DRAFT_ABRIDGED_KEYFRAME;
             if (block.kind != BLOCK_HEADER
-                && (load_u32(block.bytes) < from_tick - from_tick % FRESH_EVERY_TICKS || (is_keyframe && !with_keyframes)))
+                && (load_u32(block.bytes) < from_tick - from_tick % FRESH_EVERY_TICKS
+                    || (is_keyframe && !with_keyframes)))
                 continue;
             if (block.kind == DRAFT_ABRIDGED_KEYFRAME)
                 draft_add_filled_in(drafts, block, whole);

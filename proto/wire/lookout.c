@@ -19,7 +19,7 @@ static uint32_t differing_slots(const Page* old, const Chunk* new, size_t size)
     uint32_t slots = 0;
     for (uint32_t slot = 0; slot < MAX(old->count, new->count); slot++) {
         const void* before = slot < old->count ? old->records + slot * size : (const void*)ZERO_RECORD;
-        const void* after = slot < new->count ? new->records + slot * size : (const void*)ZERO_RECORD;
+        const void* after = slot < new->count ? new->records + slot* size : (const void*)ZERO_RECORD;
         slots |= (uint32_t)(memcmp(before, after, size) != 0) << slot;
     }
     return slots;
@@ -29,14 +29,15 @@ static uint32_t differing_slots(const Page* old, const Chunk* new, size_t size)
 static uint32_t reshaped_slots(const Store* seen, const Store* store, uint32_t page, uint32_t tick)
 {
     const Page *old = table_page(&seen->tables[SHAPES], page), *old_points = table_page(&seen->tables[POINTS], page);
-    const Chunk *new = page_at(table_page(&store->tables[SHAPES], page), tick),
-                *new_points = page_at(table_page(&store->tables[POINTS], page), tick);
+    const Chunk* new = page_at(table_page(&store->tables[SHAPES], page), tick),
+                 *new_points = page_at(table_page(&store->tables[POINTS], page), tick);
     uint32_t slots = 0;
     for (size_t slot = 0, old_at = 0, new_at = 0; slot < MIN(old->count, new->count); slot++) {
         size_t old_size = ((const Shape*)old->records)[slot].point_count * sizeof(rtk_vec2),
                new_size = ((const Shape*)new->records)[slot].point_count * sizeof(rtk_vec2);
         if (old_size == new_size && old_size > 0)
-            slots |= (uint32_t)(memcmp(old_points->records + old_at, new_points->records + new_at, old_size) != 0) << slot;
+            slots |= (uint32_t)(memcmp(old_points->records + old_at, new_points->records + new_at, old_size) != 0)
+                << slot;
         old_at += old_size;
         new_at += new_size;
     }
@@ -50,8 +51,8 @@ static void look_at_table(Lookout* lookout, const Store* store, uint32_t number,
     FOR_EACH_ID (page, &table->changed) {
         const Chunk* chunk = page_at(table_page(table, page), tick);
         if (table->desc.kind != TABLE_LISTS)
-            id_set_add_mask(
-                &lookout->changed[number], page, differing_slots(table_page(seen, page), chunk, table->desc.layout.size));
+            id_set_add_mask(&lookout->changed[number], page,
+                differing_slots(table_page(seen, page), chunk, table->desc.layout.size));
         table_overwrite_page(seen, page, chunk->records, chunk->count);
     }
 }

@@ -28,8 +28,8 @@ static void add_streams(Schema* schema, uint32_t table, Audience audience)
         word_rules_add(&schema->words, &(rtk_layout)RTK_LAYOUT(ShapeUnit, SHAPE_UNIT_FIELDS), FOR_ALL);
     for (; first < schema->words.count; first += MAX_UNIT_WORDS) {
         uint32_t count = MIN(schema->words.count - first, (uint32_t)MAX_UNIT_WORDS);
-        ARRAY_PUSH(schema->streams) = (Stream) { table, desc->id_limit, audience,
-            table == MOTIONS ? POSE_WORDS : count, { NULL, count } };
+        ARRAY_PUSH(schema->streams) =
+            (Stream) { table, desc->id_limit, audience, table == MOTIONS ? POSE_WORDS : count, { NULL, count } };
     }
 }
 

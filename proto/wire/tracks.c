@@ -25,7 +25,8 @@ uint32_t track_search(const Track* track, uint32_t tick)
 {
     /* A unit has at most one version a tick, so if it has not rested the place is known. */
     uint32_t newest = track_version(track, 0)->tick, age = newest - MIN(tick, newest), back = 0;
-    if (age < track->count && track_version(track, age > 0)->tick + 1 == newest && track_version(track, age)->tick == tick)
+    if (age < track->count && track_version(track, age > 0)->tick + 1 == newest
+        && track_version(track, age)->tick == tick)
         return age;
     while (back < track->count && track_version(track, back)->tick > tick)
         back++;

@@ -50,6 +50,16 @@ static inline Version* track_version(const Track* track, uint32_t back)
     return (Version*)(track->versions + (size_t)((track->newest - back) & (track->capacity - 1U)) * track->stride);
 }
 
+/* Each track's versions lie apart, so to go through a page's units would wait on memory for each in turn. This asks
+ * for the newest of those that are about to be read, all at once. */
+static inline void tracks_prefetch(const Tracks* tracks, uint32_t stream, uint32_t page, uint32_t slots, uint32_t depth)
+{
+    const Track* first = tracks_page(tracks, stream, page);
+    FOR_EACH_BIT (slot, first ? slots : 0)
+        for (uint32_t back = 0; back < MIN(depth, first[slot].count); back += 2)
+            __builtin_prefetch(track_version(&first[slot], back));
+}
+
 /* How far back the version that held at `tick` is. The count, if it is no longer kept. */
 uint32_t track_search(const Track* track, uint32_t tick);
 

@@ -17,6 +17,9 @@
 
 enum { MAX_QUEUED_BYTES = 256 << 20, MAX_REPORTS = 64, MAX_FOLDER_BYTES = PATH_MAX - 512 };
 
+/* Emptied drafts go back to the matches, so that handing over allocates nothing. A large keyframe's are freed. */
+enum { MAX_SPARE_DRAFTS = 64, MAX_SPARE_BYTES = 16 << 10 };
+
 struct ArchiveFile {
     Archive* archive;
     atomic_bool has_lost; /* since the last header */
@@ -45,6 +48,7 @@ struct Archive {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     Jobs jobs;
+    ARRAY(Bytes) spare_drafts;
     uint64_t queued_bytes;
     bool is_writing, is_closing;
     ARRAY(rtk_error) reports;
@@ -147,13 +151,24 @@ static void append(Archive* archive, ArchiveFile* file, const Bytes* drafts)
     file->was_reported = false;
 }
 
+static void recycle(Archive* archive, Bytes drafts)
+{
+    pthread_mutex_lock(&archive->lock);
+    bool is_kept = drafts.capacity <= MAX_SPARE_BYTES && archive->spare_drafts.count < MAX_SPARE_DRAFTS;
+    if (is_kept)
+        ARRAY_PUSH(archive->spare_drafts) = (Bytes) { drafts.items, 0, drafts.capacity };
+    pthread_mutex_unlock(&archive->lock);
+    if (!is_kept)
+        ARRAY_FREE(drafts);
+}
+
 static void do_job(Archive* archive, Job* job)
 {
     if (job->kind == JOB_LOSS)
         note_loss(job->file, "the disk is too slow");
     else
         append(archive, job->file, &job->drafts);
-    ARRAY_FREE(job->drafts);
+    recycle(archive, job->drafts);
     if (job->kind == JOB_FINISH) {
         ARRAY_FREE(job->file->last_keyframe);
         memory_free(job->file);
@@ -222,6 +237,9 @@ void archive_close(Archive* archive)
     sealer_free(&archive->sealer);
     ARRAY_FREE(archive->sealed);
     ARRAY_FREE(archive->jobs);
+    FOR_EACH (drafts, archive->spare_drafts)
+        ARRAY_FREE(*drafts);
+    ARRAY_FREE(archive->spare_drafts);
     ARRAY_FREE(archive->reports);
     memory_free(archive);
 }
@@ -252,9 +270,10 @@ static void queue(ArchiveFile* file, JobKind kind, Bytes* drafts)
     }
     archive->queued_bytes += drafts->capacity;
     ARRAY_PUSH(archive->jobs) = (Job) { kind, file, *drafts };
+    bool gets_spare = kind == JOB_APPEND && archive->spare_drafts.count > 0;
+    *drafts = gets_spare ? archive->spare_drafts.items[--archive->spare_drafts.count] : (Bytes) { 0 };
     pthread_cond_broadcast(&archive->changed);
     pthread_mutex_unlock(&archive->lock);
-    *drafts = (Bytes) { 0 };
 }
 
 bool archive_append(ArchiveFile* file, Bytes* drafts)

@@ -21,8 +21,8 @@ void archive_close(Archive* archive);
 ArchiveFile* archive_create(Archive* archive, const char* name, size_t kept_size);
 const char* archive_path(const ArchiveFile* file);
 
-/* Takes the drafts, and leaves them empty. Returns false once anything has been lost, as to a full disk. All is then
- * dropped until drafts that start with a header. */
+/* Takes the drafts, and leaves empty ones, which the caller frees in the end. Returns false once anything has been
+ * lost, as to a full disk. All is then dropped until drafts that start with a header. */
 bool archive_append(ArchiveFile* file, Bytes* drafts);
 
 /* Marks its end, and frees it. */

@@ -23,9 +23,10 @@ void minutes_open(Room* room, const char* file, size_t size, const uint32_t* las
                 : config->recording_name ? config->recording_name
                                          : name.text,
             file ? size : 0);
-    minutes->recorder = (Recorder) {
-        .is_streamed = minutes->file != NULL, .abridges = true, .has_row = last_tick != NULL, .tick = last_tick ? *last_tick : 0
-    };
+    minutes->recorder = (Recorder) { .is_streamed = minutes->file != NULL,
+        .abridges = true,
+        .has_row = last_tick != NULL,
+        .tick = last_tick ? *last_tick : 0 };
     minutes_begin_epoch(room);
 }
 

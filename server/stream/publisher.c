@@ -65,8 +65,10 @@ static void publish_page(Publisher* publisher, uint32_t number, uint32_t page)
     const Schema* schema = publisher->tracks.schema;
     const Stream* stream = &schema->streams.items[number];
     const Store* store = &publisher->match->world->store;
-    uint32_t changed = 0, words[MAX_WORDS];
-    FOR_EACH_BIT (slot, id_set_page(lookout_changed_units(&publisher->lookout, number), page)) {
+    uint32_t slots = id_set_page(lookout_changed_units(&publisher->lookout, number), page), changed = 0,
+             words[MAX_WORDS];
+    tracks_prefetch(&publisher->tracks, number, page, slots, 1);
+    FOR_EACH_BIT (slot, slots) {
         Unit unit = { number, page * PAGE_SLOTS + (uint32_t)slot };
         stream_read(stream, store, unit.id, publisher->tick, words);
         if (number == MOTION_STREAM)
@@ -111,7 +113,8 @@ static void find_unindexed(Publisher* publisher)
         const Track* track = tracks_find(&publisher->tracks, SHAPE_STREAM, id);
         for (uint32_t back = 0; back < MIN(track->count, 2U); back++) {
             ShapeUnit unit;
-            unpack_words(publisher->tracks.schema->streams.items[SHAPE_STREAM].packer, track_version(track, back)->words, &unit);
+            unpack_words(
+                publisher->tracks.schema->streams.items[SHAPE_STREAM].packer, track_version(track, back)->words, &unit);
             check_if_indexed(publisher, unit.shape.body.id);
         }
     }

@@ -191,13 +191,14 @@ TEST(keyframes_of_a_sleeping_world_are_kept_small_and_written_whole)
     config.archive = archive_open(scratch_path("."), NULL);
     config.recording_name = "server.rtk";
     Sim* sim = start_sim_with(config, CLEAN_LINK, 1);
-    SimClient* client = add_client_with(sim, (rtk_client_desc) { .mode = RTK_EXACT, .record_path = scratch_path("client.rtk") });
+    SimClient* client =
+        add_client_with(sim, (rtk_client_desc) { .mode = RTK_EXACT, .record_path = scratch_path("client.rtk") });
     Rules* rules = rules_create(config.schema->rules->game, NULL);
     /* Through a whole keyframe's being on each tape in turn, and then retired. */
     sim_run(sim, 5 * SECOND);
     for (int round = 0; round < 5; round++) {
         sim_run(sim, KEYFRAME_SECONDS * SECOND);
-        assert_true(rtk_client_save_report(client->client, scratch_path("report.rtk"), NULL) );
+        assert_true(rtk_client_save_report(client->client, scratch_path("report.rtk"), NULL));
         expect_file_replays("report.rtk", rules, 2);
         Bytes drafts = { 0 }, sealed = { 0 };
         Sealer sealer = { 0 };
@@ -211,6 +212,11 @@ TEST(keyframes_of_a_sleeping_world_are_kept_small_and_written_whole)
     }
     const Recorder* recorder = &room_of(sim)->minutes.recorder;
     assert_true(recorder->older_tape.count + recorder->tape.count < recorder->whole_size / 2);
+    for (uint32_t tick = 0; tick < 60; tick++) {
+        archive_drain(config.archive);
+        sim_run(sim, SECOND / 60);
+        assert_true(tick < 30 || recorder->fresh.capacity > 0);
+    }
     stop_sim(sim);
     archive_close(config.archive);
     expect_file_replays("server.rtk", rules, 7);

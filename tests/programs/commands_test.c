@@ -77,8 +77,9 @@ static void check_survey_figure(const json_t* figure)
     const char *name = NULL, *unit = NULL;
     json_t *usual = NULL, *large = NULL, *growth = NULL, *baseline = NULL;
     int follows_size = 0;
-    assert_int_equal(json_unpack((json_t*)figure, "{s:s, s:s, s:[oo!], s:b, s:o, s?o !}", "name", &name, "unit", &unit,
-                         "values", &usual, &large, "follows_size", &follows_size, "growth", &growth, "baseline", &baseline),
+    assert_int_equal(
+        json_unpack((json_t*)figure, "{s:s, s:s, s:[oo!], s:b, s:o, s?o !}", "name", &name, "unit", &unit, "values",
+            &usual, &large, "follows_size", &follows_size, "growth", &growth, "baseline", &baseline),
         0);
     /* So few frames may all be of one kind. */
     if (!strstr(name, ": update"))
@@ -86,16 +87,19 @@ static void check_survey_figure(const json_t* figure)
     if (json_is_real(growth) && !follows_size)
         assert_near(json_real_value(growth) * json_real_value(usual), json_real_value(large), 1e-3);
     if (baseline)
-        assert_int_equal(json_unpack(baseline, "{s:s, s:[FF!] !}", "name", &name, "values", &(double) { 0 }, &(double) { 0 }), 0);
+        assert_int_equal(
+            json_unpack(baseline, "{s:s, s:[FF!] !}", "name", &name, "values", &(double) { 0 }, &(double) { 0 }), 0);
 }
 
 TEST(each_survey_reports_its_figures_at_two_sizes)
 {
     static const char* const surveys[][2] = { { "queries", "ray" }, { "client", "brawl, thin: update" },
-        { "join", "thin: server" }, { "spawn", "create a body with a box" }, { "loading", "JSON scene: read and check" },
-        { "recording", "a tick, on its thread" }, { "asleep", "step" }, { "memory", "thin: memory" } };
+        { "join", "thin: server" }, { "spawn", "create a body with a box" },
+        { "loading", "JSON scene: read and check" }, { "recording", "a tick, on its thread" }, { "asleep", "step" },
+        { "memory", "thin: memory" } };
     for (size_t i = 0; i < sizeof surveys / sizeof *surveys; i++) {
-        json_t *result = program_json(program_start("retick bench %s --quick --json", surveys[i][0]), 0), *figures = NULL;
+        json_t *result = program_json(program_start("retick bench %s --quick --json", surveys[i][0]), 0),
+               *figures = NULL;
         const char* size_unit = NULL;
         int sizes[2] = { 0 };
         assert_int_equal(json_unpack(result, "{s:[ii!], s:s, s:o !}", "sizes", &sizes[0], &sizes[1], "size_unit",
@@ -115,8 +119,8 @@ TEST(each_survey_reports_its_figures_at_two_sizes)
 TEST(every_command_has_help)
 {
     const char* commands[] = { "retickd", "retick", "retick step", "retick bots", "retick sim", "retick synctest",
-        "retick replay", "retick bench", "retick relay", "retick hashes", "retick diff", "retick verify",
-        "retick dump", "retick bench asleep" };
+        "retick replay", "retick bench", "retick relay", "retick hashes", "retick diff", "retick verify", "retick dump",
+        "retick bench asleep" };
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         Program* program = program_wait(program_start("%s --help", commands[i]));
         assert_int_equal(program->status, 0);
@@ -171,4 +175,5 @@ TEST(bad_usage_gets_status_2_and_names_the_cause)
 RUN_TESTS(CASE(step_prints_the_same_state_at_every_lane_width),
     CASE(sim_plays_arena_on_a_bad_link_and_repeats_exactly_for_a_seed),
     CASE(synctest_passes_arena_and_catches_a_static_variable), CASE(bench_reports_each_figure),
-    CASE(each_survey_reports_its_figures_at_two_sizes), CASE(every_command_has_help), CASE(bad_usage_gets_status_2_and_names_the_cause))
+    CASE(each_survey_reports_its_figures_at_two_sizes), CASE(every_command_has_help),
+    CASE(bad_usage_gets_status_2_and_names_the_cause))

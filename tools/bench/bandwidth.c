@@ -10,7 +10,8 @@ static bool start(BenchMatch* match, const BandwidthScene* scene, const BenchGam
 {
     /* A bot's input is never sent, so only thin clients can do with bots for company. */
     uint32_t client_count = mode == RTK_THIN ? scene->thin_client_count : scene->player_count;
-    BenchMatchDesc desc = { game, scene->file, { .rtt_ms = BANDWIDTH_RTT_MS }, MAX_CLIENT_KBITS, client_count, mode, NULL };
+    BenchMatchDesc desc = { game, scene->file, { .rtt_ms = BANDWIDTH_RTT_MS }, MAX_CLIENT_KBITS, client_count, mode,
+        NULL };
     if (!bench_match_open(match, &desc, error) || !bench_match_join(match, error))
         return false;
     const uint64_t* ticks = &match->sim->server->counts.ticks;

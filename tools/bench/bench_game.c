@@ -105,7 +105,8 @@ static void push_as_in_scene(rtk_match* match, rtk_player player, uint32_t whim,
 
 BenchGame bench_game(const SceneRecipe* recipe, uint32_t player_count)
 {
-    return (BenchGame) { .recipe = recipe, .scale = 1,
+    return (BenchGame) { .recipe = recipe,
+        .scale = 1,
         .game = { .name = "bench",
             .max_players = player_count,
             .allows_exact = true,

@@ -16,8 +16,8 @@ static bool time_case(Sounding* sounding, BenchMatch* match, const Case* it, rtk
 {
     Sim* sim = match->sim;
     uint64_t began_us = sim->network.now_us;
-    SimClient* client =
-        sim_add_client(sim, (rtk_client_desc) { .match = BENCH_MATCH_NAME, .mode = it->mode, .spectates = true }, error);
+    SimClient* client = sim_add_client(
+        sim, (rtk_client_desc) { .match = BENCH_MATCH_NAME, .mode = it->mode, .spectates = true }, error);
     MatchTimes times;
     if (!client || !time_joining(match, client, &times, error))
         return false;

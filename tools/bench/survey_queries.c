@@ -130,7 +130,8 @@ static void add_figures(Sounding* sounding, Range* range)
 
     ADD_FIGURE(sounding, "ray", few.live[RAY], .baseline_name = "stock RayCast", few.stock[RAY]);
     ADD_FIGURE(sounding, "shape cast", few.live[BALL]);
-    ADD_FIGURE(sounding, "overlap", few.live[BOX], .baseline_name = "stock QueryAABB and b2TestOverlap", few.stock[BOX]);
+    ADD_FIGURE(
+        sounding, "overlap", few.live[BOX], .baseline_name = "stock QueryAABB and b2TestOverlap", few.stock[BOX]);
     ADD_FIGURE(sounding, "players rewind: ray", few.rewound[RAY], .baseline_name = "live", few.live[RAY]);
     ADD_FIGURE(sounding, "players rewind: shape cast", few.rewound[BALL], .baseline_name = "live", few.live[BALL]);
     ADD_FIGURE(sounding, "players rewind: overlap", few.rewound[BOX], .baseline_name = "live", few.live[BOX]);

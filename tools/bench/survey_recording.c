@@ -17,7 +17,8 @@ typedef struct {
 
 static void reel_open(Reel* reel, Archive* archive, const char* name, const rtk_match* match)
 {
-    reel->recorder = (Recorder) { .preface = { match->rules, .label.tick_rate = TICK_RATE }, .is_streamed = true, .abridges = true };
+    reel->recorder =
+        (Recorder) { .preface = { match->rules, .label.tick_rate = TICK_RATE }, .is_streamed = true, .abridges = true };
     (void)snprintf(reel->recorder.preface.source, sizeof reel->recorder.preface.source, "%s", name);
     reel->file = archive_create(archive, name, 0);
     (void)snprintf(reel->path, sizeof reel->path, "%s", archive_path(reel->file));

@@ -191,8 +191,8 @@ static bool measure(Sounding* sounding, rtk_error* error)
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         game->sight_radius = CASES[i].sight_radius;
         MatchTimes times;
-        if (!time_match(timed_match_desc(&yard.base, 1, CASES[i].mode), SETTLE_TICKS,
-                repeats(sounding, TICKS), &times, error))
+        if (!time_match(
+                timed_match_desc(&yard.base, 1, CASES[i].mode), SETTLE_TICKS, repeats(sounding, TICKS), &times, error))
             return false;
         ADD_FIGURE(sounding, CASES[i].tick, times.tick.median);
         ADD_FIGURE(sounding, CASES[i].frame, times.update.median + times.poses.median);

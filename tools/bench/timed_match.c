@@ -80,9 +80,8 @@ bool time_joining(BenchMatch* match, SimClient* client, MatchTimes* times, rtk_e
 
 BenchMatchDesc timed_match_desc(const BenchGame* game, uint32_t client_count, rtk_mode mode)
 {
-    return (BenchMatchDesc) {
-        game, .link.rtt_ms = RTT_MS, .client_kbits = MAX_CLIENT_KBITS, .client_count = client_count, .mode = mode
-    };
+    return (BenchMatchDesc) { game, .link.rtt_ms = RTT_MS, .client_kbits = MAX_CLIENT_KBITS,
+        .client_count = client_count, .mode = mode };
 }
 
 bool start_match(BenchMatch* match, BenchMatchDesc desc, uint32_t settle_ticks, rtk_error* error)

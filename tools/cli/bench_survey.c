@@ -27,14 +27,13 @@ static json_t* json_of_survey(const Survey* survey, const Sounding soundings[2])
     json_t* figures = json_array();
     for (uint32_t i = 0; i < soundings[0].figure_count; i++) {
         const Figure *usual = &soundings[0].figures[i], *large = &soundings[1].figures[i];
-        json_t* baseline = usual->baseline_name
-            ? json_pack("{s:s, s:[oo]}", "name", usual->baseline_name, "values", json_measured(usual->baseline),
-                json_measured(large->baseline))
-            : NULL;
+        json_t* baseline = usual->baseline_name ? json_pack("{s:s, s:[oo]}", "name", usual->baseline_name, "values",
+                               json_measured(usual->baseline), json_measured(large->baseline))
+                                                : NULL;
         json_array_append_new(figures,
-            json_pack("{s:s, s:s, s:[oo], s:b, s:o, s:o*}", "name", usual->name, "unit", unit_of_figure(usual), "values",
-                json_measured(usual->value), json_measured(large->value), "follows_size", usual->follows_size, "growth",
-                json_measured(growth_of(soundings, i)), "baseline", baseline));
+            json_pack("{s:s, s:s, s:[oo], s:b, s:o, s:o*}", "name", usual->name, "unit", unit_of_figure(usual),
+                "values", json_measured(usual->value), json_measured(large->value), "follows_size", usual->follows_size,
+                "growth", json_measured(growth_of(soundings, i)), "baseline", baseline));
     }
     return json_pack("{s:[ii], s:s, s:o}", "sizes", (int)soundings[0].size, (int)soundings[1].size, "size_unit",
         survey->size_unit, "figures", figures);
@@ -67,7 +66,8 @@ static void print_survey(const Survey* survey, const Sounding soundings[2])
         }
         putchar('\n');
     }
-    puts("Growth is the second cost over the first. A * marks work that follows the size, whose cost is divided by it.");
+    puts(
+        "Growth is the second cost over the first. A * marks work that follows the size, whose cost is divided by it.");
 }
 
 int command_bench_survey(const Survey* survey, int argc, char** argv)
@@ -76,7 +76,8 @@ int command_bench_survey(const Survey* survey, int argc, char** argv)
     bool is_quick = false, as_json = false;
     const Option options[] = {
         { "scale", "N", "Start from N times the usual size", .whole = &scale, .min = 1, .max = MAX_SCALE },
-        { "quick", .help = "Take few samples, and only double the size: enough to see that it runs", .flag = &is_quick },
+        { "quick", .help = "Take few samples, and only double the size: enough to see that it runs",
+            .flag = &is_quick },
         JSON_OPTION(&as_json),
     };
     char name[64], help[1024];
