@@ -12,7 +12,7 @@
  *
  * Bodies that rewind are found between their poses at `tick` and the next, with the shapes that they had at the later
  * of the two; at a fraction of 0, only `tick` counts. What has been destroyed since is found under its old handles.
- * All other bodies are found as they are now. Such a query looks at every body that rewinds. */
+ * All other bodies are found as they are now. */
 typedef struct rtk_past {
     uint32_t tick;
     float fraction; /* 0 <= fraction < 1 of the way from `tick` to the next */
