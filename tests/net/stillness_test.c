@@ -10,6 +10,7 @@ static rtk_body add_box(rtk_match* match, uint32_t place)
     uint32_t column = place % BOXES_IN_A_ROW, row = place / BOXES_IN_A_ROW;
     rtk_body_desc desc = rtk_body_defaults();
     desc.position = vec(3 * (float)column - 60, 12 + 3 * (float)row);
+    desc.type = place % 3 ? RTK_DYNAMIC : RTK_KINEMATIC;
     desc.gravity_scale = 0;
     desc.linear_damping = 10;
     desc.asleep = true;
@@ -45,7 +46,7 @@ static void meddle(rtk_match* match)
     if (rtk_world_tick(world) % 3 != 0 || rtk_world_tick(world) > MEDDLING_TICKS || !rtk_body_exists(world, body))
         return;
     rtk_entity entity = rtk_body_entity(match, body);
-    switch ((int)rtk_match_random(match, 0, 8)) {
+    switch ((int)rtk_match_random(match, 0, 9)) {
     case 0:
         rtk_body_apply_impulse(world, body, vec(3, 1));
         break;
@@ -63,6 +64,9 @@ static void meddle(rtk_match* match)
         break;
     case 5:
         rtk_body_set_type(world, body, RTK_STATIC);
+        break;
+    case 6:
+        rtk_shape_destroy(world, rtk_shape_next(world, body, (rtk_shape) { 0 }));
         break;
     default:
         reshape(world, body, rtk_match_random(match, 1, 2), id % 4 == 0);
@@ -132,6 +136,22 @@ TEST(a_client_misses_no_change_to_a_sleeper)
 TEST(nor_does_one_with_a_sight_radius)
 {
     follow_meddling(70);
+}
+
+/* As when a crowded link brings an entity's end before its body's. */
+TEST(a_pose_loses_an_entity_that_goes_by_itself)
+{
+    Sim* sim = start_sim_of(hall_of_boxes(false, 0), CLEAN_LINK, 1);
+    SimClient* client = add_player(sim);
+    hold(sim, client, NO_INPUT, 120);
+    rtk_match* match = rtk_client_match(client->client);
+    rtk_entity entity = rtk_entity_next(match, CRATE, (rtk_entity) { 0 });
+    rtk_body body = rtk_entity_body(match, entity);
+    assert_true(RTK_SAME(drawn(client, body).entity, entity));
+    table_release(&match->world->tables[FIRST_KIND + CRATE], entity.id % MAX_IDS, entity.generation + 1);
+    client->client->has_poses = false;
+    assert_true(RTK_IS_NULL(drawn(client, body).entity));
+    stop_sim(sim);
 }
 
 static uint32_t count_of(const IdSet* set)
@@ -225,5 +245,5 @@ TEST(keyframes_of_a_sleeping_world_are_kept_small_and_written_whole)
 }
 
 RUN_TESTS(BOTH_MODES(a_client_misses_no_change_to_a_sleeper), CASE(nor_does_one_with_a_sight_radius),
-    BOTH_MODES(a_frame_and_a_delta_look_only_at_what_moves),
+    CASE(a_pose_loses_an_entity_that_goes_by_itself), BOTH_MODES(a_frame_and_a_delta_look_only_at_what_moves),
     CASE(keyframes_of_a_sleeping_world_are_kept_small_and_written_whole))
