@@ -65,14 +65,6 @@ static void remember_body(const rtk_world* world, const BodyCache* body, Cursor*
     *next->body++ = past;
 }
 
-/* A page that stays empty is not marked as edited. */
-static void* resize_page(rtk_world* world, uint32_t table, uint32_t page, uint32_t count)
-{
-    return count > 0 || table_page(&world->tables[table], page)->count > 0
-        ? table_resize_list(&world->tables[table], page, count)
-        : NULL;
-}
-
 void remember_tick(rtk_world* world)
 {
     if (world->recall || world->settings->rewind_ticks == 0)
@@ -88,8 +80,11 @@ void remember_tick(rtk_world* world)
             points += is_kept ? record->point_count : 0U;
         }
     }
-    Cursor next = { resize_page(world, PAST_BODIES, page, bodies), resize_page(world, PAST_SHAPES, page, shapes),
-        resize_page(world, PAST_POINTS, page, points) };
+    Table* tables = world->tables;
+    if (bodies == 0 && table_page(&tables[PAST_BODIES], page)->count == 0)
+        return;
+    Cursor next = { table_resize_list(&tables[PAST_BODIES], page, bodies),
+        table_resize_list(&tables[PAST_SHAPES], page, shapes), table_resize_list(&tables[PAST_POINTS], page, points) };
     FOR_EACH_ID (id, &world->rewinding_bodies)
         if (!body_cache(world, id)->built.disabled)
             remember_body(world, body_cache(world, id), &next);

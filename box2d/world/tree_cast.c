@@ -28,6 +28,7 @@ static inline float entry_into(const Walk* walk, int32_t node)
     return enters <= min_float(out.x, out.y) ? enters : MISSED;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than the tree, which is balanced
 static void descend(const Walk* walk, int32_t index)
 {
     while (walk->nodes[index].height > 0) {

@@ -148,7 +148,8 @@ TEST(a_pose_loses_an_entity_that_goes_by_itself)
     rtk_entity entity = rtk_entity_next(match, CRATE, (rtk_entity) { 0 });
     rtk_body body = rtk_entity_body(match, entity);
     assert_true(RTK_SAME(drawn(client, body).entity, entity));
-    table_release(&match->world->tables[FIRST_KIND + CRATE], entity.id % MAX_IDS, entity.generation + 1);
+    for (uint32_t slot = 0; slot < PAGE_SLOTS; slot++)
+        table_release(&match->world->tables[FIRST_KIND + CRATE], slot, entity.generation + 1);
     client->client->has_poses = false;
     assert_true(RTK_IS_NULL(drawn(client, body).entity));
     stop_sim(sim);
