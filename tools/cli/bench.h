@@ -6,6 +6,7 @@
 
 int command_bench_physics(int argc, char** argv);
 int command_bench_rollback(int argc, char** argv);
+int command_bench_threads(int argc, char** argv);
 int command_bench_server(int argc, char** argv);
 int command_bench_bandwidth(int argc, char** argv);
 int command_bench_survey(const Survey* survey, int argc, char** argv);
