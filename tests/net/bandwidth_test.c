@@ -53,7 +53,8 @@ TEST(far_bodies_still_get_their_turn)
 {
     BenchGame game = large_world_game(400, 1);
     BenchMatch match;
-    assert_true(bench_match_open(&match, &(BenchMatchDesc) { &game, NULL, { .rtt_ms = 100 }, 96, 1, RTK_THIN }, NULL));
+    assert_true(
+        bench_match_open(&match, &(BenchMatchDesc) { &game, NULL, { .rtt_ms = 100 }, 96, 1, RTK_THIN, NULL }, NULL));
     assert_true(bench_match_join(&match, NULL));
     uint32_t joined_tick = match.room->publisher.tick;
     for (int tick = 0; tick < 300; tick++)

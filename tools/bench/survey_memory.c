@@ -5,8 +5,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* What the match keeps of its last seconds has reached its full size by then. */
-enum { PLAYERS_EACH = 8, SETTLE_TICKS = 2 * KEYFRAME_SECONDS * 60 + 60, TICKS = KEYFRAME_SECONDS * 60 };
+/* What the match keeps of its last seconds reaches its full size with the second keyframe. */
+enum { PLAYERS_EACH = 8, SETTLE_TICKS = KEYFRAME_SECONDS * 60 + 60, TICKS = KEYFRAME_SECONDS * 60 };
 
 static _Thread_local bool is_servers_turn;
 
@@ -122,7 +122,7 @@ static bool measure(Sounding* sounding, rtk_error* error)
 }
 
 const Survey MEMORY_SURVEY = { "memory", "counts what a server's match holds, and how often it allocates",
-    "Counts the bytes that a server has asked for and still holds, after 30 s of a recorded brawl with 8 clients and a "
+    "Counts the bytes that a server has asked for and still holds, after 21 s of a recorded brawl with 8 clients and a "
     "ring of a "
     "second: the match, its recent past for incidents, and its connections. Of the last 10 s, it counts the ticks in "
     "which anything but ENet allocated.",
