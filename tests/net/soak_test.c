@@ -38,12 +38,21 @@ static Conditions random_link(Soak* soak)
     return link;
 }
 
+/* Not on every frame, since a game need not ask. */
+static void check_poses_at_times(void* context, SimClient* client)
+{
+    (void)context;
+    if (client->next_frame_us % 3 != 0)
+        expect_fresh_poses(client);
+}
+
 static void add_random_client(Soak* soak, bool may_watch)
 {
     rtk_client_desc desc = { .mode = one_in(soak, 2) ? RTK_EXACT : RTK_THIN };
     desc.spectates = may_watch && one_in(soak, 4);
     desc.input_delay_ms = (uint32_t)at_times(soak, 4, 150);
     SimClient* client = add_client_with(soak->sim, desc);
+    client->after_frame = check_poses_at_times;
     client->frame_us = 5000 + (uint64_t)at_times(soak, 1, 40000);
     client->frame_jitter_percent = at_times(soak, 2, 80);
     client->clock_rate = 0.99 + at_times(soak, 1, 0.02f);

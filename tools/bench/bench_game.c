@@ -85,7 +85,7 @@ static void set_up_scene(rtk_match* match)
         rtk_world_desc desc = rtk_world_describe(scene.world);
         desc.sleeping = recipe->sleeping;
         rtk_world_change(scene.world, &desc);
-        recipe->build(&scene, 1);
+        recipe->build(&scene, game_of(match)->scale);
     }
     Roster* roster = rtk_match_data(match);
     roster->force = scene.player_force;
@@ -106,6 +106,7 @@ static void push_as_in_scene(rtk_match* match, rtk_player player, uint32_t whim,
 BenchGame bench_game(const SceneRecipe* recipe, uint32_t player_count)
 {
     return (BenchGame) { .recipe = recipe,
+        .scale = 1,
         .game = { .name = "bench",
             .max_players = player_count,
             .allows_exact = true,
