@@ -168,23 +168,15 @@ b2Sweep to_b2(const Swept* swept)
     return { b2Vec2_zero, to_b2(swept->pivot), to_b2(vec_add(swept->pivot, swept->translation)), 0, swept->turn, 0 };
 }
 
-template <typename Visitor> struct TreeCallback {
+struct TreeCallback {
     const b2DynamicTree& tree;
-    Visitor* visit;
+    ShapeVisitor* visit;
     void* context;
 
-    uint32_t shape_of(int32 proxy) const
+    bool QueryCallback(int32 proxy) const
     {
-        return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(tree.GetUserData(proxy)));
-    }
-    bool QueryCallback(int32 proxy)
-    {
-        visit(context, shape_of(proxy));
+        visit(context, static_cast<uint32_t>(reinterpret_cast<uintptr_t>(tree.GetUserData(proxy))));
         return true;
-    }
-    float RayCastCallback(const b2RayCastInput& /*ray*/, int32 proxy)
-    {
-        return visit(context, shape_of(proxy));
     }
 };
 
@@ -332,15 +324,8 @@ void glue_proxy_destroy(GlueWorld* world, Tree tree, int32_t proxy)
 
 void glue_query(const GlueWorld* world, Tree tree, Bounds bounds, ShapeVisitor* visit, void* context)
 {
-    TreeCallback<ShapeVisitor> callback = { tree_of(world, tree), visit, context };
+    TreeCallback callback = { tree_of(world, tree), visit, context };
     callback.tree.Query(&callback, to_b2(bounds));
-}
-
-void glue_query_ray(
-    const GlueWorld* world, Tree tree, rtk_vec2 from, rtk_vec2 to, float fraction, RayVisitor* visit, void* context)
-{
-    TreeCallback<RayVisitor> callback = { tree_of(world, tree), visit, context };
-    callback.tree.RayCast(&callback, { to_b2(from), to_b2(to), fraction });
 }
 
 TreeParts glue_tree_parts(GlueWorld* world, Tree tree)

@@ -87,11 +87,6 @@ void glue_proxy_destroy(GlueWorld* world, Tree tree, int32_t proxy);
 typedef void ShapeVisitor(void* context, uint32_t shape);
 void glue_query(const GlueWorld* world, Tree tree, Bounds bounds, ShapeVisitor* visit, void* context);
 
-/* Returns the fraction, above zero, beyond which shapes no longer matter. */
-typedef float RayVisitor(void* context, uint32_t shape);
-void glue_query_ray(
-    const GlueWorld* world, Tree tree, rtk_vec2 from, rtk_vec2 to, float fraction, RayVisitor* visit, void* context);
-
 /* Laid out as b2TreeNode. */
 typedef struct {
     Bounds bounds;

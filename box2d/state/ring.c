@@ -20,15 +20,31 @@ static uint32_t class_for(size_t bytes)
     return (top_bit - 6) * 4 + (uint32_t)(last >> (top_bit - 2) & 3) + 1;
 }
 
+/* Lists grow and shrink, so by itself each class would keep as many chunks as it had ever needed at once. */
+enum { NEIGHBOURING_CLASSES = 4 };
+
+/* From the first class in that range that has one, or NULL. */
+static Chunk* take_spare(Ring* ring, uint32_t first_class, uint32_t end_class)
+{
+    for (uint32_t size_class = first_class; size_class < MIN(end_class, (uint32_t)CHUNK_SIZE_CLASSES); size_class++) {
+        Chunk* chunk = ring->spare[size_class];
+        if (chunk) {
+            ring->spare[size_class] = chunk->older;
+            return chunk;
+        }
+    }
+    return NULL;
+}
+
 static Chunk* take_chunk(Ring* ring, size_t record_bytes)
 {
     uint32_t size_class = class_for(sizeof(Chunk) + record_bytes);
-    Chunk* chunk = ring->spare[size_class];
-    if (chunk) {
-        ring->spare[size_class] = chunk->older;
+    Chunk* chunk = take_spare(ring, size_class, size_class + NEIGHBOURING_CLASSES + 1);
+    if (chunk)
         return chunk;
-    }
-    ring->allocated_bytes += class_bytes(size_class);
+    Chunk* outgrown = take_spare(ring, size_class - MIN(size_class, (uint32_t)NEIGHBOURING_CLASSES), size_class);
+    ring->allocated_bytes += class_bytes(size_class) - (outgrown ? class_bytes(outgrown->size_class) : 0);
+    memory_free(outgrown);
     chunk = memory_allocate(class_bytes(size_class));
     chunk->size_class = size_class;
     return chunk;

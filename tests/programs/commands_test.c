@@ -60,18 +60,6 @@ TEST(synctest_passes_arena_and_catches_a_static_variable)
     json_decref(leaky);
 }
 
-TEST(bench_reports_each_figure)
-{
-    json_t* result = program_json(program_start("retick bench physics --scene " SCENE " --json"), 0);
-    const json_t* scene = json_array_get(json_object_get(result, "scenes"), 0);
-    assert_string_equal(json_string_value(json_object_get(scene, "name")), SCENE);
-    for (const char* const* key =
-             (const char* const[]) { "tick_us", "restore_us", "snapshot_bytes", "stock_step_us", NULL };
-         *key; key++)
-        assert_true(json_number_at(scene, *key) > 0);
-    json_decref(result);
-}
-
 static void check_survey_figure(const json_t* figure)
 {
     const char *name = NULL, *unit = NULL;
@@ -116,6 +104,28 @@ TEST(each_survey_reports_its_figures_at_two_sizes)
     free(table);
 }
 
+static void expect_figures(const char* arguments, const char* list, const char* name, const char* const* keys)
+{
+    json_t* result = program_json(program_start("retick bench %s --json", arguments), 0);
+    const json_t* first = json_array_get(json_object_get(result, list), 0);
+    assert_string_equal(json_string_value(json_object_get(first, "name")), name);
+    for (; *keys; keys++)
+        assert_true(json_number_at(first, *keys) > 0);
+    json_decref(result);
+}
+
+TEST(bench_reports_each_figure)
+{
+    const char* const physics[] = { "tick_us", "restore_us", "snapshot_bytes", "stock_step_us", NULL };
+    expect_figures("physics --scene " SCENE, "scenes", SCENE, physics);
+    expect_figures("physics --only vehicles --ticks 120", "scenes", "vehicles", physics);
+    expect_figures("physics --only crowd --ticks 120", "scenes", "crowd", physics);
+    expect_figures(
+        "rollback --only duel", "scenes", "duel", (const char*[]) { "rollback_us", "tick_us", "reused_share", NULL });
+    expect_figures(
+        "threads --only duel --scale 2", "scenes", "duel", (const char*[]) { "threaded_tick_us", "speedup", NULL });
+}
+
 TEST(every_command_has_help)
 {
     const char* commands[] = { "retickd", "retick", "retick step", "retick bots", "retick sim", "retick synctest",
@@ -157,6 +167,7 @@ TEST(bad_usage_gets_status_2_and_names_the_cause)
         { "retick synctest --game chess", "no bundled game \"chess\"" },
         { "retick synctest --game ./Makefile", "cannot load the game" },
         { "retick bots 127.0.0.1:port", "is not an address" },
+        { "retick bench physics --only soup", "no scene \"soup\"; there are: duel brawl" },
         { "retick bench chemistry", "no benchmark \"chemistry\"" },
         { "retickd --tick-rate 14", "from 15 to 240" },
         { "retickd --listen 0.0.0.0", "or --open" },

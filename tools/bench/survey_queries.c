@@ -1,6 +1,5 @@
 #include "box2d/base/random.h"
 #include "box2d/world/past.h"
-#include "tools/bench/stock_extras.h"
 #include "tools/bench/survey.h"
 #include "tools/bench/twin.h"
 

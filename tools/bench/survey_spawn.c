@@ -1,6 +1,5 @@
 #include "box2d/base/random.h"
 #include "proto/game/match.h"
-#include "tools/bench/stock_extras.h"
 #include "tools/bench/timed_match.h"
 #include "tools/bench/twin.h"
 
