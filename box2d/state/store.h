@@ -45,6 +45,7 @@ typedef struct {
     uint8_t* caches; /* never moves */
     Chunk* saved;
     Chunk* undone; /* by the last rewind, and oldest first */
+    const Chunk* copied; /* a chunk that it is known to equal; any edit clears this */
     uint32_t count; /* every slot from here on is zero */
     uint32_t capacity;
     bool is_as_stepped; /* a step sets this, and any edit clears it */
@@ -56,7 +57,8 @@ typedef struct {
     ARRAY(Page) pages;
     IdSet edited; /* page numbers, since the last save */
     IdSet changed; /* those whose newest chunk was replaced; whoever follows the state takes them out */
-    uint32_t first_open_page[RANGE_COUNT]; /* counted within each range; the earlier ones are full */
+    uint32_t filled_pages[RANGE_COUNT]; /* how many of each range's first pages have been found full */
+    IdSet reopened; /* those of them that may have room again, by range and then by page */
 } Table;
 
 typedef struct {
@@ -65,6 +67,10 @@ typedef struct {
 } Store;
 
 void store_init(Store* store, const TableDesc* descs, uint32_t count);
+
+/* With no caches beside its records. */
+void store_init_plain(Store* store, const TableDesc* descs, uint32_t count);
+
 void store_free(Store* store);
 
 /* Makes the page if it is new, and notes the change. */
@@ -133,7 +139,19 @@ uint32_t table_next_live(const Table* table, uint32_t id);
 #define FOR_EACH_LIVE(id, table)                                                                                       \
     for (uint32_t id = table_next_live(table, 0); id != NO_ID; id = table_next_live(table, id + 1))
 
-uint32_t range_of_id(uint32_t id);
+/* Ranges are interleaved so that page directories stay short however ids are spread. In each stripe the first
+ * pages are the match's, and then each player has one. */
+enum { MATCH_PAGES = 64, STRIPE_PAGES = MATCH_PAGES + PLAYER_RANGES };
+
+static inline uint32_t range_of_id(uint32_t id)
+{
+    uint32_t place = id / PAGE_SLOTS % STRIPE_PAGES;
+    return place < MATCH_PAGES ? 0 : 1 + place - MATCH_PAGES;
+}
 
 /* The number of a range's nth page, which is MAX_PAGES or more once the range is used up. */
-uint32_t range_page(uint32_t range, uint32_t nth);
+static inline uint32_t range_page(uint32_t range, uint32_t nth)
+{
+    return range == 0 ? nth / MATCH_PAGES * STRIPE_PAGES + nth % MATCH_PAGES
+                      : nth * STRIPE_PAGES + MATCH_PAGES + range - 1;
+}

@@ -60,23 +60,77 @@ TEST(synctest_passes_arena_and_catches_a_static_variable)
     json_decref(leaky);
 }
 
+static void check_survey_figure(const json_t* figure)
+{
+    const char *name = NULL, *unit = NULL;
+    json_t *usual = NULL, *large = NULL, *growth = NULL, *baseline = NULL;
+    int follows_size = 0;
+    assert_int_equal(
+        json_unpack((json_t*)figure, "{s:s, s:s, s:[oo!], s:b, s:o, s?o !}", "name", &name, "unit", &unit, "values",
+            &usual, &large, "follows_size", &follows_size, "growth", &growth, "baseline", &baseline),
+        0);
+    /* So few frames may all be of one kind. */
+    if (!strstr(name, ": update"))
+        assert_true(json_is_real(usual) && json_is_real(large) && json_real_value(usual) >= 0);
+    if (json_is_real(growth) && !follows_size)
+        assert_near(json_real_value(growth) * json_real_value(usual), json_real_value(large), 1e-3);
+    if (baseline)
+        assert_int_equal(
+            json_unpack(baseline, "{s:s, s:[FF!] !}", "name", &name, "values", &(double) { 0 }, &(double) { 0 }), 0);
+}
+
+TEST(each_survey_reports_its_figures_at_two_sizes)
+{
+    static const char* const surveys[][2] = { { "queries", "ray" }, { "client", "brawl, thin: update" },
+        { "join", "thin: server" }, { "spawn", "create a body with a box" },
+        { "loading", "JSON scene: read and check" }, { "recording", "a tick, on its thread" }, { "asleep", "step" },
+        { "memory", "thin: memory" } };
+    for (size_t i = 0; i < sizeof surveys / sizeof *surveys; i++) {
+        json_t *result = program_json(program_start("retick bench %s --quick --json", surveys[i][0]), 0),
+               *figures = NULL;
+        const char* size_unit = NULL;
+        int sizes[2] = { 0 };
+        assert_int_equal(json_unpack(result, "{s:[ii!], s:s, s:o !}", "sizes", &sizes[0], &sizes[1], "size_unit",
+                             &size_unit, "figures", &figures),
+            0);
+        assert_between((double)sizes[1] / sizes[0], 1.9, 2);
+        assert_string_equal(json_string_value(json_object_get(json_array_get(figures, 0), "name")), surveys[i][1]);
+        for (size_t number = 0; number < json_array_size(figures); number++)
+            check_survey_figure(json_array_get(figures, number));
+        json_decref(result);
+    }
+    Program* table = program_wait(program_start("retick bench queries --quick"));
+    assert_contains(table->out, "stock RayCast");
+    free(table);
+}
+
+static void expect_figures(const char* arguments, const char* list, const char* name, const char* const* keys)
+{
+    json_t* result = program_json(program_start("retick bench %s --json", arguments), 0);
+    const json_t* first = json_array_get(json_object_get(result, list), 0);
+    assert_string_equal(json_string_value(json_object_get(first, "name")), name);
+    for (; *keys; keys++)
+        assert_true(json_number_at(first, *keys) > 0);
+    json_decref(result);
+}
+
 TEST(bench_reports_each_figure)
 {
-    json_t* result = program_json(program_start("retick bench physics --scene " SCENE " --json"), 0);
-    const json_t* scene = json_array_get(json_object_get(result, "scenes"), 0);
-    assert_string_equal(json_string_value(json_object_get(scene, "name")), SCENE);
-    for (const char* const* key =
-             (const char* const[]) { "tick_us", "restore_us", "snapshot_bytes", "stock_step_us", NULL };
-         *key; key++)
-        assert_true(json_number_at(scene, *key) > 0);
-    json_decref(result);
+    const char* const physics[] = { "tick_us", "restore_us", "snapshot_bytes", "stock_step_us", NULL };
+    expect_figures("physics --scene " SCENE, "scenes", SCENE, physics);
+    expect_figures("physics --only vehicles --ticks 120", "scenes", "vehicles", physics);
+    expect_figures("physics --only crowd --ticks 120", "scenes", "crowd", physics);
+    expect_figures(
+        "rollback --only duel", "scenes", "duel", (const char*[]) { "rollback_us", "tick_us", "reused_share", NULL });
+    expect_figures(
+        "threads --only duel --scale 2", "scenes", "duel", (const char*[]) { "threaded_tick_us", "speedup", NULL });
 }
 
 TEST(every_command_has_help)
 {
     const char* commands[] = { "retickd", "retick", "retick step", "retick bots", "retick sim", "retick synctest",
-        "retick replay", "retick bench", "retick relay", "retick hashes", "retick diff", "retick verify",
-        "retick dump" };
+        "retick replay", "retick bench", "retick relay", "retick hashes", "retick diff", "retick verify", "retick dump",
+        "retick bench asleep" };
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         Program* program = program_wait(program_start("%s --help", commands[i]));
         assert_int_equal(program->status, 0);
@@ -113,6 +167,7 @@ TEST(bad_usage_gets_status_2_and_names_the_cause)
         { "retick synctest --game chess", "no bundled game \"chess\"" },
         { "retick synctest --game ./Makefile", "cannot load the game" },
         { "retick bots 127.0.0.1:port", "is not an address" },
+        { "retick bench physics --only soup", "no scene \"soup\"; there are: duel brawl" },
         { "retick bench chemistry", "no benchmark \"chemistry\"" },
         { "retickd --tick-rate 14", "from 15 to 240" },
         { "retickd --listen 0.0.0.0", "or --open" },
@@ -131,4 +186,5 @@ TEST(bad_usage_gets_status_2_and_names_the_cause)
 RUN_TESTS(CASE(step_prints_the_same_state_at_every_lane_width),
     CASE(sim_plays_arena_on_a_bad_link_and_repeats_exactly_for_a_seed),
     CASE(synctest_passes_arena_and_catches_a_static_variable), CASE(bench_reports_each_figure),
-    CASE(every_command_has_help), CASE(bad_usage_gets_status_2_and_names_the_cause))
+    CASE(each_survey_reports_its_figures_at_two_sizes), CASE(every_command_has_help),
+    CASE(bad_usage_gets_status_2_and_names_the_cause))
