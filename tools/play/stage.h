@@ -74,9 +74,6 @@ float seconds_until(const Stage* stage, Fields fields, const char* name);
 
 /* ---- Players ---- */
 
-#define FOR_EACH_PLAYER(who, match)                                                                                    \
-    for (rtk_player who = rtk_player_next(match, RTK_NOBODY); who != RTK_NOBODY; who = rtk_player_next(match, who))
-
 typedef struct {
     char text[40];
 } PlayerName;

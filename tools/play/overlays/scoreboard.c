@@ -17,7 +17,7 @@ static bool is_above(const void* first, const void* second, const void* context)
 uint32_t list_standings(const Stage* stage, Standing standings[RTK_MAX_PLAYERS])
 {
     Ranking ranking = { standings, sizeof *standings, RTK_MAX_PLAYERS, .is_before = is_above };
-    FOR_EACH_PLAYER (player, stage->match) {
+    RTK_FOR_EACH_PLAYER (player, stage->match) {
         Fields fields = player_fields(stage, player);
         ranking_add(&ranking, &(Standing) { player, number_in(fields, "team"), number_in(fields, "score") });
     }
