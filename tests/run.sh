@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs test programs side by side, shows the output of those that fail, and adds up the results.
-# The output of each is left beside it, in PROGRAM.log.
+# AT_ONCE says how many, if not one for each core. The output of each is left beside it, in PROGRAM.log.
 
 passes_in() { cat "$@" | grep -c '^\[       OK \]'; }
 
@@ -20,7 +20,7 @@ if [ "$1" = --one ]; then
 fi
 
 for program in "$@"; do rm -f "$program.log" "$program.failed"; done
-printf '%s\n' "$@" | xargs -P "$(nproc)" -n 1 "$0" --one
+printf '%s\n' "$@" | xargs -P "${AT_ONCE:-$(nproc)}" -n 1 "$0" --one
 
 passed=0
 failed=0

@@ -129,6 +129,9 @@ void sidecar_visit(Visit* visit)
     visit->has_asked_for_state =
         errand->state_path && call_on_visit(visit, "POST", errand->state_path, json_object(), NULL) == RTK_OK;
     visit->has_read = read_game_server(visit) && (!visit->found.has_rooms || read_rooms(visit));
+    /* An allocation may have come between the two. */
+    if (visit->has_read && visit->found.state == AGONES_READY && visit->found.rooms > 0)
+        visit->has_read = read_game_server(visit);
 }
 
 bool sidecar_shut_down(uint16_t port, rtk_error* error)

@@ -138,9 +138,9 @@ TEST(a_build_that_fails_only_in_real_matches_is_taken_back_and_closes_none)
         AWAIT(guests[i]->server_tick > 30);
     install("moody_treacherous");
     ask(&daemon, "POST /v1/reload");
+    AWAIT(strstr(daemon_log(&daemon), "goes back to the build"));
     for (size_t i = 0; i < COUNT_OF(guests); i++)
         await_play(guests[i], 1);
-    assert_contains(daemon_log(&daemon), "goes back to the build");
     json_t* matches = json_at(ask(&daemon, "GET /v1/matches"), "matches");
     for (size_t i = 0; i < COUNT_OF(guests); i++)
         assert_int_equal(number_at(json_array_get(matches, i), "crashes"), 0);

@@ -39,4 +39,4 @@ play: $(BUILD)/bin/retick-play $(GAMES)
 # Mesa draws in software there, and its threads would only get in the way of the game's.
 test-play: all $(BUILD)/bin/retick-play $(PLAY_TESTS) $(TEST_GAMES)
 	@tools/build/install-packages.sh xvfb xauth xdotool libgl1-mesa-dri
-	@SDL_VIDEODRIVER=x11 LP_NUM_THREADS=0 xvfb-run -a -s '-noreset -screen 0 1920x1080x24' tests/run.sh $(PLAY_TESTS)
+	@AT_ONCE=1 SDL_VIDEODRIVER=x11 LP_NUM_THREADS=0 xvfb-run -a -s '-noreset -screen 0 1920x1080x24' tests/run.sh $(PLAY_TESTS)

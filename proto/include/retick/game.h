@@ -114,7 +114,7 @@ typedef struct rtk_game {
     const rtk_module rtk_game_module = { RTK_MODULE_VERSION, &(game) }
 
 /* A module that was built for another is refused. */
-#define RTK_MODULE_VERSION 2
+#define RTK_MODULE_VERSION 1
 
 /* What RTK_EXPORT_GAME defines, under the name rtk_game_module, for a program that loads the game to look up. */
 typedef struct rtk_module {
