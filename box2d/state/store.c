@@ -36,7 +36,8 @@ void store_init_plain(Store* store, const TableDesc* descs, uint32_t count)
 
 void store_free(Store* store)
 {
-    for (Table* table = store->tables; table < store->tables + store->table_count; table++) {
+    for (uint32_t i = 0; i < store->table_count; i++) {
+        Table* table = &store->tables[i];
         FOR_EACH (page, table->pages) {
             memory_free(page->records);
             memory_free(page->caches);
