@@ -1,5 +1,5 @@
-/* Box2D balances a tree by height alone, which lets its boxes overlap more and more: with thousands of fast bodies, a
- * search came to cost twice as much. So once a tree has changed enough to pay for it, its proxies are grouped anew. */
+/* Box2D balances a tree by height alone, so its boxes overlap more and more, until a search among thousands of fast
+ * bodies costs double. Once a tree has changed enough to pay for it, its proxies are grouped anew. */
 #include "box2d/step/stepper.h"
 
 enum { NO_NODE = -1, FEW_INSERTIONS = 64 };
@@ -46,6 +46,7 @@ static void part_at_median(Leaf* leaves, uint32_t count, int axis)
 }
 
 /* Equal halves give Box2D no reason to rotate it again. */
+// NOLINTNEXTLINE(misc-no-recursion): each level halves the leaves
 static int32_t build(Builder* builder, Leaf* leaves, uint32_t count, int32_t parent)
 {
     const int32_t index = count == 1 ? leaves->node : *builder->spare++;
