@@ -65,9 +65,11 @@ static void set_octagon(b2PolygonShape* polygon, const rtk_shape_desc* capsule)
 {
     b2Vec2 along = to_b2(capsule->points[1]) - to_b2(capsule->points[0]), corners[8];
     along *= capsule->radius / along.Length();
-    for (int i = 0; i < 8; i++)
+    for (int i = 0; i < 8; i++) {
+        const int end = i / 4;
         corners[i] =
-            to_b2(capsule->points[i / 4]) + b2Mul(b2Rot(b2_pi * (0.5f + static_cast<float>(i - i / 4) / 3)), along);
+            to_b2(capsule->points[end]) + b2Mul(b2Rot(b2_pi * (0.5f + static_cast<float>(i - end) / 3)), along);
+    }
     polygon->Set(corners, 8);
 }
 
