@@ -86,14 +86,14 @@ typedef struct rtk_layout {
 #ifdef __cplusplus
 extern "C++" {
 template <typename T> struct rtk_field_bits {
-    static constexpr unsigned value = __is_enum(T) ? RTK_BIT(RTK_FLOAT) - RTK_BIT(RTK_U8) : ~0U;
+    enum : unsigned { value = __is_enum(T) ? RTK_BIT(RTK_FLOAT) - RTK_BIT(RTK_U8) : ~0U };
 };
 template <typename T, size_t count> struct rtk_field_bits<T[count]> : rtk_field_bits<T> { };
-#define RTK_DEFINE_BITS(T, bits) template <> struct rtk_field_bits<T> { static constexpr unsigned value = (bits); };
+#define RTK_DEFINE_BITS(T, bits) template <> struct rtk_field_bits<T> { enum : unsigned { value = (bits) }; };
 RTK_C_TYPES(RTK_DEFINE_BITS)
 template <typename T, rtk_field_type type> struct rtk_checked_field {
     static_assert((rtk_field_bits<T>::value & RTK_BIT(type)) != 0, "the member is not of this field type");
-    static constexpr uint32_t size = sizeof(T);
+    enum : uint32_t { size = sizeof(T) };
 };
 }
 #define RTK_CHECKED_SIZE(Struct, member, type) (rtk_checked_field<decltype(((Struct*)0)->member), (type)>::size)
