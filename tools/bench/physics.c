@@ -59,3 +59,21 @@ bool bench_physics(const BenchScene* scene, uint32_t ticks, PhysicsTimes* times,
     twin_close(&twin);
     return true;
 }
+
+double bench_stock_in_turns(const BenchScene* scene, uint32_t count)
+{
+    enum { ROUNDS = 240 };
+    Twin* twins = memory_zeroed(count * sizeof *twins);
+    for (uint32_t i = 0; i < count; i++) {
+        twin_open(&twins[i], scene->world, NULL);
+        run_stock(scene, &twins[i], 0, scene->settle_ticks + i);
+    }
+    double total_us = 0;
+    for (uint32_t round = 0; round < ROUNDS; round++)
+        for (uint32_t i = 0; i < count; i++)
+            total_us += run_stock(scene, &twins[i], scene->settle_ticks + i + round, 1);
+    for (uint32_t i = 0; i < count; i++)
+        twin_close(&twins[i]);
+    memory_free(twins);
+    return total_us / (ROUNDS * count);
+}

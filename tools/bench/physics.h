@@ -14,3 +14,7 @@ typedef struct {
 } PhysicsTimes;
 
 bool bench_physics(const BenchScene* scene, uint32_t ticks, PhysicsTimes* times, rtk_error* error);
+
+/* A stock step's time when that many copies of a new scene take turns, as a server's matches do. Each then finds the
+ * caches and the branch predictor filled by the others. */
+double bench_stock_in_turns(const BenchScene* scene, uint32_t count);

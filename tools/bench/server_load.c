@@ -13,7 +13,7 @@
 
 enum {
     PLAYERS_EACH = 8,
-    TIMED_MATCHES = 24,
+    FIRST_MATCHES = 16,
     MAX_MATCHES = 1000,
     TICK_US = 1000000 / 60,
     SLICES = 16,
@@ -110,18 +110,19 @@ static Trial try_matches(Load* load, uint32_t count, double seconds)
             && lost * 1000 <= ticks * PLAYERS_EACH };
 }
 
-/* One bad spell may be the machine's, so a count gets a second try. */
+/* A tick costs less on a busy core than on one that has idled, so the time is taken anew with each count. One bad spell
+ * may be the machine's, so a count gets a second try. */
 static void find_capacity(Load* load, double seconds, ServerLoad* result)
 {
-    *result = (ServerLoad) { .match_tick_us = try_matches(load, TIMED_MATCHES, seconds).match_tick_us };
-    for (uint32_t percent = 40; !load->is_over; percent += 10) {
-        uint32_t count = MAX((uint32_t)(TICK_US / result->match_tick_us * percent / 100), (uint32_t)TIMED_MATCHES);
-        bool keeps_up = false;
-        for (int attempt = 0; attempt < 2 && !keeps_up && count <= MAX_MATCHES; attempt++)
-            keeps_up = try_matches(load, count, seconds).keeps_up;
-        if (!keeps_up)
+    *result = (ServerLoad) { 0 };
+    for (uint32_t count = FIRST_MATCHES; count <= MAX_MATCHES && !load->is_over;) {
+        Trial trial = try_matches(load, count, seconds);
+        trial = trial.keeps_up ? trial : try_matches(load, count, seconds);
+        if (trial.keeps_up || count == FIRST_MATCHES)
+            *result = (ServerLoad) { trial.match_tick_us, trial.keeps_up ? count : 0 };
+        if (!trial.keeps_up)
             return;
-        result->matches_per_core = count;
+        count = MAX(count + count / 12 + 1, (uint32_t)(0.75 * TICK_US / trial.match_tick_us));
     }
 }
 

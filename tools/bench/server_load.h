@@ -6,7 +6,7 @@
 enum { LATENESS_LIMIT_US = 4000 };
 
 typedef struct {
-    double match_tick_us; /* all of the thread's processor time, system calls and waking included */
+    double match_tick_us; /* at that count: all of the thread's processor time, system calls and waking included */
     uint32_t matches_per_core; /* the most at which 99.9% of ticks started within the limit, and under 0.1% of inputs
                                   were lost */
 } ServerLoad;

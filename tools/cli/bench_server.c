@@ -9,17 +9,19 @@ static bool measure(rtk_mode mode, double seconds, json_t* results, rtk_error* e
     BenchScene brawl = reference_scene(SCENE_BRAWL, error);
     PhysicsTimes physics;
     ServerLoad load;
-    bool is_measured = brawl.world && bench_physics(&brawl, BENCH_TIMED_TICKS, &physics, error)
-        && bench_server(mode, seconds, &load, error);
-    rtk_world_destroy(brawl.world);
+    bool is_measured = brawl.world && bench_server(mode, seconds, &load, error);
+    const double in_turns_us = is_measured ? bench_stock_in_turns(&brawl, MAX(load.matches_per_core, 1U)) : 0;
+    is_measured = is_measured && bench_physics(&brawl, BENCH_TIMED_TICKS, &physics, error);
+    bench_scene_close(&brawl);
     const char* name = mode == RTK_EXACT ? "exact" : "thin";
     if (is_measured && results)
         json_array_append_new(results,
-            json_pack("{s:s, s:f, s:f, s:i}", "name", name, "match_tick_us", load.match_tick_us, "stock_step_us",
-                physics.stock_step_us, "matches_per_core", (int)load.matches_per_core));
+            json_pack("{s:s, s:f, s:f, s:f, s:i}", "name", name, "match_tick_us", load.match_tick_us, "stock_step_us",
+                physics.stock_step_us, "stock_in_turns_us", in_turns_us, "matches_per_core",
+                (int)load.matches_per_core));
     else if (is_measured)
-        printf("%13.1f %10.1f %11.2f %17u  %s\n", load.match_tick_us, physics.stock_step_us,
-            load.match_tick_us / physics.stock_step_us, load.matches_per_core, name);
+        printf("%13.1f %10.1f %11.2f %15.1f %17u  %s\n", load.match_tick_us, physics.stock_step_us,
+            load.match_tick_us / physics.stock_step_us, in_turns_us, load.matches_per_core, name);
     return is_measured;
 }
 
@@ -32,9 +34,11 @@ int command_bench_server(int argc, char** argv)
         JSON_OPTION(&as_json),
     };
     const CommandLine command = { "retick bench server",
-        "Times a match's whole tick, for brawl with 8 clients over encrypted UDP on loopback, beside one step of stock "
-        "Box2D. Then it adds matches "
-        "until over 0.1% of ticks start 4 ms late. It takes about a minute, and needs two idle cores.",
+        "Adds matches of brawl, with 8 clients each over encrypted UDP on loopback, until over 0.1% of ticks start 4 "
+        "ms "
+        "late. It gives a match's whole tick at the last count that kept up, beside one step of stock Box2D, both "
+        "alone "
+        "and with as many worlds taking turns. It takes two minutes, and needs two idle cores.",
         .options = options, .option_count = COUNT_OF(options) };
     options_parse(&command, argc, argv);
 
@@ -42,7 +46,8 @@ int command_bench_server(int argc, char** argv)
     json_t* results = as_json ? json_array() : NULL;
     allow_many_files();
     if (!as_json)
-        printf("%13s %10s %11s %17s  mode\n", "match tick us", "stock us", "tick/stock", "matches per core");
+        printf("%13s %10s %11s %15s %17s  mode\n", "match tick us", "stock us", "tick/stock", "stock in turns",
+            "matches per core");
     bool is_good = measure(RTK_THIN, seconds, results, &error) && measure(RTK_EXACT, seconds, results, &error);
     if (is_good && as_json)
         print_json(json_pack("{s:O}", "modes", results));
