@@ -21,7 +21,11 @@ static inline __attribute__((always_inline)) Rotation rotation_from_angle(float 
     static const SineAndCosine own[4] = { { 1, 1 }, { 0, 0 }, { -1, -1 }, { 0, 0 } },
                                other[4] = { { 0, 0 }, { 1, -1 }, { 0, 0 }, { -1, 1 } };
     const double quarter_turn = 1.5707963267948966, round_to_integer = 6755399441055744.0;
-    double angle = __builtin_fabsf(radians) < 1e9f ? (double)radians : 0.0;
+    if (__builtin_expect(!(__builtin_fabsf(radians) < 1e9f), 0)) {
+        Rotation none = { 0, 1 };
+        return none;
+    }
+    const double angle = (double)radians;
     double quarters = (angle * (1 / quarter_turn) + round_to_integer) - round_to_integer;
     double x = angle - quarters * quarter_turn, x2 = x * x, x4 = x2 * x2;
     const SineAndCosine first = { x, 1 - x2 * 0.5 }, power = { x * x2, x4 };

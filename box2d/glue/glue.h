@@ -128,7 +128,7 @@ typedef struct {
     float stiffness, damping;
 } JointTuning;
 
-void glue_joint_load(GlueJoint* joint, const Joint* record, const JointOptions* options, JointTuning tuning);
+void glue_joint_load(GlueJoint* joint, const Joint* record, const JointOptions* options, const JointTuning* tuning);
 
 /* One of a gear's two sides, from the hinge or slider whose body a is `base`. */
 void glue_gear_load(

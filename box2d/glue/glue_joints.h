@@ -69,7 +69,7 @@ template <typename Move> void move_impulses(const GlueJoint* joint, Joint* recor
 struct JointLoader {
     const Joint* record;
     const JointOptions* options;
-    JointTuning tuning;
+    const JointTuning& tuning;
 
     template <typename Class> Class* anchors(Class* it) const
     {
@@ -186,9 +186,9 @@ void glue_body_enter_solver(GlueBody* body, uint32_t index, Mass mass)
     to_b2(body)->m_invI = mass.inverse_inertia;
 }
 
-void glue_joint_load(GlueJoint* joint, const Joint* record, const JointOptions* options, JointTuning tuning)
+void glue_joint_load(GlueJoint* joint, const Joint* record, const JointOptions* options, const JointTuning* tuning)
 {
-    const JointLoader loader = { record, options, tuning };
+    const JointLoader loader = { record, options, *tuning };
     // clang-format off
     switch (record->type) {
     case RTK_REVOLUTE: loader.load(as<b2RevoluteJoint>(joint)); break;
@@ -197,7 +197,7 @@ void glue_joint_load(GlueJoint* joint, const Joint* record, const JointOptions* 
     case RTK_MOUSE: loader.load(as<b2MouseJoint>(joint)); break;
     case RTK_PULLEY: loader.load(as<b2PulleyJoint>(joint)); break;
     case RTK_GEAR: loader.load(as<b2GearJoint>(joint)); break;
-    case RTK_WELD: loader.spring(loader.anchors(as<b2WeldJoint>(joint)))->m_referenceAngle = tuning.reference_angle; break;
+    case RTK_WELD: loader.spring(loader.anchors(as<b2WeldJoint>(joint)))->m_referenceAngle = tuning->reference_angle; break;
     case RTK_MOTOR: loader.drag(as<b2MotorJoint>(joint))->m_linearOffset = to_b2(record->anchor_a); break;
     case RTK_FRICTION: loader.drag(loader.anchors(as<b2FrictionJoint>(joint))); break;
     default: loader.spring(loader.slide(loader.motor(loader.anchors(as<b2WheelJoint>(joint)))))->m_maxMotorTorque = record->max_motor;

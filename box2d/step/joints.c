@@ -120,7 +120,7 @@ static bool load_with_options(rtk_world* world, ActiveJoint* active, const Joint
     } else if (record.type == RTK_MOUSE && options.max_force == 0) {
         options.max_force = MOUSE_ACCELERATION / max_float(joint->b->built.mass.inverse_mass, 1 / MAX_FORCE);
     }
-    glue_joint_load(joint->glue, &record, &options, active->tuning);
+    glue_joint_load(joint->glue, &record, &options, &active->tuning);
 
     bool is_ours = record.type == RTK_DISTANCE ? has_motor : has_spring && record.type <= RTK_PRISMATIC;
     if (is_ours || record.type == RTK_MOTOR || record.type == RTK_MOUSE)
@@ -160,14 +160,17 @@ void prepare_joints(rtk_world* world)
             count_turns(world, id);
             continue;
         }
-        ActiveJoint active = { .id = id, .glue = joint->glue, .record = table_edit(&world->tables[JOINTS], id) };
-        take_ends(world, joint, active.record, &active);
-        glue_joint_attach(joint->glue, glue_in_slot(work, active.slot_a), glue_in_slot(work, active.slot_b));
+        /* It is built in its place. To copy it there would wait for its angle, which the next joint need not. */
+        ARRAY_RESERVE(work->active, work->active.count + 1);
+        ActiveJoint* active = &work->active.items[work->active.count];
+        *active = (ActiveJoint) { .id = id, .glue = joint->glue, .record = table_edit(&world->tables[JOINTS], id) };
+        take_ends(world, joint, active->record, active);
+        glue_joint_attach(joint->glue, glue_in_slot(work, active->slot_a), glue_in_slot(work, active->slot_b));
         if (joint->type == RTK_REVOLUTE && !table_find(&world->tables[JOINT_OPTIONS], id))
-            glue_joint_load(joint->glue, active.record, &no_options, active.tuning);
-        else if (!load_with_options(world, &active, joint))
+            glue_joint_load(joint->glue, active->record, &no_options, &active->tuning);
+        else if (!load_with_options(world, active, joint))
             continue;
-        ARRAY_PUSH(work->active) = active;
+        work->active.count++;
     }
     ARRAY_RESIZE(work->positions, work->bodies.count);
     ARRAY_RESIZE(work->velocities, work->bodies.count);
