@@ -2,7 +2,7 @@
 #include "box2d/step/stepper.h"
 #include "box2d/world/past.h"
 
-/* With fewer awake, handing out the work costs as much as it saves. */
+/* With fewer awake, threads gain too little to be worth waking. */
 enum { THREADED_BODIES = 1000, LEAST_SHARED_PAGES = 8 };
 
 uint32_t world_limit_lanes(rtk_world* world, uint32_t lanes)
