@@ -2,7 +2,7 @@
  * depends neither on the lane count nor on other islands. */
 #include "box2d/step/stepper.h"
 
-enum { COLOUR_COUNT = 32 };
+enum { COLOUR_COUNT = 32, JOINTS_PER_BLOCK = 512 };
 
 static void reset_to_zeros(IdList* list, uint32_t count)
 {
@@ -12,10 +12,10 @@ static void reset_to_zeros(IdList* list, uint32_t count)
 
 /* The first round after all the earlier constraints on these bodies. Solving by such rounds gives exactly what
  * solving one at a time would. Body 0 is any that constraints do not move. */
-static uint32_t next_level(Schedule* schedule, uint32_t a, uint32_t b)
+static uint32_t next_level(Schedule* schedule, uint32_t a, uint32_t b, uint32_t least)
 {
     uint32_t* levels = schedule->levels.items;
-    uint32_t level = MAX(levels[a], levels[b]);
+    uint32_t level = MAX(MAX(levels[a], levels[b]), least);
     levels[a] = levels[b] = level + 1;
     levels[0] = 0;
     return level;
@@ -89,7 +89,7 @@ uint32_t schedule_contacts(Stepper* stepper)
         uint32_t a = movable_index(links[i].a, links[i].index_a), b = movable_index(links[i].b, links[i].index_b);
         uint32_t open = ~(taken[a] | taken[b]);
         if (open == 0) {
-            count_in_round(schedule, i, COLOUR_COUNT + next_level(schedule, a, b));
+            count_in_round(schedule, i, next_level(schedule, a, b, COLOUR_COUNT));
             continue;
         }
         /* Contacts with what cannot move go last, so that walls have the last word. */
@@ -109,11 +109,15 @@ void schedule_joints(rtk_world* world)
     ARRAY_RESIZE(schedule->rounds, work->active.count);
     reset_to_zeros(&schedule->starts, 1);
     reset_to_zeros(&schedule->levels, world->stepper->bodies.count);
-    for (uint32_t i = 0; i < work->active.count; i++) {
+    /* Long rounds suit threads, and one thread is quicker if it stays in one stretch of memory. Only a gear could tell.
+     */
+    const bool goes_by_blocks = !world->stepper->threads && !work->has_gear;
+    for (uint32_t i = 0, least = 0; i < work->active.count; i++) {
+        least = goes_by_blocks && i % JOINTS_PER_BLOCK == 0 ? schedule->starts.count : least;
         const JointCache* joint = joint_cache(world, work->active.items[i].id);
         count_in_round(schedule, i,
             next_level(schedule, movable_index(joint->a, joint->a->solver_index),
-                movable_index(joint->b, joint->b->solver_index)));
+                movable_index(joint->b, joint->b->solver_index), least));
     }
     lay_out_rounds(&schedule->starts, 1);
     ARRAY_RESIZE(work->order, work->active.count);
