@@ -61,7 +61,7 @@ join_namespaces() {
 
 start_daemon() {
     nsenter --target $holder --net timeout --foreground $LIMIT_SECONDS \
-        "$bin/retickd" --listen $SERVER_IP --open --data "$work" 2>"$work/daemon.log" &
+        "$bin/retickd" --listen $SERVER_IP --open --no-admin --data "$work" 2>"$work/daemon.log" &
     daemon=$!
     wait_until test -f "$work/address"
     address=$(cat "$work/address")
