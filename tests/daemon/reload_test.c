@@ -139,8 +139,13 @@ TEST(a_build_that_fails_only_in_real_matches_is_taken_back_and_closes_none)
     install("moody_treacherous");
     ask(&daemon, "POST /v1/reload");
     AWAIT(strstr(daemon_log(&daemon), "goes back to the build"));
-    for (size_t i = 0; i < COUNT_OF(guests); i++)
-        await_play(guests[i], 1);
+    /* One worker may be given the old build back before it has tried the new, and its guests then never leave. */
+    uint64_t reconnects = 0;
+    for (size_t i = 0; i < COUNT_OF(guests); i++) {
+        await_play(guests[i], 0);
+        reconnects += rtk_client_get_stats(guests[i]->client).reconnects;
+    }
+    assert_true(reconnects > 0);
     json_t* matches = json_at(ask(&daemon, "GET /v1/matches"), "matches");
     for (size_t i = 0; i < COUNT_OF(guests); i++)
         assert_int_equal(number_at(json_array_get(matches, i), "crashes"), 0);
