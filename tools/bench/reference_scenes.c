@@ -107,11 +107,6 @@ BenchScene bench_scene_open(const SceneRecipe* recipe, uint32_t scale, rtk_error
     return scene;
 }
 
-BenchScene reference_scene(uint32_t index, rtk_error* error)
-{
-    return bench_scene_open(&REFERENCE_SCENES[index], 1, error);
-}
-
 void bench_scene_close(BenchScene* scene)
 {
     rtk_world_destroy(scene->world);

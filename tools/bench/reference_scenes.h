@@ -36,7 +36,6 @@ const SceneRecipe* scene_recipe(uint32_t index);
 
 /* The world is NULL on error. */
 BenchScene bench_scene_open(const SceneRecipe* recipe, uint32_t scale, rtk_error* error);
-BenchScene reference_scene(uint32_t index, rtk_error* error);
 void bench_scene_close(BenchScene* scene);
 
 /* Steers, steps and saves. Unless it is NO_ID, one player pushes the other way, as if a server had guessed wrong. */

@@ -1,6 +1,7 @@
 #include "tools/bench/threads.h"
 
 #include "box2d/base/error.h"
+#include "proto/system/system.h"
 #include "server/match/crew.h"
 #include "tools/bench/timing.h"
 
@@ -8,10 +9,10 @@ enum { TURNS = 21, TURN_TICKS = 10 };
 
 static double time_ticks(const BenchScene* scene, uint32_t ticks)
 {
-    const double start_us = wall_clock_us();
+    const uint64_t start_us = monotonic_us();
     for (uint32_t i = 0; i < ticks; i++)
         bench_scene_tick(scene, NO_ID);
-    return (wall_clock_us() - start_us) / TURN_TICKS;
+    return (double)(monotonic_us() - start_us) / TURN_TICKS;
 }
 
 bool bench_threads(

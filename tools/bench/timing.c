@@ -3,26 +3,21 @@
 #include <stdlib.h>
 #include <time.h>
 
-static uint64_t read_ns(clockid_t clock)
+static uint64_t read_ns(void)
 {
     struct timespec now;
-    clock_gettime(clock, &now);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 Stopwatch stopwatch_start(void)
 {
-    return (Stopwatch) { read_ns(CLOCK_THREAD_CPUTIME_ID) };
+    return (Stopwatch) { read_ns() };
 }
 
 double stopwatch_us(Stopwatch watch)
 {
-    return (double)(read_ns(CLOCK_THREAD_CPUTIME_ID) - watch.start_ns) / 1e3;
-}
-
-double wall_clock_us(void)
-{
-    return (double)read_ns(CLOCK_MONOTONIC) / 1e3;
+    return (double)(read_ns() - watch.start_ns) / 1e3;
 }
 
 static int compare_doubles(const void* a, const void* b)

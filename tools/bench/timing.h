@@ -11,8 +11,5 @@ typedef struct {
 Stopwatch stopwatch_start(void);
 double stopwatch_us(Stopwatch watch);
 
-/* For work that other threads share. */
-double wall_clock_us(void);
-
 /* Sorts them. */
 double median(double* values, size_t count);

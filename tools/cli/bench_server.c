@@ -6,7 +6,7 @@
 
 static bool measure(rtk_mode mode, double seconds, json_t* results, rtk_error* error)
 {
-    BenchScene brawl = reference_scene(SCENE_BRAWL, error);
+    BenchScene brawl = bench_scene_open(&REFERENCE_SCENES[SCENE_BRAWL], 1, error);
     PhysicsTimes physics;
     ServerLoad load;
     bool is_measured = brawl.world && bench_server(mode, seconds, &load, error);
